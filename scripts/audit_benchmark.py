@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.audit.made_logs import PLAYERS, Game, export_lines
+from tests.tools.audit.made_logs import PLAYERS, Game, export_lines
 
 SAMPLE_SECONDS = 0.1
 MEGABYTE = 1e6

@@ -5,8 +5,8 @@ From the repository's root: python -m scripts.fairness_trial
 
 import argparse
 
-from paigow_tools.audit.fairness import judge
-from tests.audit import shuffles
+from paigow_tools.audit.checks.fairness import judge
+from tests.tools.audit import shuffles
 
 BIASED = (shuffles.only_cut, shuffles.off_by_one, shuffles.modulo_bias, shuffles.joker_for_a_friend)
 FIRST_SAMPLE = 1000

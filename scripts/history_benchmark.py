@@ -29,9 +29,9 @@ from paigow_api.v1 import lobby_pb2 as lobby
 from paigow_api.v1 import settlement_pb2 as settlement
 from paigow_api.v1.internal_pb2 import ListHeadsRequest
 from paigow_api.v1.internal_pb2_grpc import TableInternalServiceStub
-from paigow_lobby.options import Options
+from paigow_lobby.domain.options import Options
+from paigow_lobby.game_file import Game
 from paigow_runtime.clock import now_ms
-from paigow_runtime.game import Game
 from paigow_runtime.guard import CREDENTIAL
 from paigow_runtime.keys import load_keyring
 from paigow_runtime.tokens import issue_token

@@ -16,9 +16,9 @@ from paigow_api import Client
 from paigow_api.log import LOG_VERSION
 from paigow_tools.stack import Stack
 from paigow_tools.stack.programs import postgres_programs
-from tests.audit.made_logs import receipts_text
 from tests.support.command_line import paigow
 from tests.support.playing import NO_SIGN_IN_LIMITS, deal, play_round, seated
+from tests.tools.audit.made_logs import receipts_text
 
 FOLDER = Path(f"tests/fixtures/format-{LOG_VERSION}")
 NAMES = ("Lotus", "Bamboo", "Jade")

@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from paigow_table.domain import commands
-from tests.audit import made_logs as made
+from tests.tools.audit import made_logs as made
 
 
 def main() -> None:

@@ -16,13 +16,13 @@ import uvloop
 
 from paigow_api.v1.events_pb2 import RequestStamp
 from paigow_rules import commitment
-from paigow_runtime.collector import ALLOCATIONS_BETWEEN_COLLECTIONS
 from paigow_runtime.database import Database, open_database
+from paigow_runtime.gc_tuning import ALLOCATIONS_BETWEEN_COLLECTIONS
 from paigow_runtime.requests import request_id_hash
-from paigow_table import snapshots
-from paigow_table.log import EventLog, Head, chained
-from paigow_table.main import MIGRATIONS
+from paigow_table.engine import snapshots
+from paigow_table.ops import MIGRATIONS
 from paigow_table.settings import TableSettings
+from paigow_table.store.log import EventLog, Head, chained
 from paigow_tools.stack.data_folder import DataFolder
 from paigow_tools.stack.postgres import Postgres
 from tests.support.pure_table import PureTable

@@ -19,7 +19,7 @@ from pathlib import Path
 import psutil
 import uvloop
 
-from paigow_table.snapshots import Snapshots
+from paigow_table.engine.snapshots import Snapshots
 from paigow_tools.bench import run as bench
 from paigow_tools.bench.meters import LOAD, TABLE_POSTGRES
 from paigow_tools.bench.plan import Plan

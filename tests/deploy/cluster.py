@@ -17,10 +17,10 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from paigow_tools.stack.ports import free_port
 from tests.support.certificates import Authority
+from tests.support.checkout import ROOT
 from tests.support.needs import need
 from tests.support.waiting import eventually
 
-ROOT = Path(__file__).parents[2]
 CHART = ROOT / "deploy/helm/paigow"
 EXAMPLES = ROOT / "deploy/examples"
 CONTROLLERS = "deployment,replicaset,statefulset,job,serviceaccount,root-ca-cert-publisher"

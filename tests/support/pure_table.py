@@ -1,14 +1,14 @@
 """A table with no server: commands go straight to the pure domain, at a clock that tests move."""
 
 from paigow_api.v1.lobby_pb2 import CreateTableRequest
-from paigow_lobby.options import Options
+from paigow_lobby.domain.options import Options
+from paigow_lobby.game_file import Game
 from paigow_rules import house_way
-from paigow_runtime.game import Game
 from paigow_table.domain import commands
 from paigow_table.domain.dealer import Dealer
 from paigow_table.domain.decide import step
 from paigow_table.domain.state import Table
-from paigow_table.log import Head, Logged
+from paigow_table.store.log import Head, Logged
 
 DEALER = Dealer({"test": b"k" * 32}, "test")
 

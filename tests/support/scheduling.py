@@ -3,11 +3,22 @@
 from xdist.scheduler import LoadScopeScheduling
 
 # The tests in each of these folders share a stack, so they stay on one worker.
-WHOLE_FOLDERS = ("tests/browser/", "tests/services/", "tests/gateway/")
+WHOLE_FOLDERS = ("tests/system/browser/", "tests/system/api/", "tests/services/gateway/")
 # Begun last, any of these would leave the other workers idle.
 LONGEST_FIRST = (
-    *("tests/browser/", "tests/services/", "tests/examples/", "tests/faults/"),
-    *("tests/packaging/", "tests/deploy/", "tests/backup/", "tests/upgrade/", "tests/stack/"),
+    *(
+        "tests/system/browser/",
+        "tests/system/api/",
+        "tests/system/examples/",
+        "tests/system/faults/",
+    ),
+    *(
+        "tests/system/packaging/",
+        "tests/deploy/",
+        "tests/tools/backup/",
+        "tests/system/upgrade/",
+        "tests/tools/stack/",
+    ),
 )
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import asyncpg
 
 from paigow_runtime.migrate import migrate
-from paigow_runtime.outages import patiently
+from paigow_runtime.outages import retry_while_unavailable
 from paigow_runtime.settings import SettingsError, StatefulSettings
 
 MAX_CONNECTIONS = 8
@@ -77,7 +77,7 @@ async def open_database(url: str, schema: str, migrations: dict[str, Path]) -> D
     async def count(connection: object) -> None:
         database.connections_opened += 1
 
-    await patiently("reach Postgres", prepare)
+    await retry_while_unavailable("reach Postgres", prepare)
     pool = await asyncpg.create_pool(
         url,
         min_size=0,

@@ -9,7 +9,7 @@ import asyncpg
 import grpc
 
 from paigow_api.errors import Reason, Refusal
-from paigow_api.retries import pause_before_retry
+from paigow_api.retries import pause_before_retry, retry
 from paigow_api.status import from_rpc_error
 
 log = logging.getLogger(__name__)
@@ -46,26 +46,28 @@ def as_refusal(error: Exception) -> Refusal:
     return Refusal(Reason.INTERNAL, "something went wrong on our side")
 
 
-async def patiently(what: str, attempt: Callable[[], Awaitable[T]]) -> T:
+async def retry_while_unavailable(what: str, attempt: Callable[[], Awaitable[T]]) -> T:
     """Tries until it works. An outage is logged once when it starts, and once when it ends."""
-    failures = 0
-    while True:
-        try:
-            result = await attempt()
-        except OUTAGES as error:
-            if not failures:
-                log.warning(f"cannot {what}; retrying", extra={"cause": describe(error)})
-            await asyncio.sleep(pause_before_retry(failures))
-            failures += 1
-        else:
-            if failures:
-                log.info(f"can {what} again")
-            return result
+    has_failed = False
+
+    def pause_after(error: Exception, failures: int) -> float:
+        nonlocal has_failed
+        if not isinstance(error, OUTAGES):
+            raise error
+        if not has_failed:
+            log.warning(f"cannot {what}; retrying", extra={"cause": describe(error)})
+        has_failed = True
+        return pause_before_retry(failures)
+
+    result = await retry(attempt, pause_after)
+    if has_failed:
+        log.info(f"can {what} again")
+    return result
 
 
 async def repeatedly(what: str, seconds: float, step: Callable[[], Awaitable[object]]) -> None:
     while True:
-        await patiently(what, step)
+        await retry_while_unavailable(what, step)
         await asyncio.sleep(seconds)
 
 

@@ -18,7 +18,7 @@ from grpc_reflection.v1alpha import reflection
 from paigow_api.channels import KEEPALIVE_MS
 from paigow_api.v1.internal_pb2 import ListEndedSessionsRequest
 from paigow_api.v1.internal_pb2_grpc import LobbyInternalServiceStub
-from paigow_runtime.collector import collect_in_steps
+from paigow_runtime.gc_tuning import collect_in_steps
 from paigow_runtime.guard import Guard
 from paigow_runtime.logs import configure_logs
 from paigow_runtime.outages import OUTAGES, describe, repeatedly

@@ -8,10 +8,10 @@ from typing import NoReturn
 import grpc
 
 from paigow_api.channels import KEEPALIVE_MS
-from paigow_gateway.check_in import keep_checking_in, keep_reporting
-from paigow_gateway.lines import Lines
-from paigow_gateway.proxy import Proxy
-from paigow_gateway.routes import public_services
+from paigow_gateway.cluster.check_in import keep_checking_in, keep_reporting
+from paigow_gateway.cluster.lines import Lines
+from paigow_gateway.rpc.proxy import Proxy
+from paigow_gateway.rpc.routes import public_services
 from paigow_gateway.settings import GatewaySettings
 from paigow_gateway.web.server import PageServer
 from paigow_runtime.admin.roll_call import this_replica

@@ -10,7 +10,7 @@ from paigow_runtime.feed.broker import Broker
 from paigow_runtime.feed.follower import Follower
 from paigow_runtime.feed.records import Record
 from paigow_runtime.feed.topic import SESSION_SECONDS, ensure_topic, kafka_outages
-from paigow_runtime.outages import patiently
+from paigow_runtime.outages import retry_while_unavailable
 
 RECORDS_PER_BATCH = 500
 # The broker gathers records for this long, or until it has this much. Under a light load, a fetch
@@ -27,7 +27,7 @@ class DirectoryConsumer:
         self._consumer: AIOKafkaConsumer | None = None
 
     async def run(self) -> None:
-        await patiently("consume from Kafka", self._consume)
+        await retry_while_unavailable("consume from Kafka", self._consume)
 
     async def _consume(self) -> None:
         await self.stop()
@@ -56,7 +56,9 @@ class DirectoryConsumer:
         await asyncio.Event().wait()  # Stopped, and the process is about to end.
 
     async def _take(self, records: list[Record]) -> None:
-        await patiently("update the directory", lambda: self._follower.take_records(records))
+        await retry_while_unavailable(
+            "update the directory", lambda: self._follower.take_records(records)
+        )
 
     async def stop(self) -> None:
         consumer, self._consumer = self._consumer, None

@@ -1,32 +1,30 @@
 """Wires the lobby."""
 
-from pathlib import Path
 from typing import NoReturn
 
 from paigow_api.v1 import admin_pb2, audit_pb2, internal_pb2, lobby_pb2
-from paigow_lobby.accounts import AccountsApi
-from paigow_lobby.admin_api import AdminApi
-from paigow_lobby.audit_api import AuditApi
 from paigow_lobby.consumer import DirectoryConsumer
-from paigow_lobby.directory import DirectoryApi
-from paigow_lobby.host import HostApi
-from paigow_lobby.options import Options
+from paigow_lobby.domain.options import Options
+from paigow_lobby.game_file import load_game
 from paigow_lobby.passwords import Passwords
-from paigow_lobby.projection import DirectoryProjection
-from paigow_lobby.quick_seat import QuickSeatApi
-from paigow_lobby.rebuild import RebuildApi
-from paigow_lobby.sessions import Sessions
+from paigow_lobby.rpc.accounts import AccountsApi
+from paigow_lobby.rpc.admin import AdminApi
+from paigow_lobby.rpc.audit import AuditApi
+from paigow_lobby.rpc.directory import DirectoryApi
+from paigow_lobby.rpc.quick_seat import QuickSeatApi
+from paigow_lobby.rpc.rebuild import RebuildApi
+from paigow_lobby.rpc.tables import HostApi
 from paigow_lobby.settings import LobbySettings
-from paigow_runtime.admin import acts, key_journal, roll_call
+from paigow_lobby.store.projection import DirectoryProjection
+from paigow_lobby.store.schema import MIGRATIONS
+from paigow_lobby.store.sessions import Sessions
+from paigow_runtime.admin import key_journal, roll_call
 from paigow_runtime.database import open_service_database
-from paigow_runtime.feed import follower as feed
 from paigow_runtime.feed.wiring import follow_log
-from paigow_runtime.game import load_game
 from paigow_runtime.keys import load_keyring
-from paigow_runtime.outages import patiently, repeatedly
+from paigow_runtime.outages import repeatedly, retry_while_unavailable
 from paigow_runtime.service import ENDED_SESSIONS_SECONDS, Service, run_service
 
-MIGRATIONS = {**feed.MIGRATIONS, **acts.MIGRATIONS, "lobby": Path(__file__).parent / "migrations"}
 TIDY_SECONDS = 300.0
 
 
@@ -68,7 +66,7 @@ async def wire(service: Service, settings: LobbySettings) -> None:
     service.serve(admin_pb2.DESCRIPTOR.services_by_name["LobbyAdminService"], admin)
     replica = roll_call.this_replica("lobby", settings)
     roll_call.keep_answering(service, database, lambda: replica)
-    await patiently(
+    await retry_while_unavailable(
         "record uses of the keys", lambda: key_journal.record_journal(database, settings.keys_dir)
     )
 

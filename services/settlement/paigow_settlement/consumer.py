@@ -9,7 +9,7 @@ from paigow_runtime.feed.broker import Broker
 from paigow_runtime.feed.follower import Follower
 from paigow_runtime.feed.records import Record
 from paigow_runtime.feed.topic import SESSION_SECONDS, ensure_topic
-from paigow_runtime.outages import Outage, patiently
+from paigow_runtime.outages import Outage, retry_while_unavailable
 
 RECORDS_PER_BATCH = 500
 # Under a light load, a transaction costs more than all the events in it.
@@ -26,7 +26,7 @@ class LedgerConsumer:
         self._fault: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
     async def run(self) -> None:
-        await patiently("consume from Kafka", self._start)
+        await retry_while_unavailable("consume from Kafka", self._start)
         # A running app rides out the broker's outages by itself.
         await self._fault
 
@@ -77,7 +77,9 @@ class LedgerConsumer:
         async for events in stream.noack_take(RECORDS_PER_BATCH, within=BATCH_SECONDS):
             records = [Record(e.key, e.value, e.headers.items()) for e in events]
             try:
-                await patiently("post to the ledger", partial(self._follower.take_records, records))
+                await retry_while_unavailable(
+                    "post to the ledger", partial(self._follower.take_records, records)
+                )
             except Exception as fault:
                 # faust would restart the agent past the batch, and look healthy. End the process.
                 self._fault.set_exception(fault)

@@ -1,29 +1,22 @@
 """Wires settlement."""
 
-from pathlib import Path
 from typing import NoReturn
 
 from paigow_api.v1 import admin_pb2, audit_pb2, internal_pb2, settlement_pb2
-from paigow_runtime.admin import acts, roll_call
+from paigow_runtime.admin import roll_call
 from paigow_runtime.database import open_service_database
-from paigow_runtime.feed import follower as feed
 from paigow_runtime.feed.wiring import follow_log
 from paigow_runtime.service import Service, run_service
-from paigow_settlement.admin_api import AdminApi
-from paigow_settlement.audit_api import AuditApi
 from paigow_settlement.consumer import LedgerConsumer
 from paigow_settlement.metrics import measure_ledger
-from paigow_settlement.projection import LedgerProjection
-from paigow_settlement.rebuild import RebuildApi
-from paigow_settlement.reports import ReportsApi
+from paigow_settlement.rpc.admin import AdminApi
+from paigow_settlement.rpc.audit import AuditApi
+from paigow_settlement.rpc.rebuild import RebuildApi
+from paigow_settlement.rpc.reports import ReportsApi
+from paigow_settlement.rpc.wallets import WalletsApi
 from paigow_settlement.settings import SettlementSettings
-from paigow_settlement.wallets import WalletsApi
-
-MIGRATIONS = {
-    **feed.MIGRATIONS,
-    **acts.MIGRATIONS,
-    "settlement": Path(__file__).parent / "migrations",
-}
+from paigow_settlement.store.projection import LedgerProjection
+from paigow_settlement.store.schema import MIGRATIONS
 
 
 async def wire(service: Service, settings: SettlementSettings) -> None:

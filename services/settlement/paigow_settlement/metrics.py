@@ -3,7 +3,7 @@
 from prometheus_client import Gauge
 
 from paigow_runtime.database import Database
-from paigow_settlement.totals import ledger_totals
+from paigow_settlement.store.totals import ledger_totals
 
 _TOTAL = Gauge("paigow_ledger_total_chips", "The sum of every account, which must be 0.")
 _CHIPS = Gauge("paigow_ledger_chips", "Chips in each kind of account.", ["account"])

@@ -1,49 +1,49 @@
 """Wires the table service."""
 
 from collections.abc import Set
-from pathlib import Path
 from typing import NoReturn
 
 from paigow_api.v1 import admin_pb2, audit_pb2, internal_pb2, play_pb2, table_pb2
-from paigow_runtime.admin import acts, roll_call
+from paigow_runtime.admin import roll_call
 from paigow_runtime.database import open_service_database
 from paigow_runtime.feed.broker import broker_of
 from paigow_runtime.keys import load_keyring
-from paigow_runtime.outages import patiently
+from paigow_runtime.outages import retry_while_unavailable
 from paigow_runtime.service import Service, run_service
 from paigow_table import metrics
-from paigow_table.admin_api import AdminApi
-from paigow_table.api import TableApi
-from paigow_table.cashier import Cashier
-from paigow_table.commit_traces import CommitTraces
-from paigow_table.dealer_keys import require_dealer_keys
+from paigow_table.cluster.leases import Leases
+from paigow_table.cluster.router import Router
 from paigow_table.domain.dealer import Dealer
-from paigow_table.epochs import watch_epoch
-from paigow_table.export import ExportApi
-from paigow_table.gateways import Gateways
-from paigow_table.internal_api import TableInternalApi
-from paigow_table.leases import Leases
-from paigow_table.live_table import House
-from paigow_table.log import EventLog
-from paigow_table.maintenance import LOOK_SECONDS, Maintenance
-from paigow_table.play import PlayApi
-from paigow_table.rebuild import RebuildApi
-from paigow_table.receipts import Notary
-from paigow_table.relay import Relay
-from paigow_table.router import Router
+from paigow_table.engine.cashier import Cashier
+from paigow_table.engine.commit_traces import CommitTraces
+from paigow_table.engine.gateway_presence import Gateways
+from paigow_table.engine.live_table import House
+from paigow_table.engine.maintenance import LOOK_SECONDS, Maintenance
+from paigow_table.engine.receipts import Notary
+from paigow_table.engine.relay import Relay
+from paigow_table.engine.snapshots import Snapshots
+from paigow_table.engine.tables import Tables
+from paigow_table.rpc.admin import AdminApi
+from paigow_table.rpc.export import ExportApi
+from paigow_table.rpc.internal import TableInternalApi
+from paigow_table.rpc.play import PlayApi
+from paigow_table.rpc.public import TableApi
+from paigow_table.rpc.rebuild import RebuildApi
 from paigow_table.settings import TableSettings
-from paigow_table.snapshots import Snapshots
-from paigow_table.tables import Tables
-
-MIGRATIONS = {**acts.MIGRATIONS, "table": Path(__file__).parent / "migrations"}
+from paigow_table.store.dealer_keys import require_dealer_keys
+from paigow_table.store.epochs import watch_epoch
+from paigow_table.store.log import EventLog
+from paigow_table.store.schema import MIGRATIONS
 
 
 async def wire(service: Service, settings: TableSettings) -> None:
     dealer_keys = load_keyring(settings.keys_dir, "dealer")
     receipt_keys = load_keyring(settings.keys_dir, "receipt")
     database = await open_service_database(settings, "table", MIGRATIONS)
-    await patiently("check the keys", lambda: require_dealer_keys(database, dealer_keys))
-    events = await patiently("read the log", lambda: EventLog.open(database))
+    await retry_while_unavailable(
+        "check the keys", lambda: require_dealer_keys(database, dealer_keys)
+    )
+    events = await retry_while_unavailable("read the log", lambda: EventLog.open(database))
     broker, relay = broker_of(settings), None
     traces = CommitTraces(service.tracer, relayed=bool(broker)) if service.tracer else None
     if broker:
@@ -61,7 +61,7 @@ async def wire(service: Service, settings: TableSettings) -> None:
     )
     tables = Tables(house)
     maintenance = Maintenance(database)
-    await patiently("read the maintenance switch", maintenance.look)
+    await retry_while_unavailable("read the maintenance switch", maintenance.look)
     service.background("maintenance", maintenance.watch())
 
     def hold(shards: Set[int]) -> None:
@@ -71,7 +71,7 @@ async def wire(service: Service, settings: TableSettings) -> None:
             relay.hold(shards)
 
     leases = Leases(database, settings.instance, settings.replica_address, hold, tables.declined)
-    await patiently("take leases", leases.renew)
+    await retry_while_unavailable("take leases", leases.renew)
     service.background("writer", events.write())
     service.background("leases", leases.keep())
     service.background("epoch", watch_epoch(database, events.epoch))

@@ -13,15 +13,15 @@ from paigow_api.v1.access_pb2 import ROLE_OPERATOR
 from paigow_api.v1.admin_pb2 import RecordKeyUseRequest
 from paigow_api.v1.admin_pb2_grpc import LobbyAdminServiceStub
 from paigow_runtime.admin import key_journal
-from paigow_runtime.admin.acts import Deed, record
+from paigow_runtime.admin.acts import NewAct, record
 from paigow_runtime.outages import OUTAGES
 from paigow_runtime.tokens import Caller
-from paigow_tools.admin.access import Access, CannotRun, keys_folder, this_user
-from paigow_tools.admin.access import staff_token as sign
-from paigow_tools.admin.acting import new_request_id
-from paigow_tools.admin.staff import Staff
 from paigow_tools.admin.survey import Survey, survey
+from paigow_tools.cli.admin.acting import new_request_id
+from paigow_tools.cli.options.access import Access, CannotRun, keys_folder, this_user
+from paigow_tools.cli.options.access import staff_token as sign
 from paigow_tools.stack import running_stack
+from paigow_tools.staff.calls import Staff
 
 PATIENCE_SECONDS = 5.0
 OWN_TOKEN_SECONDS = 600
@@ -64,29 +64,29 @@ class KeyHolder:
             return None
 
     def record(self, kind: str, subject: str, detail: str, reason: str) -> None:
-        deed = Deed(kind, subject, detail, reason, new_request_id())
-        if asyncio.run(self._tell_the_lobby(deed)):
+        act = NewAct(kind, subject, detail, reason, new_request_id())
+        if asyncio.run(self._tell_the_lobby(act)):
             return
         try:
-            key_journal.note(self.folder, self._name, deed)
+            key_journal.note(self.folder, self._name, act)
         except OSError as error:
             warning = f"no service answers, and {self.folder} takes no note ({error.strerror})"
             click.echo(f"Warning: this is not recorded: {warning}.", err=True)
 
-    async def _tell_the_lobby(self, deed: Deed) -> bool:
+    async def _tell_the_lobby(self, act: NewAct) -> bool:
         if self._address:
             with contextlib.suppress(Refusal):
                 async with Staff(self._address, self._token, tls=self._access.tls) as staff:
                     rpc = LobbyAdminServiceStub(staff.channel).RecordKeyUse
-                    await staff.call(rpc, RecordKeyUseRequest(**deed._asdict()), PATIENCE_SECONDS)
+                    await staff.call(rpc, RecordKeyUseRequest(**act._asdict()), PATIENCE_SECONDS)
                 return True
         if self._database_url:  # We are in the lobby's own container.
             with contextlib.suppress(ValueError, asyncpg.PostgresError, *OUTAGES):
-                await self._write(self._database_url, deed)
+                await self._write(self._database_url, act)
                 return True
         return False
 
-    async def _write(self, url: str, deed: Deed) -> None:
+    async def _write(self, url: str, act: NewAct) -> None:
         async with (
             asyncio.timeout(PATIENCE_SECONDS),
             asyncpg.create_pool(
@@ -94,4 +94,4 @@ class KeyHolder:
             ) as pool,
             pool.acquire() as connection,
         ):
-            await record(connection, Caller(ROLE_OPERATOR, self._name), deed)
+            await record(connection, Caller(ROLE_OPERATOR, self._name), act)

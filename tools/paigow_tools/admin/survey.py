@@ -7,7 +7,7 @@ from paigow_api import Refusal
 from paigow_api.connection import Rpc
 from paigow_api.v1 import admin_pb2 as pb
 from paigow_api.v1 import admin_pb2_grpc as stubs
-from paigow_tools.admin.staff import Staff
+from paigow_tools.staff.calls import Staff
 
 PATIENCE_SECONDS = 6.0
 

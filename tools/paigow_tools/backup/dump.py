@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import IO
 
 from paigow_runtime.keys import SECRET_RINGS, load_keyring
-from paigow_table.dealer_keys import check_dealer_keys
+from paigow_table.store.dealer_keys import check_dealer_keys
 from paigow_tools.backup import archive, catalog
 from paigow_tools.backup.archive import Manifest, Rows, Schema
 from paigow_tools.backup.catalog import SCHEMAS, TABLE, quoted

@@ -24,7 +24,7 @@ _ALWAYS_TRIGGERS = """
 
 
 def migrations_of(schema: str) -> dict[str, Path]:
-    folders: dict[str, Path] = import_module(f"{schema}.main").MIGRATIONS
+    folders: dict[str, Path] = import_module(f"{schema}.ops").MIGRATIONS
     return folders
 
 

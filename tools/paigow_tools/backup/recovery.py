@@ -10,11 +10,11 @@ from paigow_runtime.database import Database
 from paigow_runtime.keys import Keyring, ensure_keys, load_keyring
 from paigow_runtime.migrate import migrate
 from paigow_runtime.outages import Outage
-from paigow_table.dealer_keys import give_up_lost_keys, require_dealer_keys
-from paigow_table.dealer_resets import Resets
 from paigow_table.domain.evolve import UnknownEvent
-from paigow_table.epochs import begin_epoch
-from paigow_table.snapshots import BrokenLog
+from paigow_table.engine.dealer_resets import Resets
+from paigow_table.engine.snapshots import BrokenLog
+from paigow_table.store.dealer_keys import give_up_lost_keys, require_dealer_keys
+from paigow_table.store.epochs import begin_epoch
 from paigow_tools.backup import catalog
 from paigow_tools.backup.archive import Backup, BackupError
 from paigow_tools.backup.catalog import LOBBY, SCHEMAS, TABLE

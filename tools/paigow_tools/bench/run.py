@@ -15,16 +15,16 @@ import grpc
 
 from paigow_api import Client
 from paigow_api.status import from_rpc_error
-from paigow_runtime.collector import collect_in_steps
-from paigow_tools.admin.access import LOCAL_TOKEN_SECONDS, staff_token
-from paigow_tools.admin.staff import Staff
-from paigow_tools.audit.reconcile import caught_up, reconcile
+from paigow_runtime.gc_tuning import collect_in_steps
+from paigow_tools.audit.live.reconcile import caught_up, reconcile
 from paigow_tools.bench import meters
 from paigow_tools.bench.links import Links
 from paigow_tools.bench.load import Schedule, Score, TableLoad, Tally
 from paigow_tools.bench.plan import MOVES_PER_ROUND, Plan
 from paigow_tools.bench.room import Room, SeatedTable
+from paigow_tools.cli.options.access import LOCAL_TOKEN_SECONDS, staff_token
 from paigow_tools.stack import Stack
+from paigow_tools.staff.calls import Staff
 
 CATCH_UP_SECONDS = 300
 PROGRESS_SECONDS = 0.5

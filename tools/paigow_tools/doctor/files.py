@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cryptography import x509
 
-from paigow_runtime.game import load_game
+from paigow_lobby.game_file import load_game
 from paigow_runtime.keys import load_keyring
 from paigow_runtime.settings import PREFIX, Settings, SettingsError
 from paigow_runtime.tls import peer_credentials, public_credentials

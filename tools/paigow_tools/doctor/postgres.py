@@ -12,7 +12,7 @@ from paigow_runtime.keys import load_keyring
 from paigow_runtime.migrate import migration_files, missing_migration
 from paigow_runtime.outages import OUTAGES
 from paigow_runtime.settings import SettingsError
-from paigow_table.dealer_keys import check_dealer_keys
+from paigow_table.store.dealer_keys import check_dealer_keys
 from paigow_tools.doctor.findings import PATIENCE_SECONDS, Finding, failed, ok, warning
 from paigow_tools.stack.messages import one_line
 from paigow_tools.stack.programs import OLDEST_POSTGRES
@@ -126,7 +126,7 @@ async def _check_schema(connection: Connection, service: str) -> Finding:
     begun = schema and schema["begun"]
     applied = await connection.fetch(f"SELECT * FROM {name}.migrations") if begun else []
     due = 0
-    for part, folder in import_module(f"{name}.main").MIGRATIONS.items():
+    for part, folder in import_module(f"{name}.ops").MIGRATIONS.items():
         known, rows = migration_files(folder), [row for row in applied if row["part"] == part]
         if needed := missing_migration(rows, known):
             detail = f"{name} needs {part} migration {needed}, and this release has {max(known)}"

@@ -114,7 +114,7 @@ async def _migrate_schema(url: str, service: str) -> str:
             "FROM pg_namespace WHERE nspname = $1",
             schema,
         )
-        await migrate(connection, schema, import_module(f"{schema}.main").MIGRATIONS)
+        await migrate(connection, schema, import_module(f"{schema}.ops").MIGRATIONS)
         newest = await connection.fetchval(
             f"SELECT max(number) FROM {schema}.migrations WHERE part = $1", service
         )

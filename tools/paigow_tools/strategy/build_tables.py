@@ -6,7 +6,7 @@ import click
 
 from paigow_rules import PRESETS, SPECIAL_CATEGORIES, PayTable, opponent_tables
 from paigow_rules.solver import Payouts, payouts_of
-from paigow_tools.pay_table_option import choose_pay_table
+from paigow_tools.cli.options.pay_table import choose_pay_table
 from paigow_tools.strategy.equilibrium import Equilibrium
 from paigow_tools.strategy.holdings import Holdings
 

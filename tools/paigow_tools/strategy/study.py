@@ -8,7 +8,7 @@ import numpy as np
 
 from paigow_rules import LOW_POSITIONS, ONE_BET, PRESETS, STANDARD, Category, PayTable, Strength
 from paigow_rules.solver import opponent_for
-from paigow_tools.pay_table_option import choose_pay_table
+from paigow_tools.cli.options.pay_table import choose_pay_table
 from paigow_tools.strategy.casino import casino_results
 from paigow_tools.strategy.differences import differences
 from paigow_tools.strategy.equilibrium import Equilibrium

@@ -28,8 +28,8 @@ _PAGE = """
 """
 
 
-class Deed(NamedTuple):
-    """An act, before it has a doer and a time."""
+class NewAct(NamedTuple):
+    """An act that is yet to be recorded, which adds who did it and when."""
 
     kind: str
     subject: str = ""
@@ -52,10 +52,10 @@ def one_line(field: str, text: str) -> str:
 
 
 async def record(
-    connection: Connection | Database, caller: Caller, deed: Deed, at_ms: int | None = None
+    connection: Connection | Database, caller: Caller, act: NewAct, at_ms: int | None = None
 ) -> Recorded:
-    words = tuple(one_line(field, getattr(deed, field)) for field in Deed._fields[:4])
-    request = request_id_hash(deed.request_id) if deed.request_id else None
+    words = tuple(one_line(field, getattr(act, field)) for field in NewAct._fields[:4])
+    request = request_id_hash(act.request_id) if act.request_id else None
     doer = caller.id, caller.session_id
     if act_id := await connection.fetchval(_RECORD, *words, request, *doer, at_ms):
         return Recorded(act_id, is_new=True)
@@ -65,10 +65,8 @@ async def record(
     return Recorded(earlier["act_id"], is_new=False)
 
 
-async def is_recorded(database: Database, deed: Deed) -> bool:
-    return bool(
-        deed.request_id and await database.fetch(_EARLIER, request_id_hash(deed.request_id))
-    )
+async def is_recorded(database: Database, act: NewAct) -> bool:
+    return bool(act.request_id and await database.fetch(_EARLIER, request_id_hash(act.request_id)))
 
 
 async def page_of_acts(database: Database, query: ActQuery) -> ActPage:

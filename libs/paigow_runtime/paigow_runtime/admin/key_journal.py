@@ -7,7 +7,7 @@ from pathlib import Path
 
 from paigow_api.errors import Refusal
 from paigow_api.v1.access_pb2 import ROLE_OPERATOR
-from paigow_runtime.admin.acts import Deed, record
+from paigow_runtime.admin.acts import NewAct, record
 from paigow_runtime.clock import now_ms
 from paigow_runtime.database import Database
 from paigow_runtime.tokens import Caller
@@ -17,8 +17,8 @@ log = logging.getLogger(__name__)
 JOURNAL = "acts.jsonl"
 
 
-def note(keys_dir: Path, operator: str, deed: Deed) -> None:
-    line = json.dumps({"at_ms": now_ms(), "operator": operator, "deed": deed._asdict()})
+def note(keys_dir: Path, operator: str, act: NewAct) -> None:
+    line = json.dumps({"at_ms": now_ms(), "operator": operator, "deed": act._asdict()})
     descriptor = os.open(keys_dir / JOURNAL, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
     with os.fdopen(descriptor, "w", encoding="ascii") as journal:
         journal.write(line + "\n")
@@ -33,6 +33,6 @@ async def record_journal(database: Database, keys_dir: Path) -> None:
         try:
             noted = json.loads(line)
             operator = Caller(ROLE_OPERATOR, str(noted["operator"]))
-            await record(database, operator, Deed(**noted["deed"]), int(noted["at_ms"]))
+            await record(database, operator, NewAct(**noted["deed"]), int(noted["at_ms"]))
         except (ValueError, KeyError, TypeError, AttributeError, Refusal):
             log.warning("skipped a damaged line", extra={"file": str(path), "line": number})

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 from aiohttp import WSCloseCode, hdrs, web
 
 from paigow_api.errors import Refusal
-from paigow_gateway.lines import Lines
-from paigow_gateway.routes import client_address
+from paigow_gateway.cluster.lines import Lines
+from paigow_gateway.rpc.routes import client_address
 from paigow_gateway.settings import GatewaySettings
 from paigow_gateway.web import frames
 from paigow_gateway.web.assets import load_assets

@@ -14,8 +14,8 @@ from paigow_api.retries import ATTEMPT_SECONDS
 from paigow_api.v1.access_pb2 import ROLE_ANYONE, ROLE_PLAYER, ROLE_SERVICE
 from paigow_api.v1.play_pb2 import Command
 from paigow_api.v1.table_pb2 import WatchTableResponse
-from paigow_gateway.lines import Lines
-from paigow_gateway.routes import public_services, upstream_headers
+from paigow_gateway.cluster.lines import Lines
+from paigow_gateway.rpc.routes import public_services, upstream_headers
 from paigow_gateway.web.frames import Call, message_json
 from paigow_runtime.guard import allowed_roles
 from paigow_runtime.limits import Capacity

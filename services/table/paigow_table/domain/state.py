@@ -14,7 +14,7 @@ from paigow_api.v1.events_pb2 import (
 )
 from paigow_api.v1.game_pb2 import TableRules
 from paigow_rules import MIN_PLAYERS, PayTable
-from paigow_table.domain.records import quick_to_replace
+from paigow_table.domain.quick_replace import quick_to_replace
 
 WORST_LOSSES_BOUGHT = 20
 

@@ -1,0 +1,1 @@
+"""Which table replica has a table, and the gateway's stream to each."""

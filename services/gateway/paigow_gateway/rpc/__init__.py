@@ -1,0 +1,1 @@
+"""The gateway's gRPC side, which passes calls on to the services."""

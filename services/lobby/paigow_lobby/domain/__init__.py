@@ -1,0 +1,1 @@
+"""The lobby's own rules, with no I/O."""

@@ -1,0 +1,1 @@
+"""All of the lobby's SQL."""

@@ -1,0 +1,1 @@
+"""Settlement's own rules, with no I/O."""

@@ -1,0 +1,80 @@
+"""Posts the log's events to the ledger, after redoing each showdown."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from paigow_api.conversions import pay_table_of
+from paigow_api.v1.events_pb2 import Event, Showdown
+from paigow_rules import RULES_VERSION, SHUFFLE_VERSION, Setting, deal, settle
+from paigow_runtime.database import Connection
+from paigow_settlement.domain import entries
+from paigow_settlement.store import ledger
+
+_CANCEL = """
+    INSERT INTO buy_ins (table_id, buy_in, amount, cancelled) VALUES ($1, $2, 0, true)
+    ON CONFLICT (table_id, buy_in) DO UPDATE SET cancelled = true RETURNING amount
+"""
+_TALLY = """
+    UPDATE players p SET winnings = p.winnings + t.winnings, rounds = p.rounds + t.rounds
+    FROM unnest($1::text[], $2::bigint[], $3::bigint[]) t (player_id, winnings, rounds)
+    WHERE p.player_id = t.player_id
+"""
+
+
+class LedgerProjection:
+    def objection(self, event: Event) -> str | None:
+        if not event.HasField("showdown"):
+            return None
+        try:
+            _check(event.showdown)
+        except ValueError as problem:
+            return f"round {event.showdown.round}: {problem}"
+        return None
+
+    async def apply(self, connection: Connection, events: Sequence[Event]) -> None:
+        # Most events move no chips, and are looked at only once.
+        events = [event for event in events if event.WhichOneof("kind") in entries.MOVING_CHIPS]
+        due = {index: entry for index, e in enumerate(events) if (entry := entries.of_event(e))}
+        cancellations = {i: e for i, e in enumerate(events) if e.HasField("buy_in_cancelled")}
+        if not due and not cancellations:
+            return
+        players = {posting.player_id for entry in due.values() for posting in entry.postings}
+        players |= {event.buy_in_cancelled.player_id for event in cancellations.values()}
+        await ledger.lock_players(connection, players)
+        for index, event in cancellations.items():
+            chips = await connection.fetchval(
+                _CANCEL, event.table_id, event.buy_in_cancelled.buy_in
+            )
+            if refund := entries.of_event(event, escrowed=chips):
+                due[index] = refund
+        await ledger.post(connection, [due[index] for index in sorted(due)])
+        await _tally(connection, [entry for entry in due.values() if entry.round])
+
+
+def _check(showdown: Showdown) -> None:
+    # A slice reads a repeated field in one step, where a loop takes one for each item.
+    terms, hands, entropy = showdown.terms, showdown.hands[:], showdown.entropy[:]
+    if (terms.rules_version, terms.shuffle_version) != (RULES_VERSION, SHUFFLE_VERSION):
+        raise ValueError("its rules or shuffle are newer than this service: upgrade it")
+    dealt = deal(showdown.seed, [each.value for each in entropy], len(hands))
+    settings = []
+    for seven, hand in zip(dealt, hands, strict=True):
+        if [card.name for card in seven] != hand.cards[:]:
+            raise ValueError("the cards shown are not those that its seed deals")
+        settings.append(Setting.of(seven, hand.low_positions[:]))
+    owed = settle(settings, terms.bet, pay_table_of(terms.pay_table))
+    if (paid := [hand.chips for hand in hands]) != owed:
+        raise ValueError(f"it pays {paid}, and the rules pay {owed}")
+
+
+async def _tally(connection: Connection, rounds: list[entries.Entry]) -> None:
+    winnings: Counter[str] = Counter()
+    played: Counter[str] = Counter()
+    for entry in rounds:
+        for player_id, _, amount in entry.postings:
+            winnings[player_id] += amount
+            played[player_id] += 1
+    if played:
+        await connection.execute(
+            _TALLY, list(played), list(winnings.values()), list(played.values())
+        )

@@ -1,0 +1,1 @@
+"""Which replica has a table, and how a call gets there."""

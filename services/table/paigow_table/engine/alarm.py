@@ -1,0 +1,69 @@
+"""Wakes a table when a deadline passes, or when a player has been away too long."""
+
+import asyncio
+from collections.abc import Callable
+
+from paigow_runtime.clock import now_ms
+from paigow_table.domain import commands
+from paigow_table.domain.state import Table
+from paigow_table.engine.gateway_presence import Gateways
+from paigow_table.engine.watchers import Audience
+
+# An alarm this late means that the process was frozen, which is downtime like any other.
+STALL_MS = 2000
+# Keeps a deadline that cannot be met, for want of a dealer key, from spinning.
+SHORTEST_SLEEP_MS = 50
+
+
+class Alarm:
+    def __init__(
+        self,
+        audience: Audience,
+        gateways: Gateways,
+        table: Callable[[], Table],
+        send: Callable[[commands.Command], object],
+    ) -> None:
+        self._audience = audience
+        self._gateways = gateways
+        self._table = table
+        self._send = send
+        self._timer: asyncio.TimerHandle | None = None
+        self._due_ms = 0
+
+    def set(self) -> None:
+        """Ringing early is harmless, so the timer is only ever brought forward."""
+        table = self._table()
+        deadline_ms = table.next_deadline_ms()
+        if self._timer is not None and (deadline_ms is None or deadline_ms >= self._due_ms):
+            return
+        now = now_ms()
+        heard = self._audience.last_heard_ms()
+        silences = (at_ms for p, at_ms in heard.items() if not _is_leaving(table, p))
+        absence_ms = min(silences, default=now) + table.rules.absence_ms
+        self.cancel()
+        self._due_ms = max(min(absence_ms, deadline_ms or absence_ms), now + SHORTEST_SLEEP_MS)
+        self._timer = asyncio.get_running_loop().call_later((self._due_ms - now) / 1000, self._ring)
+
+    def cancel(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+
+    def restart_clocks(self) -> None:
+        self._audience.restart_silences()
+        self._send(commands.RestartClocks())
+
+    def _ring(self) -> None:
+        self._timer, now = None, now_ms()
+        if self._gateways.are_away:
+            return  # Their return restarts the clocks, and so sets the alarm again.
+        if now - self._due_ms > STALL_MS:
+            self.restart_clocks()
+            return
+        silent_since_ms = now - self._table().rules.absence_ms
+        heard = self._audience.last_heard_ms()
+        self._send(commands.Tick(frozenset(p for p in heard if heard[p] <= silent_since_ms)))
+
+
+def _is_leaving(table: Table, player: str) -> bool:
+    return player in table.seats and bool(table.seats[player].leaving)

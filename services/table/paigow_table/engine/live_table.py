@@ -1,0 +1,233 @@
+"""A table in memory: it decides commands, commits their events, and only then tells anyone.
+
+A commit that fails, or whose outcome is unknown, retires it. The next call loads a new one.
+"""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+from paigow_api.errors import Reason, Refusal
+from paigow_api.v1.events_pb2 import RequestStamp
+from paigow_runtime.clock import now_ms
+from paigow_runtime.feed.tracing import Mark
+from paigow_runtime.outages import OUTAGES, as_refusal
+from paigow_runtime.telemetry import traces
+from paigow_table.cluster.shards import table_is_moving
+from paigow_table.domain import commands
+from paigow_table.domain.dealer import Dealer
+from paigow_table.domain.decide import step
+from paigow_table.domain.state import Seat, Table
+from paigow_table.engine import snapshots
+from paigow_table.engine.alarm import Alarm
+from paigow_table.engine.commit_traces import CommitTraces
+from paigow_table.engine.gateway_presence import Gateways
+from paigow_table.engine.pacer import Pacer
+from paigow_table.engine.receipts import Notary
+from paigow_table.engine.watchers import Audience
+from paigow_table.store.log import EventLog, Logged
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+MAX_QUEUED_COMMANDS = 256
+
+
+@dataclass(frozen=True)
+class House:
+    """What all the tables of a replica share."""
+
+    events: EventLog
+    snapshots: snapshots.Snapshots
+    dealer: Dealer
+    notary: Notary
+    gateways: Gateways
+    fetch_chips: Callable[[str, Seat], Awaitable[int | Refusal]]
+    on_append: Callable[[str], None]
+    traces: CommitTraces | None = None
+    pacer: Pacer = field(default_factory=Pacer)
+
+
+class Outcome(NamedTuple):
+    table: Table
+    seq: int
+    """Of the command's first event, or of the table if it had none."""
+    entries: list[Logged]
+    retried: bool = False
+    buy_in: "asyncio.Task[Table | Refusal] | None" = None
+    """The buy-in that the command began, unless it had already succeeded."""
+
+
+class _Order(NamedTuple):
+    command: commands.Command
+    stamp: RequestStamp | None
+    answer: asyncio.Future[Outcome | Refusal]
+    traceparent: str
+
+
+def _answer(batch: list[_Order], answers: list[Outcome | Refusal]) -> None:
+    for order, answer in zip(batch, answers, strict=True):
+        if not order.answer.done():
+            order.answer.set_result(answer)
+
+
+class LiveTable:
+    def __init__(
+        self, house: House, loaded: snapshots.Loaded, on_retire: Callable[["LiveTable"], None]
+    ) -> None:
+        self.state, self._head, self._requests, self._snapshot_seq = loaded
+        self.audience = Audience(self.state, house.events, house.dealer, house.notary)
+        self.retired = False
+        self._house = house
+        self._on_retire = on_retire
+        self._alarm = Alarm(self.audience, house.gateways, lambda: self.state, self._enqueue)
+        self._queue: list[_Order] = []
+        self._working = False
+        self._buy_ins: dict[int, asyncio.Task[Table | Refusal]] = {}
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+    def restart_clocks(self) -> None:
+        """Also takes up any buy-in that the table's last owner left running."""
+        self._alarm.restart_clocks()
+
+    async def run(self, command: commands.Command, stamp: RequestStamp | None = None) -> Outcome:
+        if len(self._queue) >= MAX_QUEUED_COMMANDS and stamp is not None:
+            raise Refusal(Reason.OVERLOADED, "this table is too busy; try again in a moment")
+        answer = await self._enqueue(command, stamp)
+        if isinstance(answer, Refusal):
+            raise answer
+        return answer
+
+    def _enqueue(
+        self, command: commands.Command, stamp: RequestStamp | None = None
+    ) -> asyncio.Future[Outcome | Refusal]:
+        answer: asyncio.Future[Outcome | Refusal] = asyncio.get_running_loop().create_future()
+        # A timer inherits the context of whichever call set it, so only players' commands count.
+        self._queue.append(_Order(command, stamp, answer, traces.current.get() if stamp else ""))
+        self._house.pacer.count_command()
+        if not self._working:
+            self._working = True
+            self._spawn(self._work())
+        return answer
+
+    async def _work(self) -> None:
+        while self._queue:
+            await self._house.pacer.turn()
+            batch, self._queue = self._queue, []
+            try:
+                await self._commit(batch)
+            except Exception as error:
+                _answer(batch, [as_refusal(error) for _ in batch])
+                self.retire()
+        self._working = False
+
+    async def _commit(self, batch: list[_Order]) -> None:
+        """Decides each command on the state that the ones before it leave, and commits them all."""
+        if self.retired and not self.state.closed:
+            raise table_is_moving()
+        table, head = self.state, self._head
+        entries: list[Logged] = []
+        answers: list[Outcome | Refusal] = []
+        marks: list[Mark] = []
+        for command, stamp, _, traceparent in batch:
+            try:
+                if stamp and stamp.id_hash and (seq := self._requests.seq_of(stamp)):
+                    answers.append(Outcome(table, seq, [], retried=True))
+                    continue
+                table, events = step(table, command, self._house.dealer, now_ms())
+            except Refusal as refusal:
+                answers.append(refusal)
+                continue
+            if events and stamp and stamp.id_hash:
+                events[0].request.CopyFrom(stamp)
+            first = len(entries)
+            for event in events:
+                entries.append(Logged.chain(event, head))
+                head = entries[-1].head
+                self._requests.note(event)
+            answers.append(Outcome(table, events[0].seq if events else table.seq, entries[first:]))
+            if traceparent and events and traces.is_sampled(traceparent):
+                marks.append(Mark(table.seq, traceparent))
+        if entries:
+            began_ns = time.time_ns()
+            await self._house.events.append(table.id, self._head, entries)
+            if marks and self._house.traces:
+                self._house.traces.committed(table.id, marks, began_ns)
+            self.state, self._head = table, head
+            self._house.on_append(table.id)
+        else:
+            # A refusal from a replica that has been overtaken would be final, and wrong.
+            await self._house.events.confirm(table.id, head)
+        self._begin_buy_ins()
+        if self._buy_ins:
+            answers = [
+                answer._replace(buy_in=self._buy_ins.get(answer.seq))
+                if isinstance(answer, Outcome)
+                else answer
+                for answer in answers
+            ]
+        # Callers are woken before watchers, so that an answer and its update share a message.
+        _answer(batch, answers)
+        if entries:
+            self.audience.publish(table, entries)
+        for order in batch:
+            if order.stamp is not None:
+                self.audience.heard_from(order.stamp.player_id)
+        self._carry_on()
+
+    def _carry_on(self) -> None:
+        table = self.state
+        if table.seq - self._snapshot_seq >= self._house.snapshots.every:
+            self._snapshot_seq = table.seq
+            self._requests.forget_old(table.at_ms)
+            self._spawn(self._save(table, snapshots.encode(table, self._head, self._requests)))
+        if table.closed or not table.seq:
+            self.retire()
+        if not self.retired:
+            self._alarm.set()
+
+    def _begin_buy_ins(self) -> None:
+        for seat in self.state.seats.values():
+            if seat.buy_in is not None and seat.buy_in.id not in self._buy_ins:
+                self._buy_ins[seat.buy_in.id] = self._spawn(self._buy_in(seat, seat.buy_in.id))
+
+    async def _buy_in(self, seat: Seat, buy_in: int) -> Table | Refusal:
+        """Runs to its end even if the player who asked has gone."""
+        try:
+            chips = await self._house.fetch_chips(self.state.id, seat)
+            outcome = chips.reason if isinstance(chips, Refusal) else chips
+            finished = await self.run(commands.FinishBuyIn(seat.player, buy_in, outcome))
+        except Refusal as refusal:
+            return refusal
+        finally:
+            del self._buy_ins[buy_in]
+        return chips if isinstance(chips, Refusal) else finished.table
+
+    async def _save(self, table: Table, snapshot: bytes) -> None:
+        with contextlib.suppress(*OUTAGES):
+            await self._house.snapshots.save(table.id, table.seq, snapshot)
+
+    def retire(self) -> None:
+        if self.retired:
+            return
+        self.retired = True
+        self._alarm.cancel()
+        moved = Refusal(Reason.RESUME, "the table has moved; watch again from your last update")
+        self.audience.dismiss(None if self.state.closed else moved)
+        self._on_retire(self)
+
+    def _spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._task_ended)
+        return task
+
+    def _task_ended(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("a table's task failed", extra={"table": self.state.id}, exc_info=error)
+            self.retire()

@@ -1,0 +1,153 @@
+"""Those who watch a table. Each update is encoded once; only a player's cards are added to it."""
+
+import asyncio
+from collections import Counter, deque
+from collections.abc import Collection, Sequence
+from time import monotonic
+
+from paigow_api.errors import Refusal
+from paigow_api.v1.table_pb2 import ChatLine, WatchTableResponse
+from paigow_runtime.clock import now_ms
+from paigow_runtime.play.subscription import Subscription, Update, next_order
+from paigow_runtime.rpc import HEARTBEAT_SECONDS
+from paigow_table.domain.dealer import Dealer
+from paigow_table.domain.state import PlayerId, Table
+from paigow_table.engine.private_hands import PrivateHands
+from paigow_table.engine.receipts import Notary
+from paigow_table.engine.views import explained_round, redact, table_view
+from paigow_table.store.log import MAX_READ, EventLog, Logged
+
+CHAT_LINES_KEPT = 50
+TIMER_SLACK_SECONDS = 0.01
+
+
+class Audience:
+    def __init__(self, table: Table, events: EventLog, dealer: Dealer, notary: Notary) -> None:
+        self._table = table
+        self._events = events
+        self._hands = PrivateHands(dealer)
+        self._notary = notary
+        self._subscriptions: set[Subscription] = set()
+        self._watches: Counter[PlayerId] = Counter()
+        self._heard_ms: dict[PlayerId, int] = {}
+        self._gathered_ms = now_ms()
+        self._chat: deque[ChatLine] = deque(maxlen=CHAT_LINES_KEPT)
+        self._heartbeat: asyncio.TimerHandle | None = None
+        self._spoke_at = 0.0
+
+    @property
+    def size(self) -> int:
+        return len(self._subscriptions)
+
+    async def join(self, subscription: Subscription, after_seq: int) -> None:
+        if subscription.ended:
+            return
+        # Join before reading the log, so that nothing falls between the past and the live.
+        table, order, chat = self._table, next_order(), list(self._chat)
+        self._subscriptions.add(subscription)
+        self._watches[subscription.player] += 1
+        subscription.on_end = lambda: self._leave(subscription)
+        if self._heartbeat is None:
+            self._spoke_at = monotonic()
+            self._beat()
+        first = await self._first_update(table, after_seq)
+        first.chat.extend(chat)
+        cards = self._hands.encoded(table, subscription.player, subscription.with_splits)
+        subscription.start(Update(order, first.SerializeToString() + cards))
+        if table.closed:
+            subscription.end()
+
+    async def _first_update(self, table: Table, after_seq: int) -> WatchTableResponse:
+        missed = table.seq - after_seq
+        if after_seq and 0 <= missed <= MAX_READ:
+            stored = await self._events.read(table.id, after_seq, missed) if missed else []
+            return self._update(table, [Logged.decode(encoded) for encoded in stored])
+        update = self._update(table, [])
+        update.snapshot = True
+        if finished := table.rounds_dealt - (table.round is not None):
+            last = await self._events.showdowns(table.id, finished + 1, 1)
+            update.rounds.extend(explained_round(logged, self._notary) for logged in last)
+        return update
+
+    def _leave(self, subscription: Subscription) -> None:
+        self._subscriptions.remove(subscription)
+        self._watches[subscription.player] -= 1
+        if not self._watches[subscription.player]:
+            del self._watches[subscription.player]
+        self.heard_from(subscription.player)
+
+    def publish(self, table: Table, entries: Sequence[Logged]) -> None:
+        """Only for events that are committed."""
+        before, self._table = self._table, table
+        if not self._subscriptions:
+            return
+        self._spoke_at = monotonic()
+        shared = Update(next_order(), self._update(table, entries).SerializeToString())
+        changed = _whose_hands_changed(before, table)
+        for subscription in list(self._subscriptions):
+            if (player := subscription.player) in changed:
+                cards = self._hands.encoded(table, player, subscription.with_splits)
+                # Encoded messages merge when they are joined.
+                subscription.push(Update(next_order(), shared.encoded + cards))
+            else:
+                subscription.push(shared)
+
+    def _update(self, table: Table, entries: Sequence[Logged]) -> WatchTableResponse:
+        update = WatchTableResponse(seq=table.seq, now_ms=now_ms(), view=table_view(table))
+        add_event = update.events.add
+        for logged in entries:
+            shown = add_event()
+            shown.MergeFromString(logged.encoded)
+            redact(shown)
+            if shown.HasField("showdown"):
+                update.rounds.append(explained_round(logged, self._notary))
+        return update
+
+    def say(self, player: PlayerId, text: str) -> None:
+        self._chat.append(line := ChatLine(player_id=player, text=text, at_ms=now_ms()))
+        self._broadcast([line])
+
+    def _broadcast(self, chat: list[ChatLine]) -> None:
+        message = WatchTableResponse(seq=self._table.seq, now_ms=now_ms(), chat=chat)
+        update, self._spoke_at = Update(next_order(), message.SerializeToString()), monotonic()
+        for subscription in list(self._subscriptions):
+            subscription.push(update)
+
+    def _beat(self) -> None:
+        """Sends a heartbeat if nothing else has been sent for that long."""
+        self._heartbeat = None
+        if self._subscriptions:
+            if monotonic() >= self._spoke_at + HEARTBEAT_SECONDS - TIMER_SLACK_SECONDS:
+                self._broadcast([])
+            wait = self._spoke_at + HEARTBEAT_SECONDS - monotonic()
+            self._heartbeat = asyncio.get_running_loop().call_later(wait, self._beat)
+
+    def dismiss(self, failure: Refusal | None) -> None:
+        for subscription in list(self._subscriptions):
+            subscription.end(failure)
+
+    def heard_from(self, player: PlayerId) -> None:
+        if player in self._table.seats or player in self._table.waiting:
+            self._heard_ms[player] = now_ms()
+
+    def restart_silences(self) -> None:
+        self._gathered_ms = now_ms()
+
+    def last_heard_ms(self) -> dict[PlayerId, int]:
+        """For each player who sits or waits. One who is watching is being heard now."""
+        now = now_ms()
+        self._heard_ms = {
+            player: now
+            if player in self._watches
+            else max(self._heard_ms.get(player, 0), self._gathered_ms)
+            for player in (*self._table.seats, *self._table.waiting)
+        }
+        return self._heard_ms
+
+
+def _whose_hands_changed(before: Table, after: Table) -> Collection[PlayerId]:
+    if after.round is None:
+        return ()
+    if before.round is None or before.round.number != after.round.number:
+        return after.round.players
+    return after.round.submissions.keys() - before.round.submissions.keys()

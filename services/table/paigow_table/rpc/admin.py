@@ -1,0 +1,150 @@
+"""The RPCs by which operators look after tables.
+
+An event cannot share a transaction with the record, so an act is recorded first: none goes unseen.
+"""
+
+import asyncio
+import contextlib
+
+from paigow_api.errors import Reason, Refusal
+from paigow_api.v1 import admin_pb2 as pb
+from paigow_api.v1.internal_pb2 import ReportGatewayRequest, ReportGatewayResponse
+from paigow_runtime.admin import roll_call
+from paigow_runtime.admin.acts import NewAct, is_recorded, page_of_acts, record
+from paigow_runtime.database import Database
+from paigow_runtime.shards import SHARDS, shard_of
+from paigow_runtime.tokens import Caller
+from paigow_table.cluster.router import Router, at_owner
+from paigow_table.domain import commands
+from paigow_table.engine.maintenance import Maintenance
+from paigow_table.engine.tables import Tables
+from paigow_table.engine.views import table_view
+
+HEARING_SECONDS = 3.0
+POLL_SECONDS = 0.1
+
+_LOG = """
+    SELECT count(*) FILTER (WHERE open) AS open_tables, coalesce(sum(h.seq), 0)::bigint AS events,
+        coalesce(sum(h.seq - coalesce(r.seq, 0)) FILTER (WHERE $1), 0)::bigint AS events_to_relay,
+        (SELECT id FROM epoch) AS epoch
+    FROM heads h LEFT JOIN relayed r USING (table_id)
+"""
+_LEASED = """
+    SELECT name, count(*) FROM shards JOIN replicas ON name = owner
+    WHERE alive_until > now() GROUP BY name
+"""
+
+
+class AdminApi:
+    def __init__(
+        self,
+        database: Database,
+        tables: Tables,
+        router: Router,
+        maintenance: Maintenance,
+        replica: pb.Replica,
+        *,
+        kafka: bool,
+    ) -> None:
+        self.router = router
+        self._database = database
+        self._tables = tables
+        self._maintenance = maintenance
+        self._replica = replica
+        self._kafka = kafka
+
+    def this_replica(self) -> pb.Replica:
+        replica = self._tables.census()
+        replica.maintenance = self._maintenance.has_settled
+        replica.MergeFrom(self._replica)
+        return replica
+
+    async def report_gateway(
+        self, request: ReportGatewayRequest, caller: Caller
+    ) -> ReportGatewayResponse:
+        if request.replica.service == "gateway":
+            await roll_call.answer(self._database, request.replica)
+        return ReportGatewayResponse()
+
+    async def describe_tables(
+        self, request: pb.DescribeTablesRequest, caller: Caller
+    ) -> pb.DescribeTablesResponse:
+        (log,) = await self._database.fetch(_LOG, self._kafka)
+        maintenance = await self._maintenance.stored()
+        replicas = await roll_call.present(self._database)
+        leased = {row[0]: row[1] for row in await self._database.fetch(_LEASED)}
+        quiet_shards = sum(
+            each.shards
+            for each in replicas
+            if each.shards == leased.get(each.name)
+            and each.maintenance
+            and not (each.rounds_running or each.loading)
+        )
+        return pb.DescribeTablesResponse(
+            **log,
+            replicas=replicas,
+            shards=SHARDS,
+            shards_leased=sum(leased.values()),
+            kafka=self._kafka,
+            maintenance=maintenance,
+            drained=maintenance and quiet_shards == SHARDS,
+        )
+
+    @at_owner
+    async def inspect_table(
+        self, request: pb.InspectTableRequest, caller: Caller
+    ) -> pb.InspectTableResponse:
+        table = (await self._tables.get(request.table_id)).state
+        return pb.InspectTableResponse(
+            view=table_view(table),
+            closing=table.closing and not table.closed,
+            shard=shard_of(table.id),
+            replica=self._replica.name,
+        )
+
+    @at_owner
+    async def close_table(
+        self, request: pb.CloseTableRequest, caller: Caller
+    ) -> pb.CloseTableResponse:
+        table = await self._tables.get(request.table_id)
+        if table.state.closed:
+            return pb.CloseTableResponse(closed=True)
+        act = NewAct("close", request.table_id, "", request.reason, request.request_id)
+        await record(self._database, caller, act)
+        return pb.CloseTableResponse(closed=(await table.run(commands.Close())).table.closed)
+
+    @at_owner
+    async def remove_player(
+        self, request: pb.RemovePlayerRequest, caller: Caller
+    ) -> pb.RemovePlayerResponse:
+        table, player = await self._tables.get(request.table_id), request.player_id
+        where = f"from table {request.table_id}"
+        act = NewAct("remove", player, where, request.reason, request.request_id)
+        is_there = player in table.state.seats or player in table.state.waiting
+        if not (is_there or await is_recorded(self._database, act)):
+            raise Refusal(Reason.NOT_SEATED, "that player neither sits nor waits at that table")
+        await record(self._database, caller, act)
+        after = (await table.run(commands.Remove(player))).table if is_there else table.state
+        return pb.RemovePlayerResponse(gone=player not in after.seats)
+
+    async def set_maintenance(
+        self, request: pb.SetMaintenanceRequest, caller: Caller
+    ) -> pb.SetMaintenanceResponse:
+        act = NewAct(
+            "maintenance", "", "on" if request.on else "off", request.reason, request.request_id
+        )
+        await self._maintenance.switch(request.on, caller, act)
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(HEARING_SECONDS):
+                while not await self._all_have_heard():
+                    await asyncio.sleep(POLL_SECONDS)
+        return pb.SetMaintenanceResponse()
+
+    async def _all_have_heard(self) -> bool:
+        is_on, replicas = await self._maintenance.stored(), await roll_call.present(self._database)
+        return all(each.maintenance == is_on for each in replicas if each.service == "table")
+
+    async def list_table_acts(
+        self, request: pb.ListTableActsRequest, caller: Caller
+    ) -> pb.ListTableActsResponse:
+        return pb.ListTableActsResponse(page=await page_of_acts(self._database, request.query))

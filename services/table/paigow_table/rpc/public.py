@@ -1,0 +1,263 @@
+"""The public RPCs. The Play stream calls these same handlers."""
+
+import asyncio
+import contextlib
+import secrets
+from collections.abc import AsyncIterator, Sequence
+from typing import Any
+
+from paigow_api.errors import Reason, Refusal, invalid
+from paigow_api.log import parse_reference
+from paigow_api.v1 import table_pb2 as pb
+from paigow_api.v1.access_pb2 import ROLE_AUDITOR
+from paigow_api.v1.events_pb2 import RequestStamp
+from paigow_rules import HAND_SIZE, Card, card
+from paigow_runtime.limits import Quota, RateLimit
+from paigow_runtime.outages import as_refusal
+from paigow_runtime.paging import Page
+from paigow_runtime.play.subscription import Subscription
+from paigow_runtime.requests import fingerprint, request_id_hash, request_id_reused
+from paigow_runtime.text import tidy
+from paigow_runtime.tokens import Caller
+from paigow_table.cluster.router import Router, at_owner
+from paigow_table.domain import commands
+from paigow_table.domain.rounds import is_made_of, positions_of
+from paigow_table.domain.state import Seat, Table
+from paigow_table.engine.live_table import House, LiveTable, Outcome
+from paigow_table.engine.maintenance import Maintenance
+from paigow_table.engine.tables import Tables, table_not_found
+from paigow_table.engine.views import explained_round, own_hand, own_review, table_view
+from paigow_table.store.log import Logged
+
+NONCE_BYTES = 16
+ENTROPY_BYTES = 32
+MAX_CHAT_LENGTH = 300
+WATCHES_PER_PLAYER = 64
+
+
+class TableApi:
+    def __init__(
+        self, house: House, tables: Tables, router: Router, maintenance: Maintenance
+    ) -> None:
+        self._maintenance = maintenance
+        self.router = router
+        self.watches = Quota("watches at once", WATCHES_PER_PLAYER)
+        self._house = house
+        self._tables = tables
+        self._chat = RateLimit("messages", per_second=0.5, burst=6)
+
+    async def _visible(self, table_id: str, caller: Caller) -> LiveTable:
+        table = await self._tables.get(table_id)
+        if caller.role != ROLE_AUDITOR and not table.state.is_visible_to(caller.id):
+            raise table_not_found()
+        return table
+
+    async def _run(self, request: Any, caller: Caller, command: commands.Command) -> Outcome:
+        stamp = RequestStamp(player_id=caller.id)
+        if request.request_id:
+            stamp.id_hash = request_id_hash(request.request_id)
+            stamp.fingerprint = fingerprint(request)
+        return await (await self._visible(request.table_id, caller)).run(command, stamp)
+
+    @at_owner
+    async def submit(self, request: pb.SubmitRequest, caller: Caller) -> pb.SubmitResponse:
+        command = commands.Submit(
+            caller.id,
+            request.round,
+            _cards("low", request.low),
+            _cards("high", request.high),
+            _entropy("entropy", request.entropy),
+            _entropy("entropy_commitment", request.entropy_commitment),
+        )
+        # The fingerprint is logged, and a hash of the cards would fall to guessing.
+        cardless = pb.SubmitRequest(
+            table_id=request.table_id, request_id=request.request_id, round=request.round
+        )
+        outcome = await self._run(cardless, caller, command)
+        logged = await self._original(outcome, command) if outcome.retried else outcome.entries[0]
+        receipt = self._house.notary.receipt(logged.encoded) if request.with_receipt else None
+        return pb.SubmitResponse(seq=outcome.table.seq, receipt=receipt)
+
+    async def _original(self, outcome: Outcome, retry: commands.Submit) -> Logged:
+        """The event of a Submit that is being retried, provided that it set the same cards."""
+        table, events = outcome.table, self._house.events
+        logged = Logged.decode((await events.read(table.id, outcome.seq - 1, 1))[0])
+        if table.round is not None and table.round.number == retry.round:
+            dealt = self._house.dealer.hands(table.id, table.round)[retry.player]
+        else:
+            (ended,) = await events.showdowns(table.id, retry.round + 1, 1)
+            shown = next(h for h in ended.event.showdown.hands if h.player_id == retry.player)
+            dealt = _cards("cards", shown.cards)
+        positions = tuple(logged.event.hand_submitted.low_positions)
+        if not is_made_of(dealt, retry) or positions_of(retry.low, dealt) != positions:
+            raise request_id_reused()
+        return logged
+
+    @at_owner
+    async def deal(self, request: pb.DealRequest, caller: Caller) -> pb.DealResponse:
+        # The table refuses, and not we, so that a retry of an accepted Deal still succeeds.
+        nonce = secrets.token_bytes(NONCE_BYTES)
+        command = commands.Deal(caller.id, nonce, request.round, self._maintenance.is_on)
+        outcome = await self._run(request, caller, command)
+        number = outcome.table.rounds_dealt
+        if outcome.retried:
+            (encoded,) = await self._house.events.read(request.table_id, outcome.seq - 1, 1)
+            number = Logged.decode(encoded).event.round_dealt.round
+        return pb.DealResponse(seq=outcome.table.seq, round=number)
+
+    @at_owner
+    async def ready(self, request: pb.ReadyRequest, caller: Caller) -> pb.ReadyResponse:
+        outcome = await self._run(request, caller, commands.Ready(caller.id, request.round))
+        return pb.ReadyResponse(seq=outcome.table.seq)
+
+    @at_owner
+    async def set_bet(self, request: pb.SetBetRequest, caller: Caller) -> pb.SetBetResponse:
+        outcome = await self._run(request, caller, commands.SetBet(caller.id, request.bet))
+        return pb.SetBetResponse(seq=outcome.table.seq)
+
+    @at_owner
+    async def sit(self, request: pb.SitRequest, caller: Caller) -> pb.SitResponse:
+        promise = _entropy("entropy_commitment", request.entropy_commitment)
+        command = commands.Sit(caller.id, caller.bot, request.seat, request.buy_in, promise)
+        table, seat = await _bought_in(await self._run(request, caller, command), caller)
+        return pb.SitResponse(seq=table.seq, seat=seat.number, stack=seat.stack)
+
+    @at_owner
+    async def top_up(self, request: pb.TopUpRequest, caller: Caller) -> pb.TopUpResponse:
+        command = commands.TopUp(caller.id, request.amount)
+        table, seat = await _bought_in(await self._run(request, caller, command), caller)
+        return pb.TopUpResponse(seq=table.seq, stack=seat.stack)
+
+    @at_owner
+    async def stand(self, request: pb.StandRequest, caller: Caller) -> pb.StandResponse:
+        outcome = await self._run(request, caller, commands.Stand(caller.id))
+        return pb.StandResponse(seq=outcome.table.seq)
+
+    @at_owner
+    async def sit_out(self, request: pb.SitOutRequest, caller: Caller) -> pb.SitOutResponse:
+        outcome = await self._run(request, caller, commands.SitOut(caller.id, request.sitting_out))
+        return pb.SitOutResponse(seq=outcome.table.seq)
+
+    @at_owner
+    async def join_waiting_list(
+        self, request: pb.JoinWaitingListRequest, caller: Caller
+    ) -> pb.JoinWaitingListResponse:
+        outcome = await self._run(request, caller, commands.JoinWaitingList(caller.id, caller.bot))
+        return pb.JoinWaitingListResponse(seq=outcome.table.seq)
+
+    @at_owner
+    async def leave_waiting_list(
+        self, request: pb.LeaveWaitingListRequest, caller: Caller
+    ) -> pb.LeaveWaitingListResponse:
+        outcome = await self._run(request, caller, commands.LeaveWaitingList(caller.id))
+        return pb.LeaveWaitingListResponse(seq=outcome.table.seq)
+
+    @at_owner
+    async def say(self, request: pb.SayRequest, caller: Caller) -> pb.SayResponse:
+        try:
+            text = tidy(request.text, MAX_CHAT_LENGTH)
+        except ValueError as problem:
+            raise invalid("text", str(problem)) from None
+        table = await self._visible(request.table_id, caller)
+        table.state.require_open()
+        self._chat.take(caller.id)
+        table.audience.heard_from(caller.id)
+        table.audience.say(caller.id, text)
+        return pb.SayResponse()
+
+    @at_owner
+    async def get_table(self, request: pb.GetTableRequest, caller: Caller) -> pb.GetTableResponse:
+        table = await self._visible(request.table_id, caller)
+        table.audience.heard_from(caller.id)
+        hand = own_hand(table.state, caller.id, self._house.dealer, with_splits=request.with_splits)
+        return pb.GetTableResponse(view=table_view(table.state), hand=hand)
+
+    async def subscribe(
+        self, request: pb.WatchTableRequest, caller: Caller, subscription: Subscription
+    ) -> None:
+        """A failure ends the subscription, which is where its reader looks for one."""
+        try:
+            if owner := self.router.other_owner(request.table_id, caller):
+                self.router.forward_watch(owner, request, caller, subscription)
+            else:
+                table = await self._visible(request.table_id, caller)
+                if request.after_seq > table.state.seq and not table.state.closed:
+                    # The last owner may have committed once more after we loaded the table.
+                    await table.run(commands.Look())
+                    table = await self._visible(request.table_id, caller)
+                await table.audience.join(subscription, request.after_seq)
+        except Exception as error:
+            subscription.end(as_refusal(error))
+
+    async def watch_table(
+        self, request: pb.WatchTableRequest, caller: Caller
+    ) -> AsyncIterator[bytes]:
+        woken = asyncio.Event()
+        subscription = Subscription(caller.id, request.with_splits, woken.set)
+        with self.watches.held(caller.id), contextlib.ExitStack() as cleanup:
+            cleanup.callback(subscription.end)
+            await self.subscribe(request, caller, subscription)
+            while not subscription.finished:
+                await woken.wait()
+                woken.clear()
+                for update in subscription.take():
+                    yield update.encoded
+        if subscription.failure is not None:
+            raise subscription.failure
+
+    @at_owner
+    async def list_rounds(
+        self, request: pb.ListRoundsRequest, caller: Caller
+    ) -> pb.ListRoundsResponse:
+        page = Page(request)
+        await self._visible(request.table_id, caller)
+        found = await self._house.events.showdowns(request.table_id, page.before, page.limit)
+        kept, token = page.cut(found, lambda logged: logged.event.showdown.round)
+        rounds = [explained_round(logged, self._house.notary) for logged in kept]
+        return pb.ListRoundsResponse(rounds=rounds, next_page_token=token)
+
+    async def get_round(self, request: pb.GetRoundRequest, caller: Caller) -> pb.GetRoundResponse:
+        try:
+            table_id, number = parse_reference(request.reference)
+        except ValueError:
+            raise invalid("reference", "is not of the form 7K3QF9XM-41") from None
+        one = pb.ListRoundsRequest(table_id=table_id, page_size=1, page_token=str(number + 1))
+        for round in (await self.list_rounds(one, caller)).rounds:
+            if round.number == number:
+                return pb.GetRoundResponse(
+                    round=round, review=own_review(round.showdown, caller.id)
+                )
+        raise Refusal(Reason.ROUND_NOT_FOUND, f"round {number} has not been played out there")
+
+    async def get_maintenance(
+        self, request: pb.GetMaintenanceRequest, caller: Caller
+    ) -> pb.GetMaintenanceResponse:
+        return pb.GetMaintenanceResponse(on=self._maintenance.is_on)
+
+    async def list_receipt_keys(
+        self, request: pb.ListReceiptKeysRequest, caller: Caller
+    ) -> pb.ListReceiptKeysResponse:
+        return pb.ListReceiptKeysResponse(keys=self._house.notary.public_keys())
+
+
+async def _bought_in(outcome: Outcome, caller: Caller) -> tuple[Table, Seat]:
+    table = outcome.table if outcome.buy_in is None else await asyncio.shield(outcome.buy_in)
+    if isinstance(table, Refusal):
+        raise table
+    # By the time of a retry, the player may have left again.
+    return table, table.seats.get(caller.id, Seat(caller.id, 0, caller.bot))
+
+
+def _cards(field: str, names: Sequence[str]) -> tuple[Card, ...]:
+    if len(names) > HAND_SIZE:
+        raise invalid(field, "has too many cards")
+    try:
+        return tuple(map(card, names[:]))
+    except ValueError as problem:
+        raise invalid(field, f"is wrong: {problem}") from None
+
+
+def _entropy(field: str, value: bytes) -> bytes:
+    if len(value) not in (0, ENTROPY_BYTES):
+        raise invalid(field, f"must be {ENTROPY_BYTES} bytes, or empty")
+    return value

@@ -1,0 +1,1 @@
+"""All of the table service's SQL."""

@@ -1,0 +1,50 @@
+"""Keeps a replica from starting without a dealer key that the log may depend on."""
+
+import re
+from collections.abc import Iterable
+
+from paigow_api.v1.events_pb2 import VOID_CAUSE_LOST_KEY
+from paigow_runtime.database import Database
+from paigow_runtime.keys import Keyring, key_id_of
+from paigow_runtime.settings import SettingsError
+from paigow_table.domain.state import Table
+from paigow_table.engine.dealer_resets import Resets, reset_dealers
+
+_DERIVED_ID = re.compile("[0-9a-f]{12}")
+_USED = "SELECT key_id FROM dealer_keys"
+_USE = "INSERT INTO dealer_keys (key_id) VALUES ($1) ON CONFLICT DO NOTHING"
+
+
+def check_dealer_keys(used: Iterable[str], ring: Keyring) -> None:
+    for key_id, key in ring.keys.items():
+        if _DERIVED_ID.fullmatch(key_id) and key_id != key_id_of(key):
+            raise SettingsError(
+                f"the key {key_id} in dealer.json has been altered: restore that file"
+            )
+    if missing := set(used) - ring.keys.keys():
+        raise SettingsError(
+            f"dealer.json lacks the key {min(missing)}, which this database's tables were "
+            "dealt with: restore the keys that belong to it, or, if no copy is left, run "
+            "`paigow restore --lost-dealer-key`"
+        )
+
+
+async def require_dealer_keys(database: Database, ring: Keyring) -> None:
+    async with database.transaction() as connection:
+        # Not the strongest lock, which would wait for a backup to end.
+        await connection.execute("LOCK dealer_keys IN EXCLUSIVE MODE")
+        check_dealer_keys([row[0] for row in await connection.fetch(_USED)], ring)
+        await connection.execute(_USE, ring.current_id)
+
+
+async def give_up_lost_keys(database: Database, ring: Keyring) -> tuple[list[str], Resets]:
+    """Resets the tables whose seeds need a key that the ring lacks. No replica may be running."""
+    lost = {row[0] for row in await database.fetch(_USED)} - ring.keys.keys()
+
+    def needs_one(table: Table) -> bool:
+        seeds = [table.next_seed, *([table.round.seed] if table.round else [])]
+        return any(seed.key_id in lost for seed in seeds)
+
+    resets = await reset_dealers(database, ring, VOID_CAUSE_LOST_KEY, needs_one)
+    await database.execute("DELETE FROM dealer_keys WHERE key_id = ANY($1)", list(lost))
+    return sorted(lost), resets

@@ -1,0 +1,73 @@
+import pytest
+
+from paigow_api import Client
+from paigow_tools.stack.ports import free_port
+from tests.support.chromium import chromium_path
+from tests.support.playing import NO_SIGN_IN_LIMITS
+from tests.system.browser.tabs import DESKTOP, HOST, PATIENCE_MS, Tab
+
+# Long enough that no clock runs out on a busy machine.
+GAME = """
+[seconds]
+time_limit = 300
+offer_hold = 300
+showdown_wait = 300
+"""
+
+
+@pytest.fixture(scope="package")
+async def chromium():
+    path = chromium_path()
+    from playwright.async_api import async_playwright, expect
+
+    expect.set_options(timeout=PATIENCE_MS)
+    # Under that name the page is an insecure origin, as it is for a friend's phone.
+    flags = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    flags += ["--no-proxy-server", "--disable-gpu", "--disable-quic"]
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=path, args=flags)
+        yield browser
+        await browser.close()
+
+
+@pytest.fixture(scope="package")
+async def stack(chromium, start_stack, tmp_path_factory):
+    game_file, port = tmp_path_factory.mktemp("game") / "game.toml", free_port()
+    game_file.write_text(GAME)
+    env = {"PAIGOW_GAME_FILE": str(game_file), "PAIGOW_PUBLIC_URL": f"http://{HOST}:{port}"}
+    async with start_stack(port=port, env=NO_SIGN_IN_LIMITS | env) as stack:
+        yield stack
+
+
+@pytest.fixture
+async def client(stack):
+    async with Client(stack.address) as client:
+        yield client
+
+
+@pytest.fixture
+async def browse(chromium, stack):
+    """Opens the page in a fresh browser profile, or in another tab `beside` one, and gives a name.
+
+    The test fails if any tab throws, breaks the content policy or calls another host.
+    """
+    profiles, tabs = [], []
+
+    async def browse(name=None, at="", *, beside=None, device=DESKTOP, locale="en-GB", **options):
+        if beside is None:
+            options = {"reduced_motion": "reduce", "locale": locale, **device, **options}
+            profiles.append(await chromium.new_context(**options))
+            profiles[-1].set_default_timeout(PATIENCE_MS)
+        url = at if at.startswith("http") else f"{stack.public_url}/#/{at}"
+        tabs.append(
+            tab := Tab(await (beside.page.context if beside else profiles[-1]).new_page(), url)
+        )
+        await tab.page.goto(url)
+        if name:
+            await tab.enter_as(name)
+        return tab
+
+    yield browse
+    for profile in profiles:
+        await profile.close()
+    assert [fault for tab in tabs for fault in tab.faults] == []

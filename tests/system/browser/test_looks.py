@@ -1,0 +1,144 @@
+"""That the page fits, can be used by all, and is light."""
+
+import itertools
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.checkout import ROOT
+from tests.support.needs import need
+from tests.support.playing import seated
+from tests.system.browser.tabs import DESKTOP, PHONE, finish_round, play_round
+
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
+FIRST_LOAD_BYTES = 300_000
+BOXES = """selector => [...document.querySelectorAll(selector)].map(element => {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    return [left, top + scrollY, right, bottom + scrollY, element.className];
+})"""
+PARTS = ".plate, .empty-seat, .seat-cards > :first-child, .middle, .slots, .bet-box, .actions"
+
+
+async def assert_fits(tab):
+    width, height = tab.page.viewport_size.values()
+    boxes = await tab.page.evaluate(BOXES, PARTS)
+    assert await tab.page.evaluate("() => document.documentElement.scrollWidth") <= width
+    for left, top, right, bottom, name in boxes:
+        assert left >= 0 and top >= 0 and right <= width and bottom <= height, name
+    for a, b in itertools.combinations(boxes, 2):
+        overlap = min(min(a[2], b[2]) - max(a[0], b[0]), min(a[3], b[3]) - max(a[1], b[1]))
+        assert overlap <= 0.5, (a, b)
+
+
+@pytest.mark.parametrize(
+    ("device", "locale"), [(PHONE, "vi"), (DESKTOP, "en")], ids=["phone", "desktop"]
+)
+async def test_seven_seats_and_the_cards_fit_without_scrolling_or_overlap(
+    client, browse, device, locale
+):
+    async with seated(client, 6, seats=7, hints=True, title="W" * 60) as (_, tables):
+        tab = await browse("W" * 40, f"table/{tables[0].id}", device=device, locale=locale)
+        await expect(tab.page.locator(".spot")).to_have_count(7)
+        await assert_fits(tab)
+        await tab.sit()
+        await tab.page.locator(".deal").click()
+        await tab.hand()
+        await assert_fits(tab)
+        await tab.submit_house_way()
+        await finish_round(tab, tables, 1)
+        await assert_fits(tab)
+
+
+@pytest.mark.parametrize(
+    ("device", "locale"), [(PHONE, "vi"), (DESKTOP, "en")], ids=["phone", "desktop"]
+)
+async def test_axe_finds_nothing_serious_on_any_screen(client, browse, device, locale):
+    if not AXE.exists():
+        need("axe-core is not installed: run `npm ci`")
+    findings = []
+
+    async def check(screen):
+        await expect(tab.page.locator(screen).first).to_be_visible()
+        options = "{ resultTypes: ['violations'] }"
+        violations = await tab.page.evaluate(f"async () => (await axe.run({options})).violations")
+        serious = [v for v in violations if v["impact"] in ("serious", "critical")]
+        findings.extend((screen, v["id"], node["html"]) for v in serious for node in v["nodes"])
+
+    async with seated(client, 1, hints=True) as (_, tables):
+        tab = await browse(device=device, locale=locale)
+        await tab.page.evaluate(AXE.read_text("utf-8"))
+        await check(".welcome")
+        await tab.page.locator(".links a").click()
+        await check(".rules .grid")
+        await tab.page.locator(".brand").click()
+        await tab.enter_as("Reader")
+        await check(".listing")
+        await tab.page.locator(".all-tables .section-head button").click()
+        await check(".new-table")
+        await tab.page.evaluate("id => location.hash = `#/table/${id}`", tables[0].id)
+        await tables[0].say("Hello")
+        await check(".chat-line")
+        await tab.sit()
+        await play_round(tab, tables)
+        await check(".review")
+        dialogs = {
+            ".showdown .buttons button": ".checks",
+            ".wallet": ".grid small",
+            ".table-tools :nth-child(2):is(button)": ".qr",
+        }
+        for opener, content in dialogs.items():
+            await tab.page.locator(opener).first.click()
+            await check(f"dialog {content}")
+            await tab.page.keyboard.press("Escape")
+        await tab.page.locator(".deal").click()
+        await check("button.slot")
+    assert findings == []
+
+
+async def test_focus_shows_moves_are_spoken_and_motion_and_sound_are_optional(client, browse):
+    async with seated(client, 1) as (_, (table,)):
+        tab = await browse("Listener", f"table/{table.id}", reduced_motion="no-preference")
+        count_effects = """() => {
+            window.effects = { slides: 0, notes: 0 };
+            const count = (owner, method, effect) => {
+                const real = owner[method];
+                owner[method] = function (...rest) {
+                    effects[effect]++;
+                    return real.apply(this, rest);
+                };
+            };
+            count(Element.prototype, "animate", "slides");
+            count(OscillatorNode.prototype, "start", "notes");
+        }"""
+        await tab.page.evaluate(count_effects)
+        await tab.sit()
+        await tab.button("Deal").press("Enter")
+        spoken = tab.page.locator("#app > .spoken")
+        await expect(spoken).to_contain_text("Your cards: ")
+        # The button is gone, so the focus goes to where the keyboard is needed next.
+        await expect(tab.cards.first).to_be_focused()
+        await expect(tab.cards.first).to_have_css("outline-style", "solid")
+        await expect(tab.cards.last).to_have_accessible_name(re.compile(r"^\w+ of \w+$"))
+        await tab.page.keyboard.type("12")
+        await expect(spoken).to_contain_text("ive cards")
+        assert await tab.page.evaluate("() => effects") == {"slides": 2, "notes": 0}
+
+        await tab.page.emulate_media(reduced_motion="reduce")
+        await tab.click("Sound")
+        await tab.cards.first.press("1")
+        await tab.page.keyboard.press("2")
+        effects = await tab.page.evaluate("() => effects")
+        assert effects["slides"] == 2 and effects["notes"] > 0
+        await expect(tab.cards.first).to_have_css("animation-name", "none")
+
+
+async def test_the_first_load_is_light(browse):
+    tab = await browse()
+    await expect(tab.page.locator(".welcome")).to_be_visible()
+    sizes = await tab.page.evaluate("""() => ["navigation", "resource"]
+        .flatMap(type => performance.getEntriesByType(type))
+        .map(entry => [entry.transferSize, entry.decodedBodySize])""")
+    sent, unpacked = map(sum, zip(*sizes, strict=True))
+    print(f"{len(sizes)} files, {sent:,} bytes sent, {unpacked:,} unpacked")
+    assert 0 < sent < unpacked < FIRST_LOAD_BYTES

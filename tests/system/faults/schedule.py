@@ -1,0 +1,192 @@
+"""The faults, and a seeded order in which to deal them. Each is mended before its turn ends."""
+
+import asyncio
+import os
+import random
+import shutil
+import signal
+from collections import Counter, defaultdict
+from contextlib import AsyncExitStack
+from functools import partial
+from urllib.parse import urlsplit
+
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
+
+from paigow_runtime.feed.broker import Broker
+from paigow_runtime.feed.topic import PARTITIONS, ensure_topic
+from paigow_runtime.outages import retry_while_unavailable
+from paigow_tools.stack import Stack
+from paigow_tools.stack.data_folder import DataFolder
+from paigow_tools.stack.kafka import Kafka
+from paigow_tools.stack.postgres import Postgres
+from tests.support.waiting import eventually
+from tests.system.faults.wire import Wire
+
+REPLICAS = {"table": 2, "lobby": 2, "settlement": 2, "gateway": 1}
+LANES = 2
+# The longer outlasts a lease, a consumer's session and a query's time limit.
+FREEZE_SECONDS = (1, 7)
+RECORDS_REPLAYED = 10
+
+
+class Site:
+    """A stack whose Postgres and gateway are each reached through a wire."""
+
+    def __init__(self, env):
+        self._env = env
+
+    async def __aenter__(self):
+        async with AsyncExitStack() as cleanup:
+            self.folder = await cleanup.enter_async_context(DataFolder())
+            self.postgres, self.kafka = Postgres(self.folder), await Kafka.obtain(self.folder)
+            cleanup.push_async_callback(self.postgres.kill)
+            cleanup.push_async_callback(self.kafka.kill)
+            await asyncio.gather(self.postgres.start(), self.kafka.start())
+            self.to_postgres = await cleanup.enter_async_context(Wire(self.postgres.port))
+            url = self.postgres.url().replace(
+                f":{self.postgres.port}/", f":{self.to_postgres.port}/"
+            )
+            stack = Stack(
+                bus="kafka",
+                replicas=REPLICAS["table"],
+                database_url=url,
+                kafka_bootstrap=self.kafka.address,
+                env=self._env,
+            )
+            self.stack = await cleanup.enter_async_context(stack)
+            gateway_port = urlsplit(f"//{stack.address}").port
+            self.to_gateway = await cleanup.enter_async_context(Wire(gateway_port))
+            self._cleanup = cleanup.pop_all()
+        return self
+
+    async def __aexit__(self, *exception):
+        await self._cleanup.aclose()
+
+
+class Schedule:
+    def __init__(self, site, seed, progress):
+        """`progress()` counts the rounds played."""
+        self.dealt = Counter()
+        self._site = site
+        self.stack = site.stack
+        self._random = random.Random(seed)
+        self._progress = progress
+        self._busy = defaultdict(asyncio.Lock)
+
+    def every_fault(self):
+        """One of each, as (name, what it needs to itself, how to deal it), in a seeded order."""
+        site, faults = self._site, []
+        for name, count in REPLICAS.items():
+            for how in (self._kill, self._restart, self._freeze):
+                target = name, self._random.randrange(count)
+                deal = partial(how, *target, self._random.choice(FREEZE_SECONDS))
+                faults.append((f"{how.__name__[1:]} {name}", target, deal))
+        for server in (site.postgres, site.kafka):
+            seconds = self._random.choice(FREEZE_SECONDS)
+            faults.append((f"kill {server.name}", server, partial(_kill_server, server)))
+            faults.append(
+                (f"freeze {server.name}", server, partial(_freeze_server, server, seconds))
+            )
+        faults += [
+            ("shut postgres down at once", site.postgres, self._immediate_shutdown),
+            ("cut connections to postgres", site.postgres, partial(_cut, site.to_postgres)),
+            ("lose the answer to a commit", site.to_postgres, self._lose_commit_answer),
+            ("cut clients' connections", site.to_gateway, partial(_cut, site.to_gateway)),
+            ("lose the answer to a command", site.to_gateway, self._lose_command_answer),
+            ("wipe kafka", site.kafka, self._wipe_kafka),
+            ("redeliver and reorder records", site.kafka, self._replay_records),
+            ("add records that do not parse", site.kafka, self._add_garbage),
+        ]
+        self._random.shuffle(faults)
+        return faults
+
+    async def deal(self, faults):
+        """Two at a time, so that faults also strike during recoveries."""
+        faults = iter(faults)
+
+        async def lane():
+            for name, target, deal in faults:
+                async with self._busy[target]:
+                    await deal()
+                self.dealt[name] += 1
+                played = self._progress()
+                await eventually(lambda played=played: self._progress() > played, timeout=120)
+
+        async with asyncio.TaskGroup() as lanes:
+            for _ in range(LANES):
+                lanes.create_task(lane())
+
+    async def _kill(self, name, replica, seconds):
+        self.stack.pid(name, replica)  # Raises if it has died by itself.
+        await self.stack.kill(name, replica)
+        await self.stack.start(name, replica)
+
+    async def _restart(self, name, replica, seconds):
+        self.stack.pid(name, replica)
+        await self.stack.stop(name, replica)
+        await self.stack.start(name, replica)
+
+    async def _freeze(self, name, replica, seconds):
+        self.stack.freeze(name, replica)
+        await asyncio.sleep(seconds)
+        self.stack.thaw(name, replica)
+
+    async def _immediate_shutdown(self):
+        postgres = self._site.postgres
+        os.kill(postgres.pid, signal.SIGQUIT)
+        await eventually(lambda: not postgres.running)
+        await postgres.start()
+
+    async def _lose_commit_answer(self):
+        # Only an append sends Postgres a player's id inside an event: its field 1, of 16 bytes.
+        await self._site.to_postgres.lose_an_answer(lambda data: b"\x32\x28\x0a\x10" in data)
+
+    async def _lose_command_answer(self):
+        # Longer than any ping or window update.
+        await self._site.to_gateway.lose_an_answer(lambda data: len(data) > 120)
+
+    async def _wipe_kafka(self):
+        await self._site.kafka.kill()
+        shutil.rmtree(self._site.folder.path / "kafka" / "data")
+        await self._site.kafka.start()
+
+    async def _replay_records(self):
+        broker = await self._broker()
+        partitions = [TopicPartition(broker.topic, number) for number in range(PARTITIONS)]
+        async with AIOKafkaConsumer(**broker.client_options) as consumer:
+            consumer.assign(partitions)
+            for partition, end in (await consumer.end_offsets(partitions)).items():
+                consumer.seek(partition, max(0, end - RECORDS_REPLAYED))
+            batches = await eventually(lambda: consumer.getmany(timeout_ms=1000), timeout=120)
+        records = [record for batch in batches.values() for record in batch]
+        async with AIOKafkaProducer(**broker.client_options) as producer:
+            for record in reversed(records):
+                headers = list(record.headers)
+                await producer.send(broker.topic, record.value or b"", record.key, headers=headers)
+
+    async def _add_garbage(self):
+        broker = await self._broker()
+        async with AIOKafkaProducer(**broker.client_options) as producer:
+            for partition in range(PARTITIONS):
+                await producer.send(broker.topic, b"\xff\xfe garbage", partition=partition)
+                await producer.send(broker.topic, None, b"tombstone", partition=partition)
+
+    async def _broker(self):
+        broker = Broker(self._site.kafka.address, self.stack.kafka_topic)
+        await retry_while_unavailable("reach Kafka", lambda: ensure_topic(broker))
+        return broker
+
+
+async def _kill_server(server):
+    await server.kill()
+    await server.start()
+
+
+async def _freeze_server(server, seconds):
+    server.freeze()
+    await asyncio.sleep(seconds)
+    server.thaw()
+
+
+async def _cut(wire):
+    wire.cut()

@@ -1,0 +1,143 @@
+"""Bots play while faults strike. Afterwards nothing that they were told may be untrue."""
+
+import asyncio
+import contextlib
+import itertools
+import json
+import os
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from paigow_api import Client, Refusal
+from paigow_api.v1.events_pb2 import SET_BY_TIME_LIMIT
+from paigow_runtime.outages import OUTAGES
+from paigow_table.engine.views import redact
+from tests.support.command_line import paigow
+from tests.support.playing import logged_events
+from tests.support.waiting import eventually
+from tests.system.faults.players import Party
+from tests.system.faults.schedule import REPLICAS, Schedule, Site
+
+TABLES = 12
+PATIENCE_SECONDS = 180
+
+
+async def party_findings(stack, party):
+    events = await logged_events(stack, party.table_id)
+    cancelled = {event.buy_in_cancelled.buy_in for event in events}
+    logged = Counter(
+        (event.request.player_id, event.request.id_hash)
+        for event in events
+        if event.HasField("request") and event.seq not in cancelled
+    )
+    if logged != Counter(ack for witness in party.witnesses for ack in witness.acknowledged):
+        yield "the log does not have each acknowledged command exactly once"
+    if sum(event.HasField("showdown") for event in events) != party.rounds:
+        yield "a round is stuck or lost"
+    if any(event.hand_submitted.set_by == SET_BY_TIME_LIMIT for event in events):
+        yield "downtime ran out a player's clock"
+    for event in events:
+        redact(event)
+    public = [hash(event.SerializeToString()) for event in events]
+    for witness in party.witnesses:
+        # A watch starts with a snapshot, so it is compared from its first event.
+        start = public.index(witness.seen[0]) if witness.seen[0] in public else 0
+        if witness.seen != public[start : start + len(witness.seen)]:
+            seqs = {seen: seq for seq, seen in enumerate(public, 1)}
+            order = [seqs.get(seen, 0) for seen in witness.seen]
+            jumps = [(a, b) for a, b in itertools.pairwise(order) if b != a + 1]
+            yield f"a watcher saw something other than the log, from event to event: {jumps}"
+        if (await witness.player.balance()).wallet != 100_000 + witness.winnings:
+            yield "a wallet differs from its bot's own tally"
+
+
+def service_findings(stack):
+    for name, count in REPLICAS.items():
+        for replica in range(count):
+            for line in stack.log_path(name, replica).read_text().splitlines():
+                if line.startswith("{") and json.loads(line)["level"] in ("error", "critical"):
+                    yield f"{name} logged a fault: {line[-1500:]}"
+
+
+async def play_or_explain(stack, party, calm):
+    try:
+        await party.play(lambda: not calm.is_set())
+    except Refusal as refusal:
+        with contextlib.suppress(*OUTAGES):
+            for event in (await logged_events(stack, party.table_id))[-12:]:
+                kind, set_by = event.WhichOneof("kind"), event.hand_submitted.set_by
+                refusal.add_note(f"event {event.seq} at {event.at_ms}: {kind} {set_by or ''}")
+        raise
+
+
+async def survive(seed, faults_of, tmp_path, env=(), settling_seconds=90, buy_in_again=True):
+    """Returns what is wrong afterwards, the faults dealt, and the rounds played."""
+    async with (
+        Site(dict(env)) as site,
+        Client(f"127.0.0.1:{site.to_gateway.port}", deadline=PATIENCE_SECONDS) as client,
+    ):
+        parties = [Party(client, f"{seed} {number}", buy_in_again) for number in range(TABLES)]
+        schedule = Schedule(site, seed, lambda: sum(party.rounds for party in parties))
+        calm = asyncio.Event()
+        async with asyncio.TaskGroup() as playing:
+            for party in parties:
+                playing.create_task(play_or_explain(site.stack, party, calm))
+            await eventually(lambda: all(party.rounds for party in parties), timeout=120)
+            await schedule.deal(faults_of(schedule))
+            calm.set()
+
+        stack, export = site.stack, tmp_path / "export.jsonl"
+        findings = []
+        for command in (
+            ("reconcile", "--data", stack.data, "--wait", settling_seconds),
+            ("export", "--data", stack.data, "-o", export),
+            ("verify", export),
+        ):
+            status, output = await paigow("audit", *command)
+            findings += [f"audit {command[0]} failed: {output[-2000:]}"] if status else []
+        findings += [finding for p in parties async for finding in party_findings(stack, p)]
+        findings += service_findings(stack)
+    return findings, schedule.dealt, sum(party.rounds for party in parties)
+
+
+@pytest.mark.faults
+@pytest.mark.timeout(0)
+async def test_no_acknowledged_move_and_no_chip_is_lost(kafka_bootstrap, tmp_path, request, capsys):
+    seed, minutes = request.config.getoption("seed"), request.config.getoption("minutes")
+
+    def faults_of(schedule):
+        end = time.monotonic() + minutes * 60
+        yield from schedule.every_fault()
+        while time.monotonic() < end:
+            yield from schedule.every_fault()
+
+    async with asyncio.timeout(minutes * 60 + 900):
+        findings, dealt, rounds = await survive(seed, faults_of, tmp_path)
+    with capsys.disabled():
+        print(f"\nSeed {seed}: {dealt.total()} faults of {len(dealt)} kinds, {rounds:,} rounds.")
+    assert not findings, "\n".join(findings)
+
+
+async def test_the_suite_catches_a_consumer_without_its_cursor(kafka_bootstrap, tmp_path):
+    sabotage = os.pathsep.join([str(Path(__file__).parent / "without_cursor"), *sys.path])
+
+    def redeliveries(schedule):
+        faults = schedule.every_fault()
+        name, target, redeliver = next(f for f in faults if f[0].startswith("redeliver"))
+
+        async def until_it_harms():
+            await redeliver()
+            await eventually(lambda: any(service_findings(schedule.stack)), timeout=120)
+
+        return [(name, target, until_it_harms)]
+
+    # The ledger refuses a second payment and quarantines the table, which then takes no buy-in.
+    findings, _, _ = await survive(
+        1, redeliveries, tmp_path, {"PYTHONPATH": sabotage}, settling_seconds=10, buy_in_again=False
+    )
+    assert any(finding.startswith("audit reconcile failed") for finding in findings)
+    assert "a wallet differs from its bot's own tally" in findings

@@ -1,0 +1,184 @@
+"""A database goes back in time, while Kafka and the players remember what came after.
+
+The same backup is put back twice. `paigow restore` is held to three promises; then the rows alone
+are loaded, as a point-in-time recovery leaves them, and each promise must be seen to break.
+"""
+
+from contextlib import AsyncExitStack
+from types import SimpleNamespace
+
+import asyncpg
+import pytest
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
+
+from paigow_api import Client
+from paigow_api.v1.events_pb2 import Event, EventRun
+from paigow_tools.backup.archive import open_backup
+from paigow_tools.backup.load import load
+from tests.support.playing import deal, logged_events, play_round, query, seated
+from tests.support.waiting import eventually
+from tests.tools.audit.made_logs import receipts_text
+from tests.tools.backup.operating import (
+    at,
+    done,
+    exported,
+    posted_everything,
+    reconciled,
+    run,
+    start,
+    stop,
+)
+
+PLAYING = ("table", "settlement")
+
+
+@pytest.fixture(scope="module")
+async def story(start_stack, kafka_bootstrap, tmp_path_factory):
+    async with AsyncExitStack() as cleanup:
+        # With no sweep, whatever is posted has come through Kafka.
+        stack = start_stack(bus="kafka", env={"PAIGOW_SWEEP": "false"})
+        stack = await cleanup.enter_async_context(stack)
+        client = await cleanup.enter_async_context(Client(stack.address, deadline=90))
+        folder = tmp_path_factory.mktemp("lost-future")
+        story = SimpleNamespace(stack=stack, folder=folder, backup=folder / "backup.zip")
+        story.players, story.tables = await cleanup.enter_async_context(seated(client))
+        await play_round(story.tables)
+        await deal(story.tables)
+        await posted_everything(stack)
+        await done("backup", story.backup, *at(stack))
+        await live_the_future(story, client)
+
+        await stop(stack)
+        await done("restore", story.backup, "--replace", *at(stack))
+        await start(stack, PLAYING)
+        # These watches were left open, and resume from events that the log no longer has.
+        for table in story.tables:
+            await table.until(lambda table=table: table.view.round == 2)
+        await play_round(story.tables)
+        story.reconciled = await reconciled(stack)
+        story.restored = await outcome(story, "restored")
+
+        await stop(stack, PLAYING)
+        await load_rows_alone(stack, story.backup)
+        await deliver_again(stack, story.records)
+        await start(stack, PLAYING)
+        await eventually(lambda: lost_rounds_posted(story), timeout=90)
+        for table in story.tables:
+            await table.until(lambda table=table: table.view.round == 2 and table.must_submit)
+        await finish_round(story.tables)
+        await play_round(story.tables)
+        story.unprotected = await outcome(story, "unprotected")
+        yield story
+
+
+async def live_the_future(story, client):
+    """Rounds 2 to 4, and one at a new table. Settlement is away, and leaves them in Kafka."""
+    stack, tables = story.stack, story.tables
+    async with seated(client) as (others, new_tables):
+        await stack.stop("settlement")
+        await play_round(new_tables)
+        story.rounds = [round async for round in others[0].rounds(new_tables[0].id)]
+    await finish_round(tables)
+    for _ in range(2):
+        await play_round(tables)
+    story.rounds += [round async for round in story.players[0].rounds(tables[0].id)]
+    story.receipts = story.folder / "receipts.json"
+    story.receipts.write_text(receipts_text([round.receipt for round in story.rounds]))
+    events = [Event.FromString(round.receipt.event) for round in story.rounds]
+    story.lost = [e for e in events if (e.table_id, e.showdown.round) != (tables[0].id, 1)]
+    story.records = await records_up_to(stack, tables[0].id, tables[0].view.seq)
+
+
+async def finish_round(tables):
+    for table in tables:
+        last = (await table.submit(table.hand.house_way_low)).seq
+    for table in tables:
+        await table.until(lambda table=table: table.view.seq >= last)
+
+
+async def records_up_to(stack, table_id, seq):
+    records = []
+    async with AIOKafkaConsumer(
+        stack.kafka_topic, bootstrap_servers=stack.kafka_bootstrap, auto_offset_reset="earliest"
+    ) as consumer:
+        async for record in consumer:
+            if (run := EventRun.FromString(record.value)).table_id == table_id:
+                records.append(record)
+                if run.first_seq + len(run.events) > seq:
+                    break
+    return records
+
+
+async def deliver_again(stack, records):
+    """Settlement's offsets have passed them by now."""
+    async with AIOKafkaProducer(bootstrap_servers=stack.kafka_bootstrap) as producer:
+        for each in records:
+            await producer.send_and_wait(
+                stack.kafka_topic, each.value, each.key, headers=list(each.headers)
+            )
+
+
+async def load_rows_alone(stack, path):
+    connection = await asyncpg.connect(stack.admin_database_url, statement_cache_size=0)
+    with open_backup(path) as backup:
+        async with connection.transaction():
+            await load(connection, backup)
+    await connection.execute("DELETE FROM paigow_table.replicas")  # Spares a lease's wait.
+    await connection.close()
+
+
+async def lost_rounds_posted(story):
+    statement = "SELECT table_id, seq, at_ms FROM paigow_settlement.entries"
+    posted = set(map(tuple, await query(story.stack.admin_database_url, statement)))
+    return [e.showdown.round for e in story.lost if (e.table_id, e.seq, e.at_ms) in posted]
+
+
+async def outcome(story, name):
+    stack = story.stack
+    dealt = {event.showdown.seed for event in await logged_events(stack, story.tables[0].id)}
+    export = await exported(stack, story.folder / f"{name}.jsonl")
+    return SimpleNamespace(
+        posted=await lost_rounds_posted(story),
+        dealt_again=sorted(e.showdown.round for e in story.lost if e.showdown.seed in dealt),
+        verify=await run("audit", "verify", export, "--receipts", story.receipts),
+        settlement_log=stack.log_path("settlement").read_text(),
+    )
+
+
+def test_nothing_is_posted_from_the_lost_future(story):
+    assert "from another epoch" in story.restored.settlement_log
+    assert story.restored.posted == []
+    assert story.reconciled["rounds_posted"] == 2
+    assert story.unprotected.posted
+
+
+def test_no_seed_that_was_shown_is_dealt_again(story):
+    assert story.restored.dealt_again == []
+    assert story.unprotected.dealt_again == [2, 3]
+
+
+def test_verify_says_which_receipts_the_restore_lost(story):
+    said = " ".join(story.restored.verify.stdout.split())
+    assert story.restored.verify.exit_code == 0, said
+    assert said.startswith("The log is sound, but a restore lost 4 signed events")
+    assert "checked 1 receipt." in said
+    for event in story.lost:
+        assert f"{event.table_id} at event {event.seq} (a showdown of round" in said
+    assert story.unprotected.verify.exit_code == 1
+    assert "rule 'receipt'" in story.unprotected.verify.stdout
+
+
+async def test_a_new_epoch_protects_a_database_that_was_recovered_by_other_means(story):
+    stack = story.stack
+    await stop(stack, PLAYING)
+    await load_rows_alone(stack, story.backup)
+    await deliver_again(stack, story.records)
+    await done("restore", "--new-epoch", *at(stack))
+    await start(stack, PLAYING)
+    for table in story.tables:
+        await table.until(lambda table=table: table.view.round == 2)
+    await play_round(story.tables)
+    await posted_everything(stack)
+    recovered = await outcome(story, "recovered")
+    assert (recovered.posted, recovered.dealt_again) == ([], [])
+    assert "a restore lost 4 signed events" in recovered.verify.stdout

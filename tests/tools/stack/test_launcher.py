@@ -1,0 +1,134 @@
+"""`./run`, in a small checkout of its own whose packages come from a folder, not an index."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.checkout import ROOT
+
+RUN = ROOT / "run"
+
+PYPROJECT = """
+[build-system]
+requires = []
+build-backend = "backend"
+backend-path = ["."]
+[project]
+name = "paigow"
+version = "1"
+[tool.hatch]
+"""
+BACKEND = """
+import shutil
+
+def build_editable(wheel_directory, config_settings=None, metadata_directory=None):
+    shutil.copy("wheels/paigow-1-py3-none-any.whl", wheel_directory)
+    return "paigow-1-py3-none-any.whl"
+"""
+COMMAND = """
+import importlib.util, os, sys
+
+def main():
+    packages = [name for name in ("needed", "dev_tool") if importlib.util.find_spec(name)]
+    print(sys.argv[1:], packages, os.getcwd())
+"""
+
+
+def wheel(folder, name, files):
+    """Writes a wheel, and returns its lines for a lock."""
+    path = folder / f"{name}-1-py3-none-any.whl"
+    files = files | {
+        f"{name}-1.dist-info/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: 1\n",
+        f"{name}-1.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n",
+    }
+    record = f"{name}-1.dist-info/RECORD"
+    with zipfile.ZipFile(path, "w") as archive:
+        for file, text in files.items():
+            archive.writestr(file, text)
+        archive.writestr(record, "".join(f"{file},,\n" for file in [*files, record]))
+    return f"{name}==1 \\\n    --hash=sha256:{hashlib.sha256(path.read_bytes()).hexdigest()}\n"
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    root = tmp_path / "sòng bài"
+    for folder in ("requirements", "wheels", "source"):
+        (root / folder).mkdir(parents=True)
+    shutil.copy(RUN, root)
+    (root / "pyproject.toml").write_text(PYPROJECT)
+    (root / "backend.py").write_text(BACKEND)
+    (root / "source/command.py").write_text(COMMAND)
+    project = {
+        "_editable_impl_paigow.pth": str(root / "source"),
+        "paigow-1.dist-info/entry_points.txt": "[console_scripts]\npaigow = command:main\n",
+    }
+    wheel(root / "wheels", "paigow", project)
+    needed = wheel(root / "wheels", "needed", {"needed.py": ""})
+    dev_tool = wheel(root / "wheels", "dev_tool", {"dev_tool.py": ""})
+    (root / "requirements/run.txt").write_text(f"--no-index\n--find-links ../wheels\n{needed}")
+    (root / "requirements/dev.txt").write_text(
+        f"--no-index\n--find-links ../wheels\n{needed}{dev_tool}"
+    )
+    return root
+
+
+def run(checkout, *arguments, **env):
+    env = os.environ | {"PAIGOW_PYTHON": sys.executable} | env
+    return subprocess.run(
+        [checkout / "run", *arguments], cwd="/", env=env, capture_output=True, text=True
+    )
+
+
+def test_it_sets_up_once_quietly_and_hands_over_to_paigow(checkout):
+    with ThreadPoolExecutor() as pool:
+        both = list(pool.map(lambda _: run(checkout), range(2)))
+    assert [each.stdout for each in both] == ["['up'] ['needed'] /\n"] * 2, both
+    assert sum("Setting up" in each.stderr for each in both) == 1
+
+    for given, passed in [
+        (["--port", "9000"], ["up", "--port", "9000"]),
+        (["--help"], ["--help"]),
+        (["--version"], ["--version"]),
+        (["hand", "As Kd"], ["hand", "As Kd"]),
+    ]:
+        done = run(checkout, *given, LC_ALL="C")
+        assert (done.stdout, done.stderr) == (f"{passed} ['needed'] /\n", "")
+
+
+def test_dev_packages_come_with_test_and_outlast_a_change_of_the_run_lock(checkout):
+    assert run(checkout, "test", "-x").stdout == "['test', '-x'] ['needed', 'dev_tool'] /\n"
+    assert run(checkout).stderr == ""
+
+    with (checkout / "requirements/run.txt").open("a") as lock:
+        lock.write("# changed\n")
+    done = run(checkout)
+
+    assert "Setting up" in done.stderr
+    assert done.stdout == "['up'] ['needed', 'dev_tool'] /\n"
+
+
+def test_a_package_that_differs_from_the_lock_is_refused_until_it_is_right(checkout):
+    file = checkout / "wheels/needed-1-py3-none-any.whl"
+    genuine = file.read_bytes()
+    wheel(checkout / "wheels", "needed", {"needed.py": "altered = True"})
+
+    failed = run(checkout)
+    assert (failed.returncode, failed.stdout) == (1, "")
+    assert "DO NOT MATCH THE HASHES" in failed.stderr.splitlines()[-1]
+
+    file.write_bytes(genuine)
+    assert run(checkout).stdout == "['up'] ['needed'] /\n"
+
+
+def test_without_python_one_line_says_how_to_get_it(checkout, tmp_path):
+    (tmp_path / "dirname").symlink_to(shutil.which("dirname"))
+    done = run(checkout, PATH=str(tmp_path), PAIGOW_PYTHON="")
+    [line] = done.stderr.splitlines()
+    assert "needs Python 3.11 or newer and found none: install one" in line
+    assert done.returncode == 1

@@ -1,0 +1,1 @@
+"""The checks that an export or a receipt must pass."""

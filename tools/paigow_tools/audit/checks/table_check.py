@@ -1,0 +1,158 @@
+"""Checks one table's stretch of an export, line by line."""
+
+from hashlib import sha256
+
+from paigow_api.log import LOG_VERSION, round_reference
+from paigow_api.v1 import events_pb2 as events
+from paigow_api.v1.audit_pb2 import TableRange
+from paigow_api.v1.events_pb2 import Event
+from paigow_tools.audit.checks.allowed_events import Conduct
+from paigow_tools.audit.checks.commitments import Promises
+from paigow_tools.audit.checks.postings import Postings
+from paigow_tools.audit.checks.receipts import Witness
+from paigow_tools.audit.checks.showdowns import redo_showdown
+from paigow_tools.audit.findings import Broken, Remark, Rule, Tally, Unreadable, printable
+from paigow_tools.audit.format.records import Line
+
+LINES_PER_RUN = 128
+VOID_CAUSES = {events.VOID_CAUSE_RESTORE: "restore", events.VOID_CAUSE_LOST_KEY: "lost key"}
+
+
+class TableCheck:
+    def __init__(self, stretch: TableRange, tally: Tally, witness: Witness | None) -> None:
+        self._stretch = stretch
+        self._id = stretch.table_id
+        self._tally = tally
+        self._witness = witness
+        self._postings = Postings(stretch, tally)
+        self._promises = Promises(self._id, tally)
+        self._seq = stretch.first_seq - 1
+        self._at_ms = 0
+        self._events = 0
+        self._queued: list[Line] = []
+        self._owes_a_reset = False
+        whole = stretch.first_seq == 1
+        self._hash = b"" if whole else None
+        self._conduct = Conduct() if whole else None
+        if not whole:
+            tally.note("mid_stream", self._id)
+        if stretch.ledger.hold:
+            tally.note("quarantined", f"{self._id} at event {stretch.ledger.seq + 1}")
+
+    @property
+    def knows_the_state(self) -> bool:
+        """Every event from the first has been there, in order and allowed."""
+        return self._conduct is not None
+
+    def queue(self, line: Line) -> None:
+        """As `take`, but faster: a run of like work keeps the processor's caches warm."""
+        self._queued.append(line)
+        if len(self._queued) >= LINES_PER_RUN:
+            self._take_queued()
+
+    def _take_queued(self) -> None:
+        for line in self._queued:
+            self.take(line)
+        self._queued.clear()
+
+    def take(self, line: Line) -> None:
+        if line.difference:
+            seq = line.message.seq or self._seq + 1
+            detail = f"in the {line.kind}, {line.difference}"
+            self._tally.find(self._id, seq, Rule.READABLE_COPY, detail)
+        if line.kind == "event":
+            self._take_event(line.message, line.encoded, bool(line.difference))
+        else:
+            self._postings.take_entry(line.message)
+
+    def finish(self) -> None:
+        self._take_queued()
+        self._postings.finish()
+        self._tally.counts["events"] += self._events
+        last = self._stretch.last_seq
+        if self._seq != last:
+            detail = f"the events end at {self._seq}, and should end at {last}"
+            self._tally.find(self._id, min(self._seq, last) + 1, Rule.COMPLETE, detail)
+        elif self._hash != self._stretch.head:
+            detail = "the last event is not the head that the manifest covers"
+            self._tally.find(self._id, last, Rule.CHAIN, detail)
+
+    def _take_event(self, event: Event, encoded: bytes, is_suspect: bool) -> None:
+        kind, seq = event.WhichOneof("kind"), event.seq
+        if kind is None or event.version != LOG_VERSION:
+            if is_suspect and not seq:
+                self._seq, self._hash = self._seq + 1, None
+                self._lose_track()
+                return
+            where = f"event {seq} of table {printable(self._id)}"
+            raise Unreadable(
+                f"{where} is of a kind that this release does not know: upgrade paigow"
+            )
+        self._events += 1
+        self._follow_chain(event, seq, encoded)
+        try:
+            self._check_in_context(event, kind)
+        except Broken as broken:
+            self._tally.find(self._id, seq, broken.rule, broken.detail)
+            self._lose_track()
+        if kind == "showdown":
+            self._showdown(event.showdown, seq)
+        elif kind in ("round_voided", "dealer_reset"):
+            self._remark_on_void(event)
+        self._postings.take_event(event, seq, kind, encoded)
+        if self._witness is not None:
+            self._witness.see(event, encoded)
+
+    def _follow_chain(self, event: Event, seq: int, encoded: bytes) -> None:
+        at_ms, expected = event.at_ms, self._seq + 1
+        if seq != expected or event.table_id != self._id:
+            stranger = "" if event.table_id == self._id else f" of table {event.table_id}"
+            detail = f"event {seq}{stranger} comes where event {expected} should"
+            self._tally.find(self._id, expected, Rule.SEQUENCE, detail)
+            self._lose_track()
+        elif self._hash is not None and event.previous_hash != self._hash:
+            detail = f"it does not hold the hash of event {seq - 1}, so one of the two was changed"
+            self._tally.find(self._id, seq, Rule.CHAIN, detail)
+        elif at_ms < self._at_ms:
+            self._tally.find(self._id, seq, Rule.CLOCK, "it is dated before the event before it")
+        self._seq, self._at_ms, self._hash = seq, at_ms, sha256(encoded).digest()
+
+    def _check_in_context(self, event: Event, kind: str) -> None:
+        owed, self._owes_a_reset = self._owes_a_reset, kind == "round_voided"
+        if owed and kind != "dealer_reset":
+            raise Broken(Rule.ALLOWED, "a round was voided, and the dealer is not reset")
+        if self._conduct is not None:
+            self._conduct.take(event, kind)
+        self._promises.take(event, kind)
+
+    def _lose_track(self) -> None:
+        """Goes on as from mid-stream, so that one fault is not reported again at every event."""
+        if self._conduct is not None:
+            self._tally.note("state_lost", self._id)
+        self._conduct, self._promises = None, Promises(self._id, self._tally)
+
+    def _showdown(self, showdown: events.Showdown, seq: int) -> None:
+        self._tally.counts["rounds"] += 1
+        try:
+            redo_showdown(showdown)
+        except Broken as broken:
+            self._tally.find(self._id, seq, broken.rule, broken.detail)
+        remark_on_showdown(self._id, showdown, self._tally)
+
+    def _remark_on_void(self, event: Event) -> None:
+        if event.HasField("round_voided"):
+            reference = round_reference(self._id, event.round_voided.round)
+            cause = VOID_CAUSES.get(event.round_voided.cause, "no cause")
+            self._tally.note(Remark.VOIDED, f"{reference} ({cause})")
+        else:
+            cause = VOID_CAUSES.get(event.dealer_reset.cause, "no cause")
+            self._tally.note(Remark.DEALER_RESET, f"{self._id} at event {event.seq} ({cause})")
+
+
+def remark_on_showdown(table_id: str, showdown: events.Showdown, tally: Tally) -> None:
+    if not showdown.entropy:
+        tally.note(Remark.NO_ENTROPY, round_reference(table_id, showdown.round))
+    for hand in showdown.hands[:]:
+        if hand.set_by == events.SET_BY_TIME_LIMIT:
+            reference = round_reference(table_id, showdown.round)
+            tally.note(Remark.TIMED_OUT, f"{reference} for {hand.player_id}")

@@ -1,1 +1,0 @@
-"""The subcommands of `paigow audit`. Each module defines `command`, and imports little."""

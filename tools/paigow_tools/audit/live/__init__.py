@@ -1,0 +1,1 @@
+"""The audit's calls to a running service."""

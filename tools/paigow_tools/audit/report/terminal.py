@@ -1,0 +1,130 @@
+"""Verdicts, for a person at a terminal."""
+
+import shutil
+import textwrap
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from paigow_api.v1.audit_pb2 import Manifest
+from paigow_tools.audit.checks.verdict import REMARKS, Verdict
+from paigow_tools.audit.findings import Tally, counted, printable
+from paigow_tools.cli.options.dates import show_moment
+
+if TYPE_CHECKING:
+    from paigow_tools.audit.live.reconcile import Reconciliation
+
+FINDINGS_SHOWN = 20
+RESTORES_SHOWN = 5
+MAX_WIDTH = 100
+
+
+def scope(manifest: Manifest) -> str:
+    selection = manifest.selection
+    tables = f"table {printable(selection.table_id)}" if selection.table_id else "all tables"
+    since = show_moment(selection.since_ms) if selection.since_ms else "the start"
+    until_ms = min(selection.until_ms or manifest.began_ms, manifest.began_ms)
+    return f"{tables}, from {since} to {show_moment(until_ms)}"
+
+
+def what_was_checked(verdict: Verdict) -> list[str]:
+    counts, manifest = verdict.tally.counts, verdict.manifest
+    lines = [f"Redid {counted(counts['rounds'], 'round')} at {counted(counts['tables'], 'table')}"]
+    if verdict.is_export:
+        entries = counted(counts["entries"], "ledger entry", "ledger entries")
+        lines[0] += f", from {counted(counts['events'], 'event')} and {entries}"
+    if manifest is not None:
+        lines.append(f"It claims to hold {scope(manifest)}")
+        for restore in manifest.lineage.restores[-RESTORES_SHOWN:]:
+            lost = f"{show_moment(restore.kept_until_ms)} to {show_moment(restore.at_ms)}"
+            lines.append(f"It says that a restore took back all from {lost}")
+    kept = [
+        counted(counts[name], *nouns)
+        for name, nouns in {
+            "receipts": ("receipt",),
+            "witnessed_seeds": ("seed hash", "seed hashes"),
+            "witnessed_entropy": ("entropy value",),
+        }.items()
+        if counts[name]
+    ]
+    if kept:
+        lines.append(f"Of what the player kept, checked {', '.join(kept)}")
+    if verdict.key_is_trusted and verdict.is_sound:
+        lines.append("The signatures are by a key that you trust")
+    return [f"{line}." for line in lines]
+
+
+def show_verdict(verdict: Verdict) -> None:
+    tally = verdict.tally
+    if verdict.is_sound and verdict.loss:
+        click.secho(f"{verdict.loss}.", fg="yellow", bold=True)
+    else:
+        _headline(tally, "Sound.", "NOT SOUND")
+    for line in what_was_checked(verdict):
+        _wrapped(line, "")
+    show_findings(tally)
+    click.secho("\nWithin the rules, and worth a look", bold=True)
+    for remark, title in REMARKS.items():
+        if verdict.is_export or tally.counts[remark]:
+            _wrapped(verdict.examples(remark), f"  {title:<30}{tally.counts[remark]:>7,}  ")
+    click.secho("\nNot checked", bold=True)
+    for gap in verdict.unchecked.values():
+        _wrapped(gap, "  - ")
+
+
+def show_reconciliation(result: "Reconciliation") -> None:
+    tally, counts = result.tally, result.tally.counts
+    if result.is_sound and result.lagging:
+        click.secho("Behind, with nothing lost so far.", fg="yellow", bold=True)
+    else:
+        _headline(tally, "The ledger matches the log.", "THE LEDGER DOES NOT MATCH THE LOG")
+    rows = [
+        ("Tables", f"{counts['tables']:,}"),
+        ("Rounds posted once", f"{counts['rounds_posted']:,} of {counts['rounds']:,}"),
+        ("Buy-ins matched", f"{counts['buy_ins_matched']:,}"),
+        ("Stacks equal", f"{counts['stacks_equal']:,}"),
+        ("Accounts summed", f"{counts['accounts']:,}"),
+        ("Total of all accounts", f"{result.ledger_total:,}"),
+    ]
+    for title, figure in rows:
+        click.echo(f"  {title:<23}{figure}")
+    show_findings(tally)
+    if result.lagging:
+        events, tables = counts["events_behind"], counts["tables_behind"]
+        click.echo(f"\nStill to post: {counted(events, 'event')} at {counted(tables, 'table')}.")
+        for table, posted, logged in result.lagging[:FINDINGS_SHOWN]:
+            click.echo(f"  table {printable(table)} is at event {posted:,} of {logged:,}")
+
+
+def show_table(headings: Sequence[str], rows: Sequence[Sequence[str]], numbers_from: int) -> None:
+    """Columns from `numbers_from` on are set to the right."""
+    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
+    for row in (headings, *rows):
+        cells = [
+            cell.rjust(width) if index >= numbers_from else cell.ljust(width)
+            for index, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ]
+        click.secho("  ".join(cells).rstrip(), bold=row is headings or None)
+
+
+def _headline(tally: Tally, good: str, bad: str) -> None:
+    if tally.findings:
+        click.secho(f"{bad}: {counted(tally.counts['findings'], 'finding')}.", fg="red", bold=True)
+    else:
+        click.secho(good, fg="green", bold=True)
+
+
+def show_findings(tally: Tally) -> None:
+    for finding in tally.findings[:FINDINGS_SHOWN]:
+        place = finding.place and f"{finding.place}, "
+        click.secho(f"\n  {place}rule '{finding.rule}'", fg="red")
+        _wrapped(finding.detail, "    ")
+    if (more := tally.counts["findings"] - FINDINGS_SHOWN) > 0:
+        click.echo(f"\n  … and {more:,} more; --json lists the first {len(tally.findings)}.")
+
+
+def _wrapped(text: str, lead: str) -> None:
+    width = max(min(shutil.get_terminal_size((MAX_WIDTH, 24)).columns, MAX_WIDTH), len(lead) + 30)
+    lines = textwrap.wrap(text, width - len(lead), break_on_hyphens=False)
+    click.echo((lead + f"\n{' ' * len(lead)}".join(lines)).rstrip())

@@ -1,0 +1,41 @@
+"""`paigow audit keys`."""
+
+import json
+
+import click
+
+from paigow_tools.audit.findings import printable
+from paigow_tools.cli.options.access import Access, json_option, with_access
+
+
+@click.command("keys")
+@json_option
+@with_access
+def command(as_json: bool, access: Access) -> None:
+    """Print the operator's public keys, current and retired.
+
+    Keep them from before any dispute, and give the file to `verify --key`. It needs no token.
+
+    \b
+    Example:
+      paigow audit keys > operator.keys
+    """
+    from paigow_api.v1.table_pb2 import ListReceiptKeysRequest
+    from paigow_api.v1.table_pb2_grpc import TableServiceStub
+
+    listed = access.run(
+        None,
+        lambda anyone: anyone.call(
+            TableServiceStub(anyone.channel).ListReceiptKeys, ListReceiptKeysRequest()
+        ),
+    )
+    if as_json:
+        keys = [
+            {"key_id": key.key_id, "public_key": key.public_key.hex(), "current": key.current}
+            for key in listed.keys
+        ]
+        click.echo(json.dumps({"keys": keys}))
+        return
+    for key in listed.keys:
+        standing = "current" if key.current else "retired"
+        click.echo(f"{key.public_key.hex()}  {printable(key.key_id)}  {standing}")

@@ -1,0 +1,99 @@
+"""`paigow audit statement`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from paigow_tools.audit.findings import printable
+from paigow_tools.cli.admin.acting import the_player
+from paigow_tools.cli.options import values as options
+from paigow_tools.cli.options.access import Access, json_option, with_access
+from paigow_tools.cli.options.dates import Span, show_moment
+
+if TYPE_CHECKING:
+    from paigow_api.v1.lobby_pb2 import Player
+    from paigow_tools.audit.live.statements import Row
+    from paigow_tools.staff.calls import Staff
+
+DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t"}
+
+
+@click.command("statement")
+@options.player_option
+@options.since_option
+@options.until_option
+@click.option("--csv", "as_csv", is_flag=True, help="For a spreadsheet.")
+@click.option(
+    "--delimiter",
+    type=click.Choice(list(DELIMITERS)),
+    default="comma",
+    show_default=True,
+    help="Excel wants semicolons where decimals have commas.",
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path, dir_okay=False),
+    metavar="FILE",
+    help="Write the CSV here.",
+)
+@json_option
+@with_access
+def command(
+    player: str,
+    since: Span | None,
+    until: Span | None,
+    as_csv: bool,
+    delimiter: str,
+    output: Path | None,
+    as_json: bool,
+    access: Access,
+) -> None:
+    """List every movement of a player's chips, with running balances.
+
+    \b
+    Example:
+      paigow audit statement --player Lotus --csv -o lotus.csv
+    """
+    from paigow_tools.audit.live import statements
+    from paigow_tools.audit.live.download import replacing
+
+    if as_json and (as_csv or output):
+        raise click.UsageError("give --json or --csv, not both")
+    since_ms, until_ms = options.window(since, until)
+    found, rows = access.run("auditor", lambda auditor: _read(auditor, player))
+    rows = [row for row in rows if since_ms <= row.at_ms and not 0 < until_ms <= row.at_ms]
+    if as_json:
+        lines = [row._asdict() for row in rows]
+        click.echo(json.dumps({"player_id": found.player_id, "name": found.name, "lines": lines}))
+    elif output:
+        with options.writing(output), replacing(output) as file:
+            file.write(statements.as_csv(found.name, rows, DELIMITERS[delimiter]))
+    elif as_csv:
+        sys.stdout.buffer.write(statements.as_csv(found.name, rows, DELIMITERS[delimiter]))
+    else:
+        _show(found, rows)
+
+
+async def _read(auditor: "Staff", name_or_id: str) -> "tuple[Player, list[Row]]":
+    from paigow_tools.audit.live.statements import newest_first, with_balances
+
+    found = await the_player(auditor, name_or_id)
+    lines = [line async for line in newest_first(auditor, found.player_id)]
+    return found, list(with_balances(reversed(lines)))
+
+
+def _show(player: "Player", rows: "list[Row]") -> None:
+    from paigow_tools.audit.report.terminal import show_table
+
+    click.echo(f"{printable(player.name)} ({printable(player.player_id)})\n")
+    cells = [
+        [show_moment(row.at_ms), row.kind, printable(row.reference or row.table or row.reason, 40)]
+        + [f"{n:+,}" if n else "" for n in (row.wallet_change, row.escrow_change, row.stack_change)]
+        + [f"{row.total:,}"]
+        for row in rows
+    ]
+    show_table(("time", "kind", "where", "wallet", "escrow", "stack", "total"), cells, 3)

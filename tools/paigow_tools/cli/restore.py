@@ -1,0 +1,110 @@
+"""`paigow restore`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from paigow_tools.cli.options.access import json_option
+from paigow_tools.cli.options.backup_site import chosen_site, site_options
+
+if TYPE_CHECKING:
+    from paigow_tools.backup.recovery import Recovery
+
+ROUNDS_NAMED = 10
+
+
+@click.command("restore")
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.option("--replace", is_flag=True, help="Discard the game that is there now.")
+@click.option("--check", is_flag=True, help="Only check that FILE is whole.")
+@click.option("--new-epoch", is_flag=True, help="No FILE: Postgres was taken back by other means.")
+@click.option("--lost-dealer-key", is_flag=True, help="No FILE: void the rounds that need it.")
+@site_options
+@json_option
+def command(
+    file: Path | None,
+    replace: bool,
+    check: bool,
+    new_epoch: bool,
+    lost_dealer_key: bool,
+    data: Path | None,
+    database_url: str | None,
+    keys: Path | None,
+    as_json: bool,
+) -> None:
+    """Bring a game back from a backup, with its services stopped.
+
+    Open rounds are voided and every table gets a new seed, since the old ones may have been shown.
+
+    \b
+    Examples:
+      paigow restore monday.zip                                 onto this machine
+      paigow restore monday.zip --database-url URL --keys keys  anywhere else
+      paigow restore --new-epoch --database-url URL --keys keys
+                            after a point-in-time recovery, or a failover that lost commits
+    """
+    if [file is not None, new_epoch, lost_dealer_key].count(True) != 1:
+        raise click.UsageError("give one of FILE, --new-epoch and --lost-dealer-key")
+    if file is None and (replace or check):
+        raise click.UsageError("--replace and --check go with FILE")
+
+    import asyncio
+
+    from paigow_tools.backup import recovery, summary
+    from paigow_tools.backup.archive import open_backup
+    from paigow_tools.backup.key_files import saved_rings
+    from paigow_tools.backup.load import require_loadable
+
+    facts: dict[str, object] = {}
+    lines: list[str] = []
+    done = None
+    if file is None:
+        way_on = recovery.draw_new_epoch if new_epoch else recovery.give_up_dealer_key
+        done = asyncio.run(way_on(chosen_site(data, database_url, keys)))
+    else:
+        with open_backup(file) as backup:
+            if check:
+                require_loadable(backup)
+                saved_rings(backup)
+            else:
+                site = chosen_site(data, database_url, keys)
+                done = asyncio.run(recovery.restore(site, backup, replace=replace))
+        facts = summary.contents(backup.manifest)
+        opening = "The backup is whole. It holds" if check else "Restored"
+        lines = [f"{opening} {summary.describe(backup.manifest)}."]
+    if done is not None:
+        facts, lines = facts | _facts(done), lines + _lines(done)
+    click.echo(json.dumps(facts) if as_json else "\n".join(lines))
+
+
+def _facts(done: "Recovery") -> dict[str, object]:
+    return {
+        "epoch": done.resets.epoch,
+        "tables_reset": len(done.resets.tables),
+        "voided_rounds": done.resets.voided_rounds,
+        "sessions_ended": done.sessions_ended,
+        "lost_keys": done.lost_keys,
+        "keys_set_aside": done.keys_set_aside and str(done.keys_set_aside),
+    }
+
+
+def _lines(done: "Recovery") -> list[str]:
+    from paigow_tools.audit.findings import counted
+
+    epoch, tables, voided = done.resets
+    lost = ", ".join(done.lost_keys)
+    opening = f"Gave up the dealer key {lost}" if lost else f"Began epoch {epoch}"
+    lines = [f"{opening}, with a new seed at {counted(len(tables), 'open table')}."]
+    if voided:
+        named = ", ".join(voided[:ROUNDS_NAMED]) + (", …" if voided[ROUNDS_NAMED:] else "")
+        lines.append(f"Voided {counted(len(voided), 'round')}, moving no chips: {named}.")
+    if done.sessions_ended:
+        lines.append(f"Signed out {counted(done.sessions_ended, 'session')} of accounts.")
+    if done.keys_set_aside:
+        lines.append(f"The keys that were in the way are in {done.keys_set_aside}.")
+    lines.append("Now start the services, and run `paigow audit reconcile`.")
+    if not lost:
+        lines.append("Bans, erasures and new passwords from the lost time must be made again.")
+    return lines

@@ -1,0 +1,1 @@
+"""Reaching a running service as an operator or an auditor."""
