@@ -1,5 +1,21 @@
 """What tools may ask of this service's data."""
 
-from paigow_lobby.store.schema import MIGRATIONS, SCHEMA
+import asyncio
 
-__all__ = ["MIGRATIONS", "SCHEMA"]
+from paigow_lobby.store.schema import MIGRATIONS, SCHEMA
+from paigow_runtime.admin.acts import NewAct, record
+from paigow_runtime.database import connected_to_schema
+from paigow_runtime.tokens import Caller
+
+__all__ = ["MIGRATIONS", "SCHEMA", "record_act"]
+
+RECORD_SECONDS = 5.0
+
+
+async def record_act(url: str, caller: Caller, act: NewAct) -> None:
+    """Records an operator's act with no lobby running. It gives up after `RECORD_SECONDS`."""
+    async with (
+        asyncio.timeout(RECORD_SECONDS),
+        connected_to_schema(url, SCHEMA, timeout=RECORD_SECONDS) as database,
+    ):
+        await record(database, caller, act)

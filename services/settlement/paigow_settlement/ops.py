@@ -1,5 +1,5 @@
 """What tools may ask of this service's data."""
 
-from paigow_settlement.store.schema import MIGRATIONS, SCHEMA
+from paigow_settlement.store.schema import MIGRATIONS, SCHEMA, stored_bytes
 
-__all__ = ["MIGRATIONS", "SCHEMA"]
+__all__ = ["MIGRATIONS", "SCHEMA", "stored_bytes"]

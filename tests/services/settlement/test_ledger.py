@@ -230,7 +230,7 @@ async def test_a_consumer_that_slept_through_a_restore_posts_nothing_from_before
     table = await books.table_with_rounds("TAB1E000", rounds=1)
     await books.follower.take_records([books.record(table, 1, 5)])
     lost = [books.record(table, 6, 9)]
-    await books.database._pool.expire_connections()
+    await books.database._source.expire_connections()
     books.log.epoch = "restored"
     await retry_while_unavailable("post", lambda: books.follower.take_records(lost))
     assert (await books.cursor(table))["seq"] == 5

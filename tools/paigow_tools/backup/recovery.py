@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import AsyncIterator, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from paigow_runtime.database import Database
 from paigow_runtime.keys import Keyring, ensure_keys, load_keyring
@@ -115,17 +115,7 @@ async def _require_stopped(connection: Connection, schemas: Sequence[str]) -> No
 async def _up_to_date(connection: Connection, schema: str) -> Database:
     await act_as_owner(connection, schema)
     await migrate(connection, schema, migrations_of(schema))
-    return _WithinTransaction(connection)
-
-
-class _WithinTransaction(Database):
-    """Lets a service's own code work on the one connection that holds the transaction."""
-
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-
-    def connection(self) -> contextlib.AbstractAsyncContextManager[Any]:
-        return contextlib.nullcontext(self._connection)
+    return Database(connection)
 
 
 @contextlib.contextmanager

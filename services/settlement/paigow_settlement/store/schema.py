@@ -1,8 +1,9 @@
-"""The name of this service's schema, and the migrations that make it."""
+"""This service's schema: its name, the migrations that make it, and its size."""
 
 from pathlib import Path
 
 from paigow_runtime.admin import acts
+from paigow_runtime.database import Database
 from paigow_runtime.feed import follower as feed
 
 SCHEMA = "paigow_settlement"
@@ -11,3 +12,13 @@ MIGRATIONS = {
     **acts.MIGRATIONS,
     "settlement": Path(__file__).parent / "migrations",
 }
+
+_STORED_BYTES = f"""
+    SELECT sum(pg_total_relation_size(oid))::bigint FROM pg_class
+    WHERE relnamespace = '{SCHEMA}'::regnamespace AND relkind = 'r'
+"""
+
+
+async def stored_bytes(database: Database) -> int:
+    """Returns the size of the schema's tables in Postgres, with their indexes."""
+    return int(await database.fetchval(_STORED_BYTES))
