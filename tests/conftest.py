@@ -1,4 +1,4 @@
-"""Fixtures for real servers. A test that asks for none starts, and imports, none of them."""
+"""The test run's options, and fixtures for real servers, which start only when a test asks."""
 
 import asyncio
 import os
@@ -7,7 +7,9 @@ import pytest
 from hypothesis import settings
 
 import paigow_tools  # noqa: F401 - it prepares gRPC, before any test uses that
-from tests.support.scheduling import BySharedStack, turn_of
+from tests.support.halves import needs_server
+from tests.support.progress import ProgressByFile
+from tests.support.scheduling import BySharedStack, start_order, worker_count
 
 settings.register_profile("paigow", derandomize=True, deadline=None, database=None)
 settings.load_profile("paigow")
@@ -23,20 +25,49 @@ KEPT_SETTINGS = (
     "PAIGOW_REQUIRE_ALL",
     "PAIGOW_TEST_",
 )
+MARKERS = (
+    "server: needs a server or a browser, so --fast leaves it out",
+    "faults: the fault suite, which --faults runs alone",
+    "simulation: the seeded simulation, which --simulate runs alone",
+)
 
 
 def pytest_addoption(parser):
-    faults = parser.getgroup("the fault suite")
-    faults.addoption("--faults", action="store_true", help="run it alone")
-    faults.addoption("--seed", type=int, default=1, help="of its schedule")
-    faults.addoption("--minutes", type=float, default=0, help="go on dealing faults for this long")
+    group = parser.getgroup("paigow", "Pai Gow")
+    group.addoption("--fast", action="store_true", help="only tests with no server or browser")
+    group.addoption("--faults", action="store_true", help="only the fault suite")
+    group.addoption("--simulate", action="store_true", help="only the simulation")
+    group.addoption("--seed", type=int, default=1, help="the seed of the faults or the simulation")
+    group.addoption("--minutes", type=float, default=0, help="go on with either for this long")
+
+
+def pytest_itemcollected(item):
+    if needs_server(item):
+        item.add_marker("server")
 
 
 def pytest_collection_modifyitems(config, items):
-    if config.getoption("faults"):
-        items[:] = [item for item in items if item.get_closest_marker("faults")]
+    if left_out := [item for item in items if not _is_wanted(item, config.option)]:
+        config.hook.pytest_deselected(items=left_out)
+        items[:] = [item for item in items if _is_wanted(item, config.option)]
     if hasattr(config, "workerinput"):
-        items.sort(key=turn_of)
+        items.sort(key=start_order)
+
+
+def _is_wanted(item, option):
+    markers = {marker.name for marker in item.iter_markers()}
+    if option.fast and "server" in markers:
+        return False
+    if option.faults or option.simulate:
+        return (option.faults and "faults" in markers) or (
+            option.simulate and "simulation" in markers
+        )
+    return True
+
+
+def pytest_xdist_auto_num_workers(config):
+    # With None, xdist reads its own variable.
+    return None if "PYTEST_XDIST_AUTO_NUM_WORKERS" in os.environ else worker_count(config)
 
 
 def pytest_xdist_make_scheduler(config, log):
@@ -44,14 +75,17 @@ def pytest_xdist_make_scheduler(config, log):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "faults: the fault suite, which --faults runs alone")
+    for marker in MARKERS:
+        config.addinivalue_line("markers", marker)
+    if config.option.numprocesses and config.option.verbose == 0:
+        config.pluginmanager.register(ProgressByFile(config))
     for name in list(os.environ):
         if name.startswith("PAIGOW_") and not name.startswith(KEPT_SETTINGS):
             del os.environ[name]
 
 
 def pytest_collection_finish(session):
-    """A first download belongs here, where its progress shows and no test's time limit runs."""
+    """Downloads missing servers now, while progress shows and no test's time limit runs."""
     wanted = {name for item in session.items for name in getattr(item, "fixturenames", ())}
     if "shared_servers" in wanted and not session.config.option.collectonly:
         from tests.support.servers import fetch_programs

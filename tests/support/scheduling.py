@@ -1,28 +1,58 @@
-"""How parallel workers share the tests. Starting a stack is most of what a test costs."""
+"""How many workers run the tests, and how they share them.
 
+Starting a stack is most of what a test costs, so tests that share one stay on one worker.
+"""
+
+import os
+from pathlib import Path
+
+import psutil
 from xdist.scheduler import LoadScopeScheduling
 
-# The tests in each of these folders share a stack, so they stay on one worker.
+# The tests in each of these folders share a stack.
 WHOLE_FOLDERS = ("tests/system/browser/", "tests/system/api/", "tests/services/gateway/")
 # Begun last, any of these would leave the other workers idle.
 LONGEST_FIRST = (
-    *(
-        "tests/system/browser/",
-        "tests/system/api/",
-        "tests/system/examples/",
-        "tests/system/faults/",
-    ),
-    *(
-        "tests/system/packaging/",
-        "tests/deploy/",
-        "tests/tools/backup/",
-        "tests/system/upgrade/",
-        "tests/tools/stack/",
-    ),
+    "tests/system/browser/",
+    "tests/system/api/",
+    "tests/system/examples/",
+    "tests/system/faults/",
+    "tests/system/packaging/",
+    "tests/system/released/",
+    "tests/deploy/",
+    "tests/tools/backup/",
+    "tests/system/upgrade/",
+    "tests/tools/stack/",
+    "tests/simulation/",
+    "tests/tools/strategy/",
 )
 
+MAX_WORKERS = 8
+# A worker may have its own Postgres, Kafka, services and browser.
+BYTES_PER_WORKER = 1 << 30
+# Up to this many named files or tests, starting workers takes longer than it saves.
+FEW_NAMED = 3
 
-def turn_of(item):
+
+def worker_count(config):
+    """Returns the number of workers that `-n auto` stands for. With 0, pytest runs the tests."""
+    option = config.option
+    wants_terminal = option.capture == "no" or option.trace or option.stepwise
+    if option.faults or option.simulate or wants_terminal or _names_few_tests(config):
+        return 0
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # Tests with servers mostly wait on them, so more workers than cores still pays.
+    wanted = cores if option.fast else 2 * cores
+    count = min(wanted, MAX_WORKERS, psutil.virtual_memory().available // BYTES_PER_WORKER)
+    return count if count > 1 else 0
+
+
+def _names_few_tests(config):
+    paths = [Path(argument.partition("::")[0]) for argument in config.args]
+    return len(set(paths)) <= FEW_NAMED and all(path.is_file() for path in paths)
+
+
+def start_order(item):
     turns = (turn for turn, folder in enumerate(LONGEST_FIRST) if item.nodeid.startswith(folder))
     return next(turns, len(LONGEST_FIRST))
 
