@@ -3,8 +3,8 @@
 from typing import NoReturn
 
 from paigow_api.v1 import admin_pb2, audit_pb2, internal_pb2, lobby_pb2
-from paigow_lobby.consumer import DirectoryConsumer
 from paigow_lobby.domain.options import Options
+from paigow_lobby.feed.kafka import DirectoryConsumer
 from paigow_lobby.game_file import load_game
 from paigow_lobby.passwords import Passwords
 from paigow_lobby.rpc.accounts import AccountsApi
@@ -13,11 +13,15 @@ from paigow_lobby.rpc.audit import AuditApi
 from paigow_lobby.rpc.directory import DirectoryApi
 from paigow_lobby.rpc.quick_seat import QuickSeatApi
 from paigow_lobby.rpc.rebuild import RebuildApi
-from paigow_lobby.rpc.tables import HostApi
+from paigow_lobby.rpc.tables import TablesApi
 from paigow_lobby.settings import LobbySettings
+from paigow_lobby.store.directory import Directory
+from paigow_lobby.store.players import Players
 from paigow_lobby.store.projection import DirectoryProjection
+from paigow_lobby.store.quick_seats import QuickSeats
 from paigow_lobby.store.schema import MIGRATIONS
 from paigow_lobby.store.sessions import Sessions
+from paigow_lobby.store.tables import Tables
 from paigow_runtime.admin import key_journal, roll_call
 from paigow_runtime.database import open_service_database
 from paigow_runtime.feed.wiring import follow_log
@@ -42,27 +46,32 @@ async def wire(service: Service, settings: LobbySettings) -> None:
     )
 
     sessions = Sessions(database, token_keys, settings.token_seconds)
+    players = Players(database, sessions)
+    directory = Directory(database)
+    tables = Tables(database, settings.tables_per_player)
+    quick_seats = QuickSeats(database)
     passwords = Passwords()
-    accounts = AccountsApi(database, sessions, passwords, service.guard, settings)
-    directory = DirectoryApi(database, options)
-    host = HostApi(
-        database, service.peers, follower, directory, options, settings.tables_per_player
-    )
-    quick_seat = QuickSeatApi(database, service.peers, host, options)
+
+    accounts = AccountsApi(players, sessions, passwords, service.guard, settings)
+    directory_api = DirectoryApi(directory, options)
+    tables_api = TablesApi(tables, service.peers, follower, directory_api, options)
+    quick_seat = QuickSeatApi(quick_seats, directory, tables, tables_api, service.peers, options)
 
     async def tidy() -> None:
         await sessions.forget_expired()
-        await quick_seat.forget_old_requests()
+        await quick_seats.forget_old_requests()
 
     ended = repeatedly("read sessions", ENDED_SESSIONS_SECONDS, accounts.note_ended_sessions)
     service.background("sessions", ended)
     service.background("tidying", repeatedly("tidy up", TIDY_SECONDS, tidy))
     public = lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]
-    service.serve(public, accounts, options, directory, host, quick_seat)
+    service.serve(public, accounts, directory_api, tables_api, quick_seat)
     service.serve(internal_pb2.DESCRIPTOR.services_by_name["LobbyInternalService"], accounts)
     audit = audit_pb2.DESCRIPTOR.services_by_name["LobbyAuditService"]
-    service.serve(audit, AuditApi(database), RebuildApi(database, follower.source))
-    admin = AdminApi(database, token_keys, passwords, accounts.note_ended_sessions, follower)
+    service.serve(audit, AuditApi(players), RebuildApi(database, follower.source))
+    admin = AdminApi(
+        database, players, directory, token_keys, passwords, accounts.note_ended_sessions, follower
+    )
     service.serve(admin_pb2.DESCRIPTOR.services_by_name["LobbyAdminService"], admin)
     replica = roll_call.this_replica("lobby", settings)
     roll_call.keep_answering(service, database, lambda: replica)

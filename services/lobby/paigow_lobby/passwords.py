@@ -1,4 +1,4 @@
-"""Argon2id, off the event loop and behind a bounded queue."""
+"""Hashes and checks passwords with Argon2id, off the event loop and behind a bounded queue."""
 
 import asyncio
 import unicodedata
@@ -20,7 +20,7 @@ MAX_QUEUED = 64
 
 class Passwords:
     def __init__(self) -> None:
-        # OWASP's minimum: the library's default of 64 MiB a hash would double the lobby's memory.
+        # This is OWASP's minimum. The library's 64 MiB a hash would double the lobby's memory.
         self._hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
         self._threads = ThreadPoolExecutor(THREADS)
         self._queued = 0
@@ -29,15 +29,15 @@ class Passwords:
         if not MIN_LENGTH <= len(password) <= MAX_LENGTH:
             message = f"a password has {MIN_LENGTH} to {MAX_LENGTH} characters"
             raise Refusal(Reason.PASSWORD_INVALID, message, min=MIN_LENGTH, max=MAX_LENGTH)
-        return await self._run(lambda: self._hasher.hash(_normal(password)))
+        return await self._run(lambda: self._hasher.hash(_normalized(password)))
 
     async def matches(self, password: str, stored: str | None) -> bool:
         if stored is None:
-            # As slow as a wrong password, so that timing tells nothing.
+            # This is as slow as a wrong password, so that timing tells nothing.
             await self._run(lambda: self._hasher.hash("no such account"))
             return False
         try:
-            return await self._run(lambda: self._hasher.verify(stored, _normal(password)))
+            return await self._run(lambda: self._hasher.verify(stored, _normalized(password)))
         except VerificationError:
             return False
 
@@ -51,6 +51,6 @@ class Passwords:
             self._queued -= 1
 
 
-def _normal(password: str) -> str:
-    """Keyboards differ in whether an accent is its own character."""
+def _normalized(password: str) -> str:
+    """Composes the accents, since keyboards differ in whether one is its own character."""
     return unicodedata.normalize("NFKC", password)

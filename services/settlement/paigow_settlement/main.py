@@ -7,7 +7,7 @@ from paigow_runtime.admin import roll_call
 from paigow_runtime.database import open_service_database
 from paigow_runtime.feed.wiring import follow_log
 from paigow_runtime.service import Service, run_service
-from paigow_settlement.consumer import LedgerConsumer
+from paigow_settlement.feed.kafka import LedgerConsumer
 from paigow_settlement.metrics import measure_ledger
 from paigow_settlement.rpc.admin import AdminApi
 from paigow_settlement.rpc.audit import AuditApi
@@ -17,6 +17,7 @@ from paigow_settlement.rpc.wallets import WalletsApi
 from paigow_settlement.settings import SettlementSettings
 from paigow_settlement.store.projection import LedgerProjection
 from paigow_settlement.store.schema import MIGRATIONS
+from paigow_settlement.store.wallets import Wallets
 
 
 async def wire(service: Service, settings: SettlementSettings) -> None:
@@ -25,14 +26,17 @@ async def wire(service: Service, settings: SettlementSettings) -> None:
         service, settings, database, LedgerProjection(), LedgerConsumer, "post to the ledger"
     )
     service.on_scrape(lambda: measure_ledger(database))
-    wallets = WalletsApi(database, follower, settings)
-    reports = ReportsApi(database, follower, wallets)
+    wallets = Wallets(database, settings.starting_chips)
+    wallets_api = WalletsApi(wallets, follower, settings)
+    reports = ReportsApi(database, follower, wallets_api)
     service.follow_ended_sessions()
-    service.serve(settlement_pb2.DESCRIPTOR.services_by_name["SettlementService"], wallets, reports)
-    service.serve(internal_pb2.DESCRIPTOR.services_by_name["SettlementInternalService"], wallets)
+    public = settlement_pb2.DESCRIPTOR.services_by_name["SettlementService"]
+    service.serve(public, wallets_api, reports)
+    internal = internal_pb2.DESCRIPTOR.services_by_name["SettlementInternalService"]
+    service.serve(internal, wallets_api)
     audit = audit_pb2.DESCRIPTOR.services_by_name["SettlementAuditService"]
     service.serve(audit, AuditApi(database), RebuildApi(database))
-    admin = AdminApi(database, wallets, service.peers)
+    admin = AdminApi(database, wallets, wallets_api, service.peers)
     service.serve(admin_pb2.DESCRIPTOR.services_by_name["SettlementAdminService"], admin)
     replica = roll_call.this_replica("settlement", settings)
     roll_call.keep_answering(service, database, lambda: replica)

@@ -25,6 +25,7 @@ from paigow_settlement.settings import SettlementSettings
 from paigow_settlement.store import ledger
 from paigow_settlement.store.projection import LedgerProjection
 from paigow_settlement.store.totals import ledger_totals, mend_totals
+from paigow_settlement.store.wallets import Wallets
 from paigow_table import ops as table_ops
 from paigow_table.domain import commands
 from paigow_table.rpc.internal import TableInternalApi
@@ -43,7 +44,9 @@ class Books:
         self.database, self.log = database, log
         self._handlers = TableInternalApi(log, None, None)
         self.follower = Follower(database, LedgerProjection(), self, KEYS)
-        self.wallets = WalletsApi(database, self.follower, SettlementSettings.model_construct())
+        settings = SettlementSettings.model_construct()
+        wallets = Wallets(database, settings.starting_chips)
+        self.wallets = WalletsApi(wallets, self.follower, settings)
 
     async def read_log(self, request):
         return (await self._handlers.read_log(request, SERVICE)).run

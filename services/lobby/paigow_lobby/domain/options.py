@@ -1,20 +1,17 @@
-"""From what the operator offers and what a player chose, to the rules of a new table."""
+"""Makes the rules of a new table from what the operator offers and what a player chose."""
 
 from paigow_api.conversions import pay_table_message
 from paigow_api.errors import invalid
 from paigow_api.v1 import lobby_pb2 as pb
 from paigow_api.v1.game_pb2 import TableRules
-from paigow_lobby.game_file import MAX_SEATS, MAX_TIME_LIMIT, MIN_SEATS, MIN_TIME_LIMIT, Game
-from paigow_runtime.tokens import Caller
+from paigow_lobby.domain.game import MAX_SEATS, MAX_TIME_LIMIT, MIN_SEATS, MIN_TIME_LIMIT, Game
 
 
 class Options:
     def __init__(self, game: Game) -> None:
         self._game = game
 
-    async def get_game_options(
-        self, request: pb.GetGameOptionsRequest, caller: Caller
-    ) -> pb.GetGameOptionsResponse:
+    def offered(self) -> pb.GetGameOptionsResponse:
         game = self._game
         return pb.GetGameOptionsResponse(
             stakes=[
@@ -56,7 +53,7 @@ class Options:
 
 
 def _chosen(field: str, name: str, offered: list[str]) -> str:
-    """The first on offer is the default."""
+    """Returns the offered name that a player chose, or the first if they chose none."""
     chosen = name.strip().lower() or offered[0]
     if chosen not in offered:
         raise invalid(field, f"must be one of: {', '.join(offered)}")

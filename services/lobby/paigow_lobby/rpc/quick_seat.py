@@ -1,7 +1,6 @@
-"""Finds a player any seat."""
+"""The RPC that finds a player any seat."""
 
 from collections.abc import AsyncIterator
-from datetime import timedelta
 
 import grpc
 
@@ -13,18 +12,14 @@ from paigow_api.v1.game_pb2 import TableRules
 from paigow_api.v1.table_pb2 import SitRequest
 from paigow_api.v1.table_pb2_grpc import TableServiceStub
 from paigow_lobby.domain.options import Options
-from paigow_lobby.rpc.tables import HostApi, Plan
-from paigow_runtime.database import Database
+from paigow_lobby.rpc.tables import TablesApi
+from paigow_lobby.store.directory import Directory
+from paigow_lobby.store.quick_seats import QuickSeats, SeatRequest
+from paigow_lobby.store.tables import Plan, Tables
 from paigow_runtime.peers import Peers
-from paigow_runtime.requests import (
-    REQUEST_MEMORY_MS,
-    fingerprint,
-    request_id_hash,
-    request_id_reused,
-)
+from paigow_runtime.requests import fingerprint, request_id_hash
 from paigow_runtime.tokens import Caller
 
-LISTED_TABLES_TRIED = 4
 NEW_TABLES_TRIED = 8
 
 _TRY_ANOTHER = {
@@ -33,40 +28,38 @@ _TRY_ANOTHER = {
     Reason.TABLE_QUARANTINED,
     Reason.ALREADY_SEATED,
 }
-# Nobody is sent unasked to a table with a shorter clock than usual.
-_WITH_ROOM = f"""
-    SELECT table_id FROM directory d
-    WHERE listed AND seated < seats AND waiting = 0 AND stake = $1 AND time_limit_ms >= $2
-        AND NOT EXISTS (SELECT FROM places p WHERE p.table_id = d.table_id AND player_id = $3)
-    ORDER BY seated DESC, number LIMIT {LISTED_TABLES_TRIED}
-"""
-_NEWEST = "SELECT * FROM tables WHERE quick_stake = $1 ORDER BY number DESC LIMIT 1"
-_REMEMBER = """
-    INSERT INTO quick_seats (player_id, id_hash, fingerprint, table_id) VALUES ($1, $2, $3, $4)
-    ON CONFLICT (player_id, id_hash) DO UPDATE SET table_id = $4, at = now()
-"""
 
 
 class QuickSeatApi:
-    def __init__(self, database: Database, peers: Peers, host: HostApi, options: Options) -> None:
-        self._database = database
+    def __init__(
+        self,
+        quick_seats: QuickSeats,
+        directory: Directory,
+        tables: Tables,
+        tables_api: TablesApi,
+        peers: Peers,
+        options: Options,
+    ) -> None:
+        self._quick_seats = quick_seats
+        self._directory = directory
+        self._tables = tables
+        self._tables_api = tables_api
         self._peers = peers
-        self._tables = TableServiceStub(peers.table)
-        self._host = host
+        self._table_service = TableServiceStub(peers.table)
         self._options = options
 
     async def quick_seat(
         self, request: pb.QuickSeatRequest, caller: Caller
     ) -> pb.QuickSeatResponse:
         rules = self._options.rules(pb.CreateTableRequest(stake=request.stake))
-        stamp = (caller.id, request_id_hash(request.request_id), fingerprint(request))
+        asked = SeatRequest(caller.id, request_id_hash(request.request_id), fingerprint(request))
         tried = set()
-        async for table_id in self._candidates(rules, *stamp):
+        async for table_id in self._candidates(rules, asked):
             if table_id in tried:
                 continue
             tried.add(table_id)
             if request.request_id:
-                await self._database.execute(_REMEMBER, *stamp, table_id)
+                await self._quick_seats.remember(asked, table_id)
             sit = SitRequest(
                 table_id=table_id,
                 request_id=request.request_id,
@@ -74,37 +67,28 @@ class QuickSeatApi:
             )
             try:
                 headers = self._peers.headers(caller.token)
-                seat = await self._tables.Sit(sit, metadata=headers, timeout=ATTEMPT_SECONDS)
+                seat = await self._table_service.Sit(sit, metadata=headers, timeout=ATTEMPT_SECONDS)
             except grpc.aio.AioRpcError as error:
                 if from_rpc_error(error).reason in _TRY_ANOTHER:
                     continue
                 raise
-            listing = await self._host.listing(table_id, caller)
+            listing = await self._tables_api.listing(table_id, caller)
             return pb.QuickSeatResponse(table=listing, seat=seat.seat, stack=seat.stack)
         raise Refusal(Reason.OVERLOADED, "the tables fill as fast as they open; try again")
 
-    async def _candidates(
-        self, rules: TableRules, player_id: str, id_hash: bytes, request_fingerprint: bytes
-    ) -> AsyncIterator[str]:
-        query = "SELECT * FROM quick_seats WHERE player_id = $1 AND id_hash = $2"
-        if earlier := await self._database.fetchrow(query, player_id, id_hash):
-            if earlier["fingerprint"] != request_fingerprint:
-                raise request_id_reused()
-            yield earlier["table_id"]
-        stake = rules.stake
-        for row in await self._database.fetch(_WITH_ROOM, stake, rules.time_limit_ms, player_id):
-            yield row["table_id"]
+    async def _candidates(self, rules: TableRules, asked: SeatRequest) -> AsyncIterator[str]:
+        """Yields the tables to try: a retry's last one, a few with room, and then new ones."""
+        if earlier := await self._quick_seats.last_tried(asked):
+            yield earlier
+        for table_id in await self._directory.tables_with_room(rules, asked.player_id):
+            yield table_id
         # Each quick table has one successor, so players who arrive together sit together.
-        table = await self._database.fetchrow(_NEWEST, stake)
+        stake = rules.stake
+        table = await self._tables.newest_quick(stake)
         for _ in range(NEW_TABLES_TRIED):
             if table is not None:
-                await self._host.open(table)
-                yield table["table_id"]
-            cause = f"follows {table['table_id']}" if table else f"first quick {stake}"
-            plan = Plan(cause, player_id, rules.SerializeToString(), quick_stake=stake)
-            table = await self._host.record(plan)
-
-    async def forget_old_requests(self) -> None:
-        memory = timedelta(milliseconds=REQUEST_MEMORY_MS)
-        query = "DELETE FROM quick_seats WHERE at < now() - $1::interval"
-        await self._database.execute(query, memory)
+                await self._tables_api.open(table)
+                yield table.table_id
+            cause = f"follows {table.table_id}" if table else f"first quick {stake}"
+            plan = Plan(cause, asked.player_id, rules.SerializeToString(), quick_stake=stake)
+            table = await self._tables.record(plan)

@@ -1,4 +1,4 @@
-"""Sessions: a long-lived refresh token, kept only as a hash, and short-lived access tokens."""
+"""Keeps sessions. Each has a long-lived refresh token, stored as a hash, for access tokens."""
 
 import secrets
 from datetime import timedelta
@@ -14,8 +14,13 @@ from paigow_runtime.keys import Keyring
 from paigow_runtime.tokens import issue_token
 
 SESSION_LIFE = timedelta(days=90)
-# Allows for the clocks of the services that read a token.
+# This allows for the clocks of the services that read a token.
 CLOCK_MARGIN = timedelta(minutes=1)
+
+_SIGN_OUT_ACCOUNTS = """
+    UPDATE sessions SET ended = true
+    WHERE NOT ended AND player_id IN (SELECT player_id FROM players WHERE password_hash IS NOT NULL)
+"""
 
 
 def player_of(row: asyncpg.Record) -> Player:
@@ -37,7 +42,11 @@ class Sessions:
             INSERT INTO sessions (session_id, player_id, refresh_hash, expires_at, tokens_until)
             VALUES ($1, $2, $3, now() + $4, now() + $5)
             """,
-            *(session_id, player.player_id, _hashed(refresh_token), SESSION_LIFE, self._token_life),
+            session_id,
+            player.player_id,
+            _hashed(refresh_token),
+            SESSION_LIFE,
+            self._token_life,
         )
         return self._session(session_id, player, refresh_token)
 
@@ -52,7 +61,9 @@ class Sessions:
                 AND refresh_hash = $1 AND NOT ended AND NOT banned AND expires_at > now()
             RETURNING s.session_id, p.*
             """,
-            *(_hashed(refresh_token), SESSION_LIFE, self._token_life),
+            _hashed(refresh_token),
+            SESSION_LIFE,
+            self._token_life,
         )
         if row is None:
             raise Refusal(Reason.SESSION_ENDED, "this session has ended; sign in again")
@@ -66,8 +77,14 @@ class Sessions:
         query = "UPDATE sessions SET ended = true WHERE player_id = $1 AND session_id <> $2"
         await connection.execute(query, player_id, session_id)
 
+    async def end_all(self, connection: Connection, player_id: str) -> None:
+        await connection.execute("UPDATE sessions SET ended = true WHERE player_id = $1", player_id)
+
     async def ended(self) -> list[str]:
-        """A ban only suspends sessions, since a guest could never come back to an ended one."""
+        """Lists the sessions whose access tokens must be refused, with those of banned players.
+
+        A ban only suspends sessions, since a guest could never come back to an ended one.
+        """
         query = """
             SELECT session_id FROM sessions WHERE ended AND tokens_until > now()
             UNION SELECT session_id FROM players JOIN sessions USING (player_id)
@@ -93,6 +110,13 @@ class Sessions:
             expires_in_ms=seconds * 1000,
             refresh_token=refresh_token,
         )
+
+
+async def sign_out_accounts(database: Database) -> int:
+    """Ends every account's sessions, and counts them. A guest's stay: they are the only way in."""
+    async with database.connection() as connection:
+        status = await connection.execute(_SIGN_OUT_ACCOUNTS)
+    return int(status.split()[-1])
 
 
 def _hashed(refresh_token: str) -> bytes:

@@ -1,4 +1,4 @@
-"""Which chips each thing moves. Pure: the ledger writes what these return."""
+"""Makes the ledger's entries: which chips a grant, a buy-in or an event moves."""
 
 from typing import Literal, NamedTuple
 
@@ -7,7 +7,7 @@ from paigow_api.v1.events_pb2 import Event
 
 Account = Literal["mint", "wallet", "escrow", "stack"]
 
-# The kinds of event for which `of_event` may return an entry.
+# `of_event` returns an entry only for these kinds of event.
 MOVING_CHIPS = frozenset({"showdown", "buy_in_completed", "buy_in_cancelled", "player_stood"})
 
 
@@ -41,7 +41,7 @@ def buy_in(table_id: str, seq: int, player_id: str, amount: int, at_ms: int) -> 
 
 
 def of_event(event: Event, escrowed: int = 0) -> Entry | None:
-    """`escrowed` is what a cancelled buy-in had taken from the wallet."""
+    """Returns an event's entry, if any. `escrowed` is what a cancelled buy-in had taken."""
     round = None
     match event.WhichOneof("kind"):
         case "showdown":

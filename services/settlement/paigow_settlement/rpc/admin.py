@@ -4,29 +4,24 @@ from paigow_api.errors import invalid
 from paigow_api.v1 import admin_pb2 as pb
 from paigow_api.v1.lobby_pb2 import GetPlayersRequest, Player
 from paigow_api.v1.lobby_pb2_grpc import LobbyServiceStub
-from paigow_api.v1.settlement_pb2 import ENTRY_KIND_GRANT, GetBalanceRequest
+from paigow_api.v1.settlement_pb2 import GetBalanceRequest
 from paigow_runtime.admin import roll_call
-from paigow_runtime.admin.acts import NewAct, one_line, page_of_acts, record
-from paigow_runtime.clock import now_ms
+from paigow_runtime.admin.acts import NewAct, one_line, page_of_acts
 from paigow_runtime.database import Database
 from paigow_runtime.peers import Peers
 from paigow_runtime.tokens import Caller
-from paigow_settlement.domain import entries
 from paigow_settlement.rpc.wallets import WalletsApi
 from paigow_settlement.settings import MAX_GRANT
-from paigow_settlement.store import ledger
-
-# The player is locked, so their newest entry is the one just posted.
-_TIE = """
-    INSERT INTO grants (entry_id, act_id, chips)
-    SELECT max(entry_id), $2, $3 FROM postings WHERE player_id = $1
-"""
+from paigow_settlement.store.wallets import Wallets
 
 
 class AdminApi:
-    def __init__(self, database: Database, wallets: WalletsApi, peers: Peers) -> None:
+    def __init__(
+        self, database: Database, wallets: Wallets, wallets_api: WalletsApi, peers: Peers
+    ) -> None:
         self._database = database
         self._wallets = wallets
+        self._wallets_api = wallets_api
         self._peers = peers
 
     async def describe_settlement(
@@ -49,19 +44,12 @@ class AdminApi:
             raise invalid("request_id", "is missing")
         player = await self._player(player_id, caller)
         act = NewAct("grant", player_id, f"{chips:,} chips", request.reason, request.request_id)
-        async with self._wallets.wallet(player_id, player.bot) as connection:
-            act_id, is_new = await record(connection, caller, act)
-            if is_new:
-                entry = entries.grant(ENTRY_KIND_GRANT, player_id, chips, now_ms())
-                await ledger.post(connection, [entry])
-                await connection.execute(_TIE, player_id, act_id, chips)
-            query = "SELECT entry_id FROM grants WHERE act_id = $1"
-            entry_id = await connection.fetchval(query, act_id)
-        after = await self._wallets.get_balance(GetBalanceRequest(player_id=player_id), caller)
+        entry_id, is_new = await self._wallets.grant(player_id, player.bot, chips, caller, act)
+        after = await self._wallets_api.get_balance(GetBalanceRequest(player_id=player_id), caller)
         return pb.GrantChipsResponse(entry_id=entry_id, retried=not is_new, balance=after.balance)
 
     async def _player(self, player_id: str, caller: Caller) -> Player:
-        """Only the lobby knows who exists, and a mistyped id must not open a wallet."""
+        """Asks the lobby, which alone knows who exists, so that a mistyped id opens no wallet."""
         rpc = LobbyServiceStub(self._peers.lobby).GetPlayers
         asked = GetPlayersRequest(player_ids=[player_id])
         for player in (await self._peers.call(rpc, asked, token=caller.token)).players:

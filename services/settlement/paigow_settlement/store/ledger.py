@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from paigow_runtime.database import Connection, columns
+from paigow_runtime.database import Connection, Database, columns
 from paigow_settlement.domain.entries import Entry
 
 _NEW_IDS = """
@@ -20,7 +20,7 @@ _POSTINGS = """
 
 
 async def lock_players(connection: Connection, player_ids: Collection[str]) -> None:
-    """Always first and always in this order, so that writers queue instead of deadlocking."""
+    """Locks players in one order. Every writer does so first, and so none can deadlock."""
     await connection.execute(
         "SELECT FROM players WHERE player_id = ANY($1) ORDER BY player_id FOR NO KEY UPDATE",
         list(player_ids),
@@ -28,10 +28,14 @@ async def lock_players(connection: Connection, player_ids: Collection[str]) -> N
 
 
 async def post(connection: Connection, entries: Sequence[Entry]) -> None:
-    """In a transaction that has locked the players."""
+    """Adds entries to the ledger, in a transaction that has locked their players."""
     ids = [row[0] for row in await connection.fetch(_NEW_IDS, len(entries))]
     numbered = list(zip(ids, entries, strict=True))
     heads = [(id, e.kind, e.at_ms, e.table_id, e.seq, e.round) for id, e in numbered]
     postings = [(id, *posting) for id, entry in numbered for posting in entry.postings]
     await connection.execute(_ENTRIES, *columns(heads, 6))
     await connection.execute(_POSTINGS, *columns(postings, 4))
+
+
+async def has_entries(database: Database) -> bool:
+    return bool(await database.fetchval("SELECT true FROM entries LIMIT 1"))

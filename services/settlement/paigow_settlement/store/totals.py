@@ -1,4 +1,4 @@
-"""Sums over the whole ledger, at the same cost whatever its size. Triggers keep them."""
+"""Reads sums over the whole ledger. Triggers keep them, so its size costs nothing."""
 
 from collections import Counter
 from typing import NamedTuple, get_args
@@ -25,7 +25,7 @@ class Totals(NamedTuple):
 
     @property
     def ledger_total(self) -> int:
-        """Of all balances. Anything but 0 is a fault."""
+        """Sums all balances. Anything but 0 is a fault."""
         return sum(self.chips.values())
 
 
@@ -36,9 +36,9 @@ async def ledger_totals(database: Database) -> Totals:
 
 
 async def mend_totals(database: Database) -> list[tuple[str, int, int]]:
-    """Sums the balances afresh. For each kind of account that was wrong: what it was, and is."""
+    """Sums the balances afresh. Returns each kind of account that was off, before and after."""
     async with database.transaction() as connection:
-        # Or two at once would each add the same difference.
+        # Otherwise two at once would each add the same difference.
         await connection.execute("SELECT pg_advisory_xact_lock('totals'::regclass::oid::bigint)")
         rows = await connection.fetch(_MEND, get_args(Account))
     return sorted((row[0], row[1], row[2]) for row in rows)

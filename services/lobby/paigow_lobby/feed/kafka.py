@@ -1,4 +1,4 @@
-"""The lobby's Kafka feed, by plain aiokafka."""
+"""Consumes the log's events from Kafka, with plain aiokafka."""
 
 import asyncio
 import contextlib
@@ -53,7 +53,7 @@ class DirectoryConsumer:
                     # Offsets are only a hint, so one lost to a rebalance costs a redelivery.
                     with contextlib.suppress(KafkaError):
                         await consumer.commit()
-        await asyncio.Event().wait()  # Stopped, and the process is about to end.
+        await asyncio.Event().wait()  # It was stopped, and the process is about to end.
 
     async def _take(self, records: list[Record]) -> None:
         await retry_while_unavailable(

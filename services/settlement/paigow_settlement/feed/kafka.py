@@ -1,4 +1,4 @@
-"""Settlement's Kafka feed: a faust agent."""
+"""Consumes the log's events from Kafka, with a faust agent."""
 
 import asyncio
 import tempfile
@@ -43,7 +43,7 @@ class LedgerConsumer:
                 raise Outage(f"faust did not start: {error!r}") from error
 
     def _new_app(self, folder: str) -> Any:
-        import faust  # Slow and large, and the direct feed does without it.
+        import faust  # It is slow to load and large, and the direct feed does without it.
 
         broker = self._broker
         credentials: Any = broker.tls and faust.SSLCredentials(broker.tls)

@@ -1,0 +1,1 @@
+"""How the log's events reach the lobby. `store/projection.py` applies them."""

@@ -1,0 +1,110 @@
+"""Reads the directory of tables, which `projection.py` builds from the log."""
+
+from typing import NamedTuple
+
+import asyncpg
+
+from paigow_api.v1.game_pb2 import TableRules
+from paigow_api.v1.lobby_pb2 import Listing
+from paigow_runtime.database import Database
+from paigow_runtime.paging import Page
+
+MAX_OWN_TABLES = 200
+LISTED_TABLES_TRIED = 4
+
+_LISTINGS = """
+    SELECT table_id, d.number, title, rules, private, bet, seated, d.waiting, closed, invitation
+    FROM directory d JOIN tables USING (table_id)
+"""
+_ALL = f"{_LISTINGS} WHERE listed AND d.number < $1 ORDER BY d.number DESC LIMIT $2"
+_OF_STAKE = f"""
+    {_LISTINGS} WHERE listed AND d.number < $1 AND stake = $3 ORDER BY d.number DESC LIMIT $2
+"""
+_ONE = f"""
+    {_LISTINGS} WHERE table_id = $1 AND (NOT private OR $3 OR EXISTS (
+        SELECT FROM admissions a WHERE a.table_id = $1 AND a.player_id = $2
+    ))
+"""
+_MINE = f"""
+    SELECT l.*, p.waiting AS is_waiting FROM ({_LISTINGS}) l JOIN places p USING (table_id)
+    WHERE player_id = $1 ORDER BY number DESC LIMIT {MAX_OWN_TABLES}
+"""
+_SEARCH = """
+    SELECT t.number, table_id, title, private, bet, seated, waiting, closed, rules
+    FROM directory JOIN tables t USING (table_id)
+    WHERE t.number < $1 AND ($3 OR NOT closed) AND {} ORDER BY t.number DESC LIMIT $2
+"""
+_ANY_TABLE = _SEARCH.format("$4 = ''")
+_ONE_TABLE = _SEARCH.format("table_id = $4")
+_OF_PLAYER = _SEARCH.format("table_id IN (SELECT table_id FROM places WHERE player_id = $4)")
+# Nobody is sent unasked to a table with a shorter clock than usual.
+_WITH_ROOM = f"""
+    SELECT table_id FROM directory d
+    WHERE listed AND seated < seats AND waiting = 0 AND stake = $1 AND time_limit_ms >= $2
+        AND NOT EXISTS (SELECT FROM places p WHERE p.table_id = d.table_id AND player_id = $3)
+    ORDER BY seated DESC, number LIMIT {LISTED_TABLES_TRIED}
+"""
+
+
+class Listings(NamedTuple):
+    tables: list[Listing]
+    next_page_token: str
+
+
+class Place(NamedTuple):
+    table: Listing
+    is_waiting: bool
+
+
+class Directory:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def public_tables(self, page: Page, stake: str) -> Listings:
+        """Reads a page of the open public tables, newest first. An empty stake means any."""
+        if stake:
+            rows = await self._database.fetch(_OF_STAKE, page.before, page.limit, stake)
+        else:
+            rows = await self._database.fetch(_ALL, page.before, page.limit)
+        return _page_of(page, rows)
+
+    async def search(self, page: Page, table_id: str, player_id: str, closed_too: bool) -> Listings:
+        """Reads a page for operators, with private tables: one table, one player's, or all."""
+        query = _ONE_TABLE if table_id else _OF_PLAYER if player_id else _ANY_TABLE
+        rows = await self._database.fetch(
+            query, page.before, page.limit, closed_too, table_id or player_id
+        )
+        return _page_of(page, rows)
+
+    async def listing(self, table_id: str, viewer_id: str, is_auditor: bool) -> Listing | None:
+        """Reads a table if the viewer may see it. An auditor sees all, but no invitation."""
+        row = await self._database.fetchrow(_ONE, table_id, viewer_id, is_auditor)
+        return _listing(row, "" if is_auditor else row["invitation"]) if row else None
+
+    async def places_of(self, player_id: str) -> list[Place]:
+        rows = await self._database.fetch(_MINE, player_id)
+        return [Place(_listing(row, row["invitation"]), row["is_waiting"]) for row in rows]
+
+    async def tables_with_room(self, rules: TableRules, player_id: str) -> list[str]:
+        """Lists the ids of a few public tables where the player could sit, fullest first."""
+        rows = await self._database.fetch(_WITH_ROOM, rules.stake, rules.time_limit_ms, player_id)
+        return [row["table_id"] for row in rows]
+
+
+def _page_of(page: Page, rows: list[asyncpg.Record]) -> Listings:
+    kept, token = page.cut(rows, lambda row: row["number"])
+    return Listings([_listing(row, invitation="") for row in kept], token)
+
+
+def _listing(row: asyncpg.Record, invitation: str) -> Listing:
+    return Listing(
+        table_id=row["table_id"],
+        title=row["title"],
+        rules=TableRules.FromString(row["rules"]),
+        private=row["private"],
+        bet=row["bet"],
+        seated=row["seated"],
+        waiting=row["waiting"],
+        closed=row["closed"],
+        invitation=invitation,
+    )

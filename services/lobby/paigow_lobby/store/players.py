@@ -1,0 +1,175 @@
+"""Keeps the players: their names, passwords and bans."""
+
+from typing import NamedTuple
+
+import asyncpg
+
+from paigow_api.errors import Reason, Refusal, invalid
+from paigow_api.log import PLAYER_ID_LENGTH, is_player_id
+from paigow_api.v1.lobby_pb2 import Player, Session
+from paigow_lobby.store.sessions import Sessions, player_of
+from paigow_runtime.admin.acts import NewAct, record
+from paigow_runtime.database import Connection, Database
+from paigow_runtime.ids import new_id
+from paigow_runtime.text import name_key
+from paigow_runtime.tokens import Caller
+
+ERASED_NAME = "(erased)"
+MAX_NAMESAKES = 100
+MAX_SUGGESTIONS = 10
+
+_CREATE = """
+    INSERT INTO players (player_id, name, name_key, password_hash, bot)
+    VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING RETURNING *
+"""
+_UPGRADE_GUEST = """
+    UPDATE players SET name = $2, name_key = $3, password_hash = $4
+    WHERE player_id = $1 AND password_hash IS NULL AND NOT erased RETURNING *
+"""
+_CHANGE_PASSWORD = """
+    UPDATE players SET password_hash = $2 WHERE player_id = $1 AND password_hash = $3
+    RETURNING true
+"""
+_NAMED = f"""
+    SELECT * FROM players WHERE name_key = $1
+    ORDER BY password_hash IS NULL, created_at DESC LIMIT {MAX_NAMESAKES}
+"""
+_LONGER = f"""
+    SELECT DISTINCT ON (name_key) name FROM players WHERE starts_with(name_key, $1)
+    ORDER BY name_key LIMIT {MAX_SUGGESTIONS}
+"""
+_ERASE_PLAYER = """
+    UPDATE players SET name = $2, name_key = '', password_hash = NULL, erased = true
+    WHERE player_id = $1
+"""
+# A table that reopens takes its title and invitation from the first, whose maker wrote it. The
+# fingerprint is a hash of the title.
+_ERASE_TITLES = """
+    UPDATE tables SET title = '', fingerprint = '' WHERE title <> '' AND invitation IN (
+        SELECT invitation FROM tables
+        WHERE created_by = $1 AND NOT starts_with(coalesce(cause, ''), 'reopens ')
+    )
+"""
+
+
+class Account(NamedTuple):
+    player_id: str
+    password_hash: str
+
+
+class Players:
+    def __init__(self, database: Database, sessions: Sessions) -> None:
+        self._database = database
+        self._sessions = sessions
+
+    async def create(self, name: str, password_hash: str | None, bot: bool) -> Session:
+        """Adds a player, who is a guest if there is no password, and begins their session."""
+        async with self._database.transaction() as connection:
+            row = await connection.fetchrow(
+                _CREATE, new_id(PLAYER_ID_LENGTH), name, name_key(name), password_hash, bot
+            )
+            if row is None:
+                raise _name_taken()
+            return await self._sessions.begin(connection, player_of(row))
+
+    async def upgrade_guest(self, player_id: str, name: str, password_hash: str) -> Player:
+        try:
+            row = await self._database.fetchrow(
+                _UPGRADE_GUEST, player_id, name, name_key(name), password_hash
+            )
+        except asyncpg.UniqueViolationError:
+            raise _name_taken() from None
+        if row is None:
+            raise Refusal(Reason.NOT_A_GUEST, "you already have an account")
+        return player_of(row)
+
+    async def account_named(self, name: str) -> Account | None:
+        query = "SELECT * FROM players WHERE name_key = $1 AND password_hash IS NOT NULL"
+        row = await self._database.fetchrow(query, name_key(name))
+        return Account(row["player_id"], row["password_hash"]) if row else None
+
+    async def sign_in(self, account: Account) -> Session:
+        """Begins a session for an account whose password the caller has checked."""
+        async with self._database.transaction() as connection:
+            # The password may have changed while it was being checked.
+            query = "SELECT * FROM players WHERE player_id = $1 FOR SHARE"
+            (row,) = await connection.fetch(query, account.player_id)
+            if row["password_hash"] != account.password_hash:
+                raise wrong_password()
+            if row["banned"]:
+                raise Refusal(Reason.NOT_ALLOWED, "this account is banned")
+            return await self._sessions.begin(connection, player_of(row))
+
+    async def password_hash(self, player_id: str) -> str | None:
+        query = "SELECT password_hash FROM players WHERE player_id = $1"
+        stored: str | None = await self._database.fetchval(query, player_id)
+        return stored
+
+    async def change_password(self, caller: Caller, old_hash: str | None, new_hash: str) -> None:
+        """Replaces the caller's password, and ends their other sessions."""
+        async with self._database.transaction() as connection:
+            # An operator may have reset or erased the old one while it was being checked.
+            if not await connection.fetchval(_CHANGE_PASSWORD, caller.id, new_hash, old_hash):
+                raise wrong_password()
+            await self._sessions.end_others(connection, caller.id, caller.session_id)
+
+    async def reset_password(
+        self, player_id: str, password_hash: str, operator: Caller, act: NewAct
+    ) -> None:
+        async with self._database.transaction() as connection:
+            if (await _lock_player(connection, player_id))["password_hash"] is None:
+                raise invalid("player_id", "is a guest's or was erased, and so has no password")
+            if (await record(connection, operator, act)).is_new:
+                query = "UPDATE players SET password_hash = $2 WHERE player_id = $1"
+                await connection.execute(query, player_id, password_hash)
+                await self._sessions.end_all(connection, player_id)
+
+    async def set_ban(self, player_id: str, banned: bool, operator: Caller, act: NewAct) -> Player:
+        async with self._database.transaction() as connection:
+            row = await _lock_player(connection, player_id)
+            if (await record(connection, operator, act)).is_new:
+                query = "UPDATE players SET banned = $2 WHERE player_id = $1"
+                await connection.execute(query, player_id, banned)
+                query = "INSERT INTO bans (player_id, banned, set_by) VALUES ($1, $2, $3)"
+                await connection.execute(query, player_id, banned, operator.id)
+        return player_of(row)
+
+    async def erase(self, player_id: str, operator: Caller, act: NewAct) -> None:
+        """Removes a player's name, password and table titles, and ends their sessions."""
+        async with self._database.transaction() as connection:
+            await _lock_player(connection, player_id)
+            await record(connection, operator, act)
+            await connection.execute(_ERASE_PLAYER, player_id, ERASED_NAME)
+            await connection.execute(_ERASE_TITLES, player_id)
+            await self._sessions.end_all(connection, player_id)
+
+    async def with_ids(self, player_ids: list[str]) -> list[Player]:
+        query = "SELECT * FROM players WHERE player_id = ANY($1)"
+        return [player_of(row) for row in await self._database.fetch(query, player_ids)]
+
+    async def named(self, name: str) -> list[Player]:
+        """Lists the players of a name: its account first, and then its newest guests."""
+        return [player_of(row) for row in await self._database.fetch(_NAMED, name_key(name))]
+
+    async def names_starting_with(self, name: str) -> list[str]:
+        return [row["name"] for row in await self._database.fetch(_LONGER, name_key(name))]
+
+
+async def has_players(database: Database) -> bool:
+    return bool(await database.fetchval("SELECT true FROM players LIMIT 1"))
+
+
+async def _lock_player(connection: Connection, player_id: str) -> asyncpg.Record:
+    query = "SELECT * FROM players WHERE player_id = $1 FOR NO KEY UPDATE"
+    row = await connection.fetchrow(query, player_id) if is_player_id(player_id) else None
+    if row is None:
+        raise invalid("player_id", "is not a player's")
+    return row
+
+
+def _name_taken() -> Refusal:
+    return Refusal(Reason.NAME_TAKEN, "an account already has this name")
+
+
+def wrong_password() -> Refusal:
+    return Refusal(Reason.WRONG_PASSWORD, "the name or the password is wrong")

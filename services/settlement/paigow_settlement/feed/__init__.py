@@ -1,0 +1,1 @@
+"""How the log's events reach settlement. `store/projection.py` applies them."""

@@ -1,0 +1,53 @@
+"""Reads players' statements and the leaderboard."""
+
+import asyncpg
+
+from paigow_api.log import round_reference
+from paigow_api.v1.settlement_pb2 import GetLeaderboardResponse, StatementLine
+from paigow_runtime.database import Database
+from paigow_runtime.paging import Page
+
+_STATEMENT = """
+    SELECT * FROM (
+        SELECT entry_id,
+            coalesce(sum(amount) FILTER (WHERE account = 'wallet'), 0)::bigint AS wallet,
+            coalesce(sum(amount) FILTER (WHERE account = 'escrow'), 0)::bigint AS escrow,
+            coalesce(sum(amount) FILTER (WHERE account = 'stack'), 0)::bigint AS stack
+        FROM postings WHERE player_id = $1 AND entry_id < $2
+        GROUP BY entry_id ORDER BY entry_id DESC LIMIT $3
+    ) lines JOIN entries USING (entry_id) LEFT JOIN (
+        SELECT entry_id, operator, reason FROM grants JOIN acts USING (act_id)
+    ) granted USING (entry_id) ORDER BY entry_id DESC
+"""
+_LEADERS = """
+    SELECT player_id, winnings, rounds FROM players WHERE NOT bot AND rounds > 0
+    ORDER BY winnings DESC, player_id LIMIT $1
+"""
+
+
+async def statement(
+    database: Database, player_id: str, page: Page, *, for_staff: bool
+) -> tuple[list[StatementLine], str]:
+    """Returns a page of lines and the next page's token. Only staff see who made a grant."""
+    rows = await database.fetch(_STATEMENT, player_id, page.before, page.limit)
+    kept, token = page.cut(rows, lambda row: row["entry_id"])
+    return [_line(row, for_staff) for row in kept], token
+
+
+async def leaders(database: Database, count: int) -> list[GetLeaderboardResponse.Leader]:
+    return [GetLeaderboardResponse.Leader(**row) for row in await database.fetch(_LEADERS, count)]
+
+
+def _line(row: asyncpg.Record, for_staff: bool) -> StatementLine:
+    return StatementLine(
+        entry_id=row["entry_id"],
+        kind=row["kind"],
+        at_ms=row["at_ms"],
+        table_id=row["table_id"],
+        round_reference=row["round"] and round_reference(row["table_id"], row["round"]),
+        wallet_change=row["wallet"],
+        escrow_change=row["escrow"],
+        stack_change=row["stack"],
+        granted_by=row["operator"] if for_staff else "",
+        reason=row["reason"] if for_staff else "",
+    )
