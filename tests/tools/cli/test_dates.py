@@ -2,9 +2,11 @@ from datetime import UTC, datetime, timedelta, timezone
 from zoneinfo import ZoneInfo
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
+from paigow_tools.cli import main
 from paigow_tools.cli.options.dates import parse_span
 
 HANOI = timezone(timedelta(hours=7))
@@ -125,7 +127,10 @@ def test_any_text_is_a_span_or_a_refusal_that_quotes_it(pieces):
         assert 0 < start_ms <= end_ms
 
 
-def test_the_commands_name_the_option(audit):
+def test_the_commands_name_the_option():
+    def audit(*arguments):
+        return CliRunner().invoke(main, ["audit", *arguments], catch_exceptions=False)
+
     result = audit("export", "--since", "01/02/2026", "-o", "never-written")
     assert result.exit_code == 2
     assert "'--since'" in result.stderr
