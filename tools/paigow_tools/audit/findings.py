@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from paigow_tools.output.text import counted as counted
+from paigow_tools.output.text import printable as printable
+
 MAX_FINDINGS = 200
 MAX_EXAMPLES = 10
-MAX_QUOTED = 80
 
 
 class Rule(StrEnum):
@@ -102,16 +104,3 @@ class Tally:
 
 def _table_of(example: str) -> str:
     return example[:8]
-
-
-def printable(text: str, limit: int = MAX_QUOTED) -> str:
-    """Text from a file or a server, short and with nothing that a terminal would act on."""
-    if len(text) > limit:
-        text = text[: limit - 1] + "…"
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
-
-
-def counted(number: int, thing: str, things: str = "") -> str:
-    return f"{number:,} {thing if number == 1 else things or thing + 's'}"

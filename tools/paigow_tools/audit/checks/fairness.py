@@ -16,10 +16,11 @@ from paigow_tools.audit.checks.frequencies import (
     Frequencies,
 )
 from paigow_tools.audit.checks.significance import chi_square_p, holm, sum_p, sum_z
-from paigow_tools.audit.findings import Unreadable, printable
+from paigow_tools.audit.findings import Unreadable
 from paigow_tools.audit.format.export_file import ExportFile
 from paigow_tools.audit.format.records import kind_of
 from paigow_tools.audit.format.text_file import open_text
+from paigow_tools.output.text import printable
 
 FALSE_ALARMS = 0.01
 # Chi-square needs each card expected five times at a position, and each kind of hand ten times.

@@ -11,8 +11,9 @@ from paigow_tools.audit.checks.commitments import Promises
 from paigow_tools.audit.checks.postings import Postings
 from paigow_tools.audit.checks.receipts import Witness
 from paigow_tools.audit.checks.showdowns import redo_showdown
-from paigow_tools.audit.findings import Broken, Remark, Rule, Tally, Unreadable, printable
+from paigow_tools.audit.findings import Broken, Remark, Rule, Tally, Unreadable
 from paigow_tools.audit.format.records import Line
+from paigow_tools.output.text import printable
 
 LINES_PER_RUN = 128
 VOID_CAUSES = {events.VOID_CAUSE_RESTORE: "restore", events.VOID_CAUSE_LOST_KEY: "lost key"}

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 
 from paigow_api.v1.audit_pb2 import Manifest
-from paigow_tools.audit.findings import Remark, Tally, counted
+from paigow_tools.audit.findings import Remark, Tally
 from paigow_tools.audit.format.records import readable
+from paigow_tools.output.text import counted
 
 COUNTS = (
     *("tables", "events", "rounds", "entries"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from paigow_tools.audit.findings import Unreadable, printable
+from paigow_tools.audit.findings import Unreadable
 from paigow_tools.audit.format.records import (
     FORMAT,
     VERSION,
@@ -13,6 +13,7 @@ from paigow_tools.audit.format.records import (
     read_line,
 )
 from paigow_tools.audit.format.text_file import CutShort, TextFile
+from paigow_tools.output.text import printable
 
 MAX_RECORD_CHARACTERS = 100_000
 READ_AHEAD = 1 << 16

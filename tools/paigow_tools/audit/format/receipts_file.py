@@ -9,9 +9,10 @@ from google.protobuf.message import DecodeError
 
 from paigow_api.log import parse_reference
 from paigow_api.v1.events_pb2 import Event, Receipt
-from paigow_tools.audit.findings import Unreadable, printable
+from paigow_tools.audit.findings import Unreadable
 from paigow_tools.audit.format.records import parse_json
 from paigow_tools.audit.format.text_file import open_text, read_text
+from paigow_tools.output.text import printable
 
 FORMAT = "paigow-receipts"
 VERSION = 1

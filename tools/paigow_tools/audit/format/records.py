@@ -13,8 +13,9 @@ from google.protobuf.message import DecodeError, Message
 
 from paigow_api.v1.audit_pb2 import LedgerEntry, Manifest, TableRange
 from paigow_api.v1.events_pb2 import Event
-from paigow_tools.audit.findings import Unreadable, printable
+from paigow_tools.audit.findings import Unreadable
 from paigow_tools.audit.format.readable_copy import members_writer
+from paigow_tools.output.text import printable
 
 MAX_DEPTH = 100
 FORMAT = "paigow-export"

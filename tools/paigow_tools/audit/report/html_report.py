@@ -9,11 +9,12 @@ from html import escape
 from importlib.resources import files
 
 from paigow_tools.audit.checks.verdict import REMARKS, Verdict
-from paigow_tools.audit.findings import Finding, counted, printable
+from paigow_tools.audit.findings import Finding
 from paigow_tools.audit.report.charts import categories_chart, winnings_chart
 from paigow_tools.audit.report.replay import Replay
 from paigow_tools.audit.report.story import Story
 from paigow_tools.audit.report.terminal import what_was_checked
+from paigow_tools.output.text import counted, printable
 
 _PAGE = files(__package__) / "page"
 

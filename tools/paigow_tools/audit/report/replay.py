@@ -10,11 +10,12 @@ from paigow_api.v1.events_pb2 import Event
 from paigow_table.domain.evolve import evolve
 from paigow_table.domain.state import Table
 from paigow_tools.audit.checks.table_check import TableCheck
-from paigow_tools.audit.findings import Tally, Unreadable, counted, printable
+from paigow_tools.audit.findings import Tally, Unreadable
 from paigow_tools.audit.format.export_file import ExportFile
 from paigow_tools.audit.format.records import kind_of
 from paigow_tools.audit.format.text_file import CutShort, open_text
 from paigow_tools.audit.report.story import Story, tell_round
+from paigow_tools.output.text import counted, printable
 
 TABLES_LISTED = 12
 MAX_STEPS = 200

@@ -9,7 +9,7 @@ from paigow_api.v1.events_pb2 import Event
 from paigow_rules import Duel, duels
 from paigow_table.domain.state import Seat, Table
 from paigow_tools.audit.checks.table_check import VOID_CAUSES
-from paigow_tools.audit.findings import printable
+from paigow_tools.output.text import printable
 
 MAX_LINE = 300
 

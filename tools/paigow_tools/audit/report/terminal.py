@@ -2,15 +2,14 @@
 
 import shutil
 import textwrap
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
 
 from paigow_api.v1.audit_pb2 import Manifest
 from paigow_tools.audit.checks.verdict import REMARKS, Verdict
-from paigow_tools.audit.findings import Tally, counted, printable
-from paigow_tools.cli.options.dates import show_moment
+from paigow_tools.audit.findings import Tally
+from paigow_tools.output.text import counted, local_time, printable
 
 if TYPE_CHECKING:
     from paigow_tools.audit.live.reconcile import Reconciliation
@@ -23,9 +22,9 @@ MAX_WIDTH = 100
 def scope(manifest: Manifest) -> str:
     selection = manifest.selection
     tables = f"table {printable(selection.table_id)}" if selection.table_id else "all tables"
-    since = show_moment(selection.since_ms) if selection.since_ms else "the start"
+    since = local_time(selection.since_ms) if selection.since_ms else "the start"
     until_ms = min(selection.until_ms or manifest.began_ms, manifest.began_ms)
-    return f"{tables}, from {since} to {show_moment(until_ms)}"
+    return f"{tables}, from {since} to {local_time(until_ms)}"
 
 
 def what_was_checked(verdict: Verdict) -> list[str]:
@@ -37,7 +36,7 @@ def what_was_checked(verdict: Verdict) -> list[str]:
     if manifest is not None:
         lines.append(f"It claims to hold {scope(manifest)}")
         for restore in manifest.lineage.restores[-RESTORES_SHOWN:]:
-            lost = f"{show_moment(restore.kept_until_ms)} to {show_moment(restore.at_ms)}"
+            lost = f"{local_time(restore.kept_until_ms)} to {local_time(restore.at_ms)}"
             lines.append(f"It says that a restore took back all from {lost}")
     kept = [
         counted(counts[name], *nouns)
@@ -95,17 +94,6 @@ def show_reconciliation(result: "Reconciliation") -> None:
         click.echo(f"\nStill to post: {counted(events, 'event')} at {counted(tables, 'table')}.")
         for table, posted, logged in result.lagging[:FINDINGS_SHOWN]:
             click.echo(f"  table {printable(table)} is at event {posted:,} of {logged:,}")
-
-
-def show_table(headings: Sequence[str], rows: Sequence[Sequence[str]], numbers_from: int) -> None:
-    """Columns from `numbers_from` on are set to the right."""
-    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
-    for row in (headings, *rows):
-        cells = [
-            cell.rjust(width) if index >= numbers_from else cell.ljust(width)
-            for index, (cell, width) in enumerate(zip(row, widths, strict=True))
-        ]
-        click.secho("  ".join(cells).rstrip(), bold=row is headings or None)
 
 
 def _headline(tally: Tally, good: str, bad: str) -> None:

@@ -1,14 +1,13 @@
 """What the commands that change something share: who acts, why, and on whom."""
 
-import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from paigow_tools.audit.findings import printable
 from paigow_tools.cli.options.access import CannotRun
 from paigow_tools.cli.options.values import players_called
+from paigow_tools.output.text import printable
 
 if TYPE_CHECKING:
     from google.protobuf.message import Message
@@ -75,7 +74,3 @@ def called(player: "Player") -> str:
 def fields(message: "Message", *names: str) -> dict[str, Any]:
     """For JSON in which numbers stay numbers, as they do not in protobuf's own."""
     return {name: getattr(message, name) for name in names}
-
-
-def report(as_json: bool, described: Mapping[str, object], sentence: str) -> None:
-    click.echo(json.dumps(described) if as_json else sentence)

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from paigow_tools.audit.findings import printable
 from paigow_tools.cli.admin.acting import TEXT, fields
 from paigow_tools.cli.admin.tables import PAGE_SIZE, limit_option
 from paigow_tools.cli.options.access import Access, json_option, with_access
-from paigow_tools.cli.options.dates import show_moment
+from paigow_tools.output.terminal import show_table
+from paigow_tools.output.text import local_time, printable
 
 if TYPE_CHECKING:
     from paigow_api.v1.admin_pb2 import Act
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 @with_access
 def command(by: str, on: str, limit: int, as_json: bool, access: Access) -> None:
     """List what operators have done, newest first."""
-    from paigow_tools.audit.report.terminal import show_table
 
     found = access.run("operator", lambda staff: _read(staff, by, on, limit + 1))
     acts, more = found[:limit], len(found) > limit
@@ -70,4 +69,4 @@ async def _read(staff: "Staff", by: str, on: str, count: int) -> "list[Act]":
 
 def _cells(act: "Act") -> list[str]:
     texts = act.operator, act.kind, act.subject, act.detail, act.reason
-    return [show_moment(act.at_ms), *(printable(text, 300) for text in texts)]
+    return [local_time(act.at_ms), *(printable(text, 300) for text in texts)]

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from paigow_tools.cli.admin.acting import acting, called, new_request_id, report, the_player
+from paigow_tools.cli.admin.acting import acting, called, new_request_id, the_player
 from paigow_tools.cli.options.access import Access, json_option, with_access
+from paigow_tools.output.terminal import show_result
 
 if TYPE_CHECKING:
     from paigow_api.v1.lobby_pb2 import Player
@@ -36,4 +37,4 @@ def command(player: str, lift: bool, reason: str, as_json: bool, access: Access)
 
     found = access.run("operator", ban)
     described = {"player_id": found.player_id, "name": found.name, "banned": not lift}
-    report(as_json, described, f"{called(found)} {'may play again' if lift else 'is banned'}.")
+    show_result(as_json, described, f"{called(found)} {'may play again' if lift else 'is banned'}.")

@@ -2,9 +2,10 @@
 
 import click
 
-from paigow_tools.cli.admin.acting import acting, new_request_id, report
+from paigow_tools.cli.admin.acting import acting, new_request_id
 from paigow_tools.cli.options.access import Access, json_option, with_access
 from paigow_tools.cli.options.values import TABLE_ID
+from paigow_tools.output.terminal import show_result
 
 
 @click.command("close")
@@ -26,4 +27,4 @@ def command(table: str, reason: str, as_json: bool, access: Access) -> None:
         lambda staff: staff.call(TableAdminServiceStub(staff.channel).CloseTable, request),
     ).closed
     outcome = "is closed" if closed else "closes when its round or buy-in ends"
-    report(as_json, {"table_id": table, "closed": closed}, f"Table {table} {outcome}.")
+    show_result(as_json, {"table_id": table, "closed": closed}, f"Table {table} {outcome}.")

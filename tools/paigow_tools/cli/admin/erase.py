@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from paigow_tools.cli.admin.acting import acting, called, new_request_id, report, the_player
+from paigow_tools.cli.admin.acting import acting, called, new_request_id, the_player
 from paigow_tools.cli.admin.remove import remove_everywhere
 from paigow_tools.cli.options.access import Access, json_option, with_access
+from paigow_tools.output.terminal import show_result
 
 if TYPE_CHECKING:
     from paigow_tools.staff.calls import Staff
@@ -44,4 +45,4 @@ def command(player: str, yes: bool, reason: str, as_json: bool, access: Access) 
 
     access.run("operator", erase)
     described = {"player_id": found.player_id, "erased": True}
-    report(as_json, described, f"Player {found.player_id} is erased.")
+    show_result(as_json, described, f"Player {found.player_id} is erased.")

@@ -4,15 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from paigow_tools.cli.admin.acting import (
-    TEXT,
-    as_option,
-    called,
-    new_request_id,
-    report,
-    the_player,
-)
+from paigow_tools.cli.admin.acting import TEXT, as_option, called, new_request_id, the_player
 from paigow_tools.cli.options.access import Access, CannotRun, json_option, with_access
+from paigow_tools.output.terminal import show_result
 
 if TYPE_CHECKING:
     from paigow_api.v1.admin_pb2 import GrantChipsResponse
@@ -77,4 +71,4 @@ def command(
         f"{done} {chips:,} chips to {called(found)}, in entry {granted.entry_id}. "
         f"The wallet holds {granted.balance.wallet:,}."
     )
-    report(as_json, described, sentence)
+    show_result(as_json, described, sentence)

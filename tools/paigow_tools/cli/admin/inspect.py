@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from paigow_tools.audit.findings import printable
 from paigow_tools.cli.admin.acting import fields
 from paigow_tools.cli.admin.tables import search
 from paigow_tools.cli.options.access import Access, json_option, with_access
-from paigow_tools.cli.options.dates import show_moment
 from paigow_tools.cli.options.values import TABLE_ID
+from paigow_tools.output.terminal import show_table
+from paigow_tools.output.text import local_time, printable
 
 if TYPE_CHECKING:
     from paigow_tools.staff.calls import Staff
@@ -63,11 +63,10 @@ async def _read(operator: "Staff", table_id: str) -> dict[str, Any]:
 
 
 def _show(table: dict[str, Any]) -> None:
-    from paigow_tools.audit.report.terminal import show_table
 
     rules, number = table["rules"], table["round"]
     doing = {
-        "setting": f"Round {number} is being played, until {show_moment(table['deadline_ms'])}",
+        "setting": f"Round {number} is being played, until {local_time(table['deadline_ms'])}",
         "closed": "It has closed",
     }.get(table["phase"], f"Between rounds, after {number:,}")
     for line in (

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from paigow_tools.audit.findings import printable
-from paigow_tools.cli.admin.acting import acting, report
+from paigow_tools.cli.admin.acting import acting
 from paigow_tools.cli.options.access import Access, json_option, keys_option, with_access
+from paigow_tools.output.terminal import show_result
+from paigow_tools.output.text import printable
 
 if TYPE_CHECKING:
     from paigow_runtime.keys import Keyring
@@ -63,7 +64,7 @@ def command(
         described["to_restart"] = stale = _with_other_keys(running, ring, after)
         if stale and not as_json:
             click.echo(f"To be restarted: {printable(', '.join(stale), 2000)}", err=True)
-    report(as_json, described, "\n".join(lines))
+    show_result(as_json, described, "\n".join(lines))
 
 
 def _with_other_keys(running: "Survey", name: str, ring: "Keyring") -> list[str]:

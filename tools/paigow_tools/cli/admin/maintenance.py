@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from paigow_tools.audit.findings import counted
-from paigow_tools.cli.admin.acting import acting, new_request_id, report
+from paigow_tools.cli.admin.acting import acting, new_request_id
 from paigow_tools.cli.options.access import Access, json_option, with_access
+from paigow_tools.output.terminal import show_result
+from paigow_tools.output.text import counted
 
 if TYPE_CHECKING:
     from paigow_api.v1.admin_pb2 import DescribeTablesResponse
@@ -44,7 +45,7 @@ def command(
     tables = access.run("operator", lambda operator: _switch(operator, switch, wait or 0, reason))
     rounds = sum(replica.rounds_running for replica in tables.replicas)
     described = {"on": tables.maintenance, "rounds_running": rounds, "drained": tables.drained}
-    report(as_json, described, maintenance_line(tables))
+    show_result(as_json, described, maintenance_line(tables))
     click.get_current_context().exit(1 if wait is not None and not tables.drained else 0)
 
 

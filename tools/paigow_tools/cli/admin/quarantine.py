@@ -33,7 +33,7 @@ def command(release: tuple[str, int] | None, as_json: bool, access: Access) -> N
       paigow admin quarantine
       paigow admin quarantine --release 7K3QF9XM 212
     """
-    from paigow_tools.audit.findings import printable
+    from paigow_tools.output.text import printable
 
     holds = access.run("operator", lambda operator: _holds_after(operator, release)).holds
     if as_json:

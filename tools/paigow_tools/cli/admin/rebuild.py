@@ -36,7 +36,7 @@ def command(part: str, as_json: bool, access: Access) -> None:
       settlement  balances and the leaderboard, from the ledger
       snapshots   the table service's snapshots, from the log
     """
-    from paigow_tools.audit.findings import counted, printable
+    from paigow_tools.output.text import counted, printable
 
     outcome = access.run("operator", lambda operator: _rebuild(operator, part))
     what, unit, source = PARTS[part]

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from paigow_tools.cli.admin.acting import acting, called, new_request_id, report, the_player
+from paigow_tools.cli.admin.acting import acting, called, new_request_id, the_player
 from paigow_tools.cli.admin.tables import search
 from paigow_tools.cli.options.access import Access, json_option, with_access
 from paigow_tools.cli.options.values import TABLE_ID
+from paigow_tools.output.terminal import show_result
 
 if TYPE_CHECKING:
     from paigow_api.v1.lobby_pb2 import Player
@@ -44,7 +45,7 @@ def command(player: str, table: str | None, reason: str, as_json: bool, access: 
     ]
     tables = [{"table_id": table_id, "gone": is_gone} for table_id, is_gone in gone.items()]
     described = {"player_id": found.player_id, "name": found.name, "tables": tables}
-    report(as_json, described, "\n".join(lines) or f"{called(found)} is at no table.")
+    show_result(as_json, described, "\n".join(lines) or f"{called(found)} is at no table.")
 
 
 async def remove_everywhere(operator: "Staff", player_id: str, reason: str) -> dict[str, bool]:

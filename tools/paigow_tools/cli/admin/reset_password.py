@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from paigow_tools.cli.admin.acting import acting, called, new_request_id, report, the_player
+from paigow_tools.cli.admin.acting import acting, called, new_request_id, the_player
 from paigow_tools.cli.options.access import Access, CannotRun, json_option, with_access
+from paigow_tools.output.terminal import show_result
 
 if TYPE_CHECKING:
     from paigow_api.v1.lobby_pb2 import Player
@@ -40,4 +41,4 @@ def command(player: str, reason: str, as_json: bool, access: Access) -> None:
 
     found = access.run("operator", reset)
     described = {"player_id": found.player_id, "name": found.name, "password": password}
-    report(as_json, described, f"The password of {called(found)} is now {password}")
+    show_result(as_json, described, f"The password of {called(found)} is now {password}")

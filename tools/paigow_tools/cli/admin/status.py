@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from paigow_tools.audit.findings import counted, printable
 from paigow_tools.cli.admin.acting import fields
 from paigow_tools.cli.admin.maintenance import maintenance_line
 from paigow_tools.cli.options.access import Access, json_option, with_access
-from paigow_tools.cli.options.dates import show_moment
+from paigow_tools.output.terminal import show_table
+from paigow_tools.output.text import counted, local_time, printable
 
 if TYPE_CHECKING:
     from paigow_api.v1.admin_pb2 import Replica
@@ -63,7 +63,6 @@ def _described(found: "Survey") -> dict[str, Any]:
 
 
 def _show(found: "Survey", described: dict[str, Any]) -> None:
-    from paigow_tools.audit.report.terminal import show_table
 
     headings = ("service", "replica", "version", "since", "shards", "tables", "rounds")
     show_table(headings, [_cells(replica) for replica in found.replicas], 4)
@@ -88,4 +87,4 @@ def _show(found: "Survey", described: dict[str, Any]) -> None:
 def _cells(replica: "Replica") -> list[str]:
     work = [f"{getattr(replica, name):,}" if replica.service == "table" else "" for name in _WORK]
     words = (printable(text) for text in (replica.service, replica.name, replica.version))
-    return [*words, show_moment(replica.started_ms), *work]
+    return [*words, local_time(replica.started_ms), *work]

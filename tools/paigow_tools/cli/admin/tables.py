@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from paigow_tools.audit.findings import printable
 from paigow_tools.cli.admin.acting import fields, the_player
 from paigow_tools.cli.options.access import Access, json_option, with_access
+from paigow_tools.output.terminal import show_table
+from paigow_tools.output.text import printable
 
 if TYPE_CHECKING:
     from paigow_api.v1.lobby_pb2 import Listing
@@ -34,7 +35,6 @@ def command(
     player: str | None, closed_too: bool, limit: int, as_json: bool, access: Access
 ) -> None:
     """List the open tables, private ones too, newest first."""
-    from paigow_tools.audit.report.terminal import show_table
 
     async def read(operator: "Staff") -> "tuple[list[Listing], bool]":
         player_id = (await the_player(operator, player)).player_id if player else ""

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import click
 
-from paigow_tools.cli.admin.acting import acting, report
+from paigow_tools.cli.admin.acting import acting
 from paigow_tools.cli.options.access import Access, json_option, keys_option, with_access
-from paigow_tools.cli.options.dates import show_moment
+from paigow_tools.output.terminal import show_result
+from paigow_tools.output.text import local_time
 
 
 @click.command("token")
@@ -56,7 +57,7 @@ def command(
     else:
         token, token_id, expires_ms = _from_keys(access, keys, role, name, hours * 3600, reason)
     described = {"token": token, "role": role, "name": name, "expires_ms": expires_ms}
-    report(as_json, described | {"token_id": token_id}, token)
+    show_result(as_json, described | {"token_id": token_id}, token)
 
 
 def _from_the_lobby(
@@ -72,7 +73,7 @@ def _from_the_lobby(
         lambda staff: staff.call(LobbyAdminServiceStub(staff.channel).IssueToken, request),
     )
     if issued.expires_ms / 1000 < time.time() + seconds - 60:
-        click.echo(f"It ends with your own token, at {show_moment(issued.expires_ms)}.", err=True)
+        click.echo(f"It ends with your own token, at {local_time(issued.expires_ms)}.", err=True)
     return issued.token, issued.token_id, issued.expires_ms
 
 

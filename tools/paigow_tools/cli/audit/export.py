@@ -5,10 +5,11 @@ from pathlib import Path
 
 import click
 
-from paigow_tools.audit.findings import counted
 from paigow_tools.cli.options import values as options
 from paigow_tools.cli.options.access import Access, json_option, with_access
 from paigow_tools.cli.options.dates import Span
+from paigow_tools.output.progress import progress_bar
+from paigow_tools.output.text import counted
 
 
 @click.command("export")
@@ -52,7 +53,7 @@ def command(
 
     since_ms, until_ms = options.window(since, until)
     selection = Selection(table_id=table or "", since_ms=since_ms, until_ms=until_ms)
-    with options.writing(output), options.progress_bar("Exporting") as progress:
+    with options.writing(output), progress_bar("Exporting") as progress:
         manifest = access.run("auditor", lambda staff: download(staff, selection, output, progress))
     if as_json:
         counts = {name: getattr(manifest, name) for name in ("tables", "events", "entries")}

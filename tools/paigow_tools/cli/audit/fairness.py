@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from paigow_tools.audit.findings import counted
 from paigow_tools.cli.options import values as options
 from paigow_tools.cli.options.access import json_option
+from paigow_tools.output.progress import progress_bar
+from paigow_tools.output.terminal import show_table
+from paigow_tools.output.text import counted
 
 if TYPE_CHECKING:
     from paigow_tools.audit.checks.fairness import Fairness, Trial
@@ -27,7 +29,7 @@ def command(file: Path, as_json: bool) -> None:
     """
     from paigow_tools.audit.checks.fairness import count_export, judge
 
-    with options.reading(file), options.progress_bar("Counting", file) as progress:
+    with options.reading(file), progress_bar("Counting", file) as progress:
         fairness = judge(count_export(file, progress))
     if as_json:
         click.echo(json.dumps(fairness.as_json()))
@@ -38,7 +40,6 @@ def command(file: Path, as_json: bool) -> None:
 
 def _show(fairness: "Fairness") -> None:
     from paigow_tools.audit.checks import fairness as tests
-    from paigow_tools.audit.report.terminal import show_table
 
     rounds, players = fairness.frequencies.rounds, len(fairness.frequencies.players)
     colour = {"biased": "red", "no bias found": "green"}.get(fairness.verdict, "yellow")

@@ -4,8 +4,8 @@ import json
 
 import click
 
-from paigow_tools.audit.findings import printable
 from paigow_tools.cli.options.access import Access, json_option, with_access
+from paigow_tools.output.text import printable
 
 
 @click.command("keys")

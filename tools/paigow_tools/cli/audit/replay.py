@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from paigow_tools.audit.findings import counted, printable
 from paigow_tools.cli.options import values as options
 from paigow_tools.cli.options.access import CannotRun, json_option
-from paigow_tools.cli.options.dates import show_moment
+from paigow_tools.output.progress import progress_bar
+from paigow_tools.output.terminal import show_table
+from paigow_tools.output.text import counted, local_time, printable
 
 if TYPE_CHECKING:
     from paigow_table.domain.state import Table
@@ -82,7 +83,7 @@ def command(
         from paigow_tools.audit.report.html_report import report
 
         keys, receipts = options.trusted_keys(given_keys), options.kept_receipts(receipts_files)
-        with options.reading(file), options.progress_bar("Verifying", file) as progress:
+        with options.reading(file), progress_bar("Verifying", file) as progress:
             verdict = verify(file, keys=keys, receipts=receipts, progress=progress)
         with options.writing(html), replacing(html) as output:
             output.write(report(verdict, seen, stories).encode())
@@ -124,10 +125,9 @@ def _as_json(seen: "Replay", story: "Story | None") -> dict[str, object]:
 
 
 def _show_story(table_id: str, story: "Story") -> None:
-    from paigow_tools.audit.report.terminal import show_table
 
     began_ms = story.steps[0].at_ms
-    click.secho(f"Round {table_id}-{story.number}, {show_moment(began_ms)}\n", bold=True)
+    click.secho(f"Round {table_id}-{story.number}, {local_time(began_ms)}\n", bold=True)
     for seq, at_ms, text in story.steps:
         click.echo(f"{seq:>7}  {(at_ms - began_ms) / 1000:>+7.1f} s  {text}")
     if not story.hands:
@@ -152,14 +152,13 @@ def _show_story(table_id: str, story: "Story") -> None:
 
 def _show_state(seen: "Replay", table: "Table") -> None:
     from paigow_tools.audit.report.story import standing, tell_event
-    from paigow_tools.audit.report.terminal import show_table
 
     assert seen.event is not None
     place = f"Table {printable(table.id)} after event {table.seq} of {seen.stretch.last_seq}"
-    click.secho(f"{place}, {show_moment(table.at_ms)}", bold=True)
+    click.secho(f"{place}, {local_time(table.at_ms)}", bold=True)
     click.echo(f"{tell_event(seen.event, {})}.\n")
     if table.round is not None:
-        phase = f"Round {table.round.number} is open until {show_moment(table.round.deadline_ms)}"
+        phase = f"Round {table.round.number} is open until {local_time(table.round.deadline_ms)}"
     else:
         phase = f"{'Closed' if table.closed else 'Between rounds'}, after {table.rounds_dealt:,}"
     click.echo(f"{phase}. The bet is {table.bet:,}.")

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from paigow_tools.audit.findings import counted, printable
 from paigow_tools.cli.options import values as options
 from paigow_tools.cli.options.access import Access, json_option, with_access
-from paigow_tools.cli.options.dates import Span, show_moment
+from paigow_tools.cli.options.dates import Span
+from paigow_tools.output.terminal import show_table
+from paigow_tools.output.text import counted, local_time, printable
 
 if TYPE_CHECKING:
     from paigow_tools.staff.calls import Staff
@@ -46,7 +47,6 @@ def command(
       paigow audit rounds --player Lotus --round 41 --on "last friday"
     """
     from paigow_tools.audit.live.statements import newest_first
-    from paigow_tools.audit.report.terminal import show_table
 
     if on and (since or until or on.start_ms == on.end_ms):
         raise click.UsageError("--on takes a day, with no time, and no --since or --until")
@@ -72,7 +72,7 @@ def command(
         return
     if not found:
         bounds = [
-            f"{word} {show_moment(ms)}" for word, ms in (("from", since_ms), ("to", until_ms)) if ms
+            f"{word} {local_time(ms)}" for word, ms in (("from", since_ms), ("to", until_ms)) if ms
         ]
         click.echo(
             " ".join([f"The ledger has no such round of {printable(player)}", *bounds]) + "."
@@ -81,7 +81,7 @@ def command(
     rows = [
         [
             printable(each["reference"]),
-            show_moment(each["at_ms"]),
+            local_time(each["at_ms"]),
             printable(each["player_id"]),
             printable(each["name"]),
             f"{each['chips']:+,}",

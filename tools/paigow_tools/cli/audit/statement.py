@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from paigow_tools.audit.findings import printable
 from paigow_tools.cli.admin.acting import the_player
 from paigow_tools.cli.options import values as options
 from paigow_tools.cli.options.access import Access, json_option, with_access
-from paigow_tools.cli.options.dates import Span, show_moment
+from paigow_tools.cli.options.dates import Span
+from paigow_tools.output.terminal import show_table
+from paigow_tools.output.text import local_time, printable
 
 if TYPE_CHECKING:
     from paigow_api.v1.lobby_pb2 import Player
@@ -87,11 +88,10 @@ async def _read(auditor: "Staff", name_or_id: str) -> "tuple[Player, list[Row]]"
 
 
 def _show(player: "Player", rows: "list[Row]") -> None:
-    from paigow_tools.audit.report.terminal import show_table
 
     click.echo(f"{printable(player.name)} ({printable(player.player_id)})\n")
     cells = [
-        [show_moment(row.at_ms), row.kind, printable(row.reference or row.table or row.reason, 40)]
+        [local_time(row.at_ms), row.kind, printable(row.reference or row.table or row.reason, 40)]
         + [f"{n:+,}" if n else "" for n in (row.wallet_change, row.escrow_change, row.stack_change)]
         + [f"{row.total:,}"]
         for row in rows

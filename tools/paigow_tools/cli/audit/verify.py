@@ -7,6 +7,7 @@ import click
 
 from paigow_tools.cli.options import values as options
 from paigow_tools.cli.options.access import CannotRun, json_option
+from paigow_tools.output.progress import progress_bar
 
 
 @click.command("verify")
@@ -42,7 +43,7 @@ def command(
 
     try:
         keys, receipts = options.trusted_keys(given_keys), options.kept_receipts(receipts_files)
-        with options.reading(file), options.progress_bar("Verifying", file) as progress:
+        with options.reading(file), progress_bar("Verifying", file) as progress:
             verdict = verify(file, keys=keys, receipts=receipts, jobs=jobs, progress=progress)
     except CannotRun as problem:
         if as_json:

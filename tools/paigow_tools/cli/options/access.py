@@ -79,7 +79,7 @@ class Access:
         import asyncio
 
         from paigow_api import Reason, Refusal
-        from paigow_tools.audit.findings import printable
+        from paigow_tools.output.text import printable
         from paigow_tools.staff.calls import Staff
 
         async def connected() -> Result:

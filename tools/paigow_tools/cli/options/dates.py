@@ -46,14 +46,6 @@ def parse_span(typed: str, now: datetime | None = None) -> Span:
     return span
 
 
-def show_moment(at_ms: int) -> str:
-    """In local time, with its offset."""
-    try:
-        return datetime.fromtimestamp(at_ms // 1000, UTC).astimezone().isoformat(" ")
-    except (OverflowError, ValueError, OSError):
-        return f"{at_ms} ms"
-
-
 def _unknown() -> ValueError:
     return ValueError(f"write a date such as {EXAMPLES}")
 

@@ -1,16 +1,17 @@
 """Options and habits that the audit's commands share."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from paigow_tools.audit.findings import Unreadable, printable
+from paigow_tools.audit.findings import Unreadable
 from paigow_tools.cli.options.access import CannotRun
 from paigow_tools.cli.options.dates import Span, parse_span
+from paigow_tools.output.text import printable
 
 if TYPE_CHECKING:
     from paigow_api.v1.lobby_pb2 import Player
@@ -155,28 +156,3 @@ def kept_receipts(paths: Collection[Path]) -> "Receipts | None":
             more = read_receipts(path)
         receipts = Receipts(receipts.kept + more.kept, receipts.witnessed + more.witnessed)
     return receipts if paths else None
-
-
-@contextmanager
-def progress_bar(doing: str, path: Path | None = None) -> Iterator[Callable[[int], object]]:
-    """On a terminal only. It counts the bytes of `path`, or else events."""
-    from rich import progress
-    from rich.console import Console
-
-    console = Console(stderr=True)
-    total = path.stat().st_size if path and path.is_file() else None
-    amount: tuple[progress.ProgressColumn, ...] = (
-        (progress.TaskProgressColumn(), progress.TimeRemainingColumn())
-        if total
-        else (progress.TextColumn("{task.completed:,} events"),)
-    )
-    with progress.Progress(
-        doing,
-        progress.BarColumn(),
-        *amount,
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-    ) as bar:
-        task = bar.add_task(doing, total=total)
-        yield lambda done: bar.update(task, completed=done)
