@@ -1,4 +1,4 @@
-"""Generate the Python API and docs/api.md from `proto/`."""
+"""Generate the Python API, docs/api.md and the page's messages.d.ts from `proto/`."""
 
 import argparse
 import subprocess
@@ -8,9 +8,11 @@ from pathlib import Path
 
 from api_reference import CustomOptions, api_reference
 from google.protobuf import descriptor_pb2
+from page_types import page_types
 
 ROOT = Path(__file__).resolve().parent.parent
 GENERATED = ROOT / "libs/paigow_api/paigow_api/v1"
+PAGE_TYPES = ROOT / "services/gateway/paigow_gateway/page/messages.d.ts"
 HEADER = '"""Generated from proto/paigow/v1 by scripts/generate.py. Do not edit."""\n'
 
 
@@ -26,28 +28,32 @@ def compile_protos(into: Path) -> descriptor_pb2.FileDescriptorSet:
     image = into / "image.binpb"
     protoc(
         "--proto_path=proto",
-        *(f"--descriptor_set_out={image}", "--include_imports", "--include_source_info"),
+        f"--descriptor_set_out={image}",
+        "--include_imports",
+        "--include_source_info",
     )
     # Only code made from an image keeps the fields' JSON names, which reflection must tell grpcurl.
     protoc(
         f"--descriptor_set_in={image}",
         f"--plugin=protoc-gen-mypy={plugins / 'protoc-gen-mypy'}",
         f"--plugin=protoc-gen-mypy_grpc={plugins / 'protoc-gen-mypy_grpc'}",
-        *(f"--python_out={into}", f"--grpc_python_out={into}"),
-        *(f"--mypy_out=quiet:{into}", f"--mypy_grpc_out=quiet:{into}"),
+        f"--python_out={into}",
+        f"--grpc_python_out={into}",
+        f"--mypy_out=quiet:{into}",
+        f"--mypy_grpc_out=quiet:{into}",
     )
     return descriptor_pb2.FileDescriptorSet.FromString(image.read_bytes())
 
 
 def relocated(source: str) -> str:
-    """protoc names modules after the proto package; ours live inside `paigow_api`."""
+    """Points imports at `paigow_api`, since protoc names modules after the proto package."""
     return source.replace("from paigow.v1 import", "from paigow_api.v1 import").replace(
         "DESCRIPTOR, 'paigow.v1.", "DESCRIPTOR, 'paigow_api.v1."
     )
 
 
 def reasons(image: descriptor_pb2.FileDescriptorSet) -> list[tuple[str, str, bool]]:
-    """Each reason's name, its gRPC status, and whether to retry."""
+    """Returns each reason's name, its gRPC status, and whether to retry."""
     options = CustomOptions(image)
     rows = []
     for value in options.pool.FindEnumTypeByName("paigow.v1.Reason").values[1:]:
@@ -82,6 +88,7 @@ def generate() -> dict[Path, str]:
         sources = {path.name: path.read_text("utf-8") for path in Path(scratch).glob("paigow/v1/*")}
     files = {
         ROOT / "docs/api.md": api_reference(image),
+        PAGE_TYPES: page_types(image),
         GENERATED / "__init__.py": HEADER,
         GENERATED / "reasons.py": reasons_module(reasons(image)),
         GENERATED / "refusals.py": refusals_module(reasons(image)),
@@ -106,9 +113,9 @@ def main() -> None:
     if check and stale:
         names = ", ".join(path.name for path in stale)
         sys.exit(f"Out of date: {names}. Run scripts/generate.py.")
-    GENERATED.mkdir(exist_ok=True)
     for path in stale:
         if path in files:
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(files[path], "utf-8")
         else:
             path.unlink()

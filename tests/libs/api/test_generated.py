@@ -9,6 +9,7 @@ from paigow_api.v1.reasons import RETRYABLE, STATUS
 from tests.support.checkout import ROOT
 
 GENERATED = "libs/paigow_api/paigow_api/v1"
+PAGE_TYPES = "services/gateway/paigow_gateway/page/messages.d.ts"
 REFERENCE = (ROOT / "docs/api.md").read_text("utf-8")
 
 
@@ -25,6 +26,8 @@ def test_what_is_committed_is_what_the_protos_generate():
 def test_a_new_proto_file_fails_the_check_until_it_is_generated(tmp_path):
     for folder in ("proto", "scripts", "docs", GENERATED):
         shutil.copytree(ROOT / folder, tmp_path / folder)
+    (tmp_path / PAGE_TYPES).parent.mkdir(parents=True)
+    shutil.copy(ROOT / PAGE_TYPES, tmp_path / PAGE_TYPES)
     for proto in tmp_path.glob("proto/paigow/v1/*.proto"):
         if proto.stem not in ("access", "errors"):  # The rest would only take time.
             proto.unlink()
@@ -34,6 +37,7 @@ def test_a_new_proto_file_fails_the_check_until_it_is_generated(tmp_path):
     checked = generate(tmp_path, "--check")
     assert checked.returncode == 1
     assert "api.md" in checked.stderr
+    assert "messages.d.ts" in checked.stderr
     assert "tea_pb2.py" in checked.stderr
     assert not (tmp_path / GENERATED / "tea_pb2.py").exists()
     assert generate(tmp_path).returncode == 0

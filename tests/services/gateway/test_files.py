@@ -45,7 +45,7 @@ async def test_nothing_but_the_page_is_served(stack, http, path):
         assert answer.status == 404
 
 
-def test_the_pages_types_name_only_fields_that_the_protos_have():
+def test_the_pages_types_have_the_fields_of_the_protos():
     messages = {}
     files = [module.DESCRIPTOR for module in (table_pb2, lobby_pb2, settlement_pb2)]
     for file in files + [imported for each in files for imported in each.dependencies]:
@@ -58,7 +58,7 @@ def test_the_pages_types_name_only_fields_that_the_protos_have():
     assert len(declared) > 30
     for name, body in declared:
         fields = {field.json_name for field in messages[name].fields}
-        assert set(re.findall(r"(\w+)\??:", body)) <= fields, name
+        assert set(re.findall(r"(\w+)\??:", body)) == fields, name
 
 
 async def test_a_busy_port_for_the_page_is_one_line_and_exit_code_2(stack):

@@ -1,30 +1,361 @@
-// The parts of proto/paigow/v1 that the page reads, as the gateway sends them: proto3 JSON with
-// defaults present, 64-bit integers as numbers and bytes as base64. A test holds it to the protos.
+// Generated from proto/paigow/v1 by scripts/generate.py. Do not edit.
+// These are messages as the gateway sends them: proto3 JSON with defaults present, 64-bit integers
+// as numbers and bytes as base64.
 
 declare namespace pb {
+  interface AcceptInvitationResponse {
+    table: Listing;
+  }
+  interface Balance {
+    wallet: number;
+    escrow: number;
+    stacks: number;
+    total: number;
+    winnings: number;
+    rounds: number;
+    canRefill: boolean;
+  }
+  interface BetSet {
+    playerId: string;
+    bet: number;
+  }
+  interface BuyInCancelled {
+    playerId: string;
+    buyIn: number;
+    reason: string;
+    topUp: boolean;
+  }
+  interface BuyInCompleted {
+    playerId: string;
+    buyIn: number;
+    amount: number;
+    topUp: boolean;
+  }
+  interface BuyInReserved {
+    playerId: string;
+    seat: number;
+    amount: number;
+    orLess: boolean;
+    bot: boolean;
+    topUp: boolean;
+    entropyCommitment: string;
+  }
+  type Category =
+    | "CATEGORY_UNSPECIFIED"
+    | "CATEGORY_HIGH_CARD"
+    | "CATEGORY_PAIR"
+    | "CATEGORY_TWO_PAIR"
+    | "CATEGORY_THREE_OF_A_KIND"
+    | "CATEGORY_STRAIGHT"
+    | "CATEGORY_FLUSH"
+    | "CATEGORY_FULL_HOUSE"
+    | "CATEGORY_FOUR_OF_A_KIND"
+    | "CATEGORY_STRAIGHT_FLUSH"
+    | "CATEGORY_FIVE_ACES";
+  interface ChangePasswordResponse {
+  }
+  interface ChatLine {
+    playerId: string;
+    text: string;
+    atMs: number;
+  }
+  interface ClaimRefillResponse {
+    balance: Balance;
+  }
+  interface ClocksRestarted {
+    deadlineMs: number;
+    offersUntilMs: number;
+  }
+  interface ClosingBegan {
+  }
+  interface CreateTableResponse {
+    table: Listing;
+  }
+  interface DealResponse {
+    seq: number;
+    round: number;
+  }
+  interface DealerReset {
+    cause: VoidCause;
+    epoch: string;
+    nextSeed: SeedCommitment;
+  }
+  interface Duel {
+    firstPlayerId: string;
+    secondPlayerId: string;
+    high: Outcome;
+    low: Outcome;
+    special: boolean;
+    chips: number;
+  }
+  interface Entropy {
+    playerId: string;
+    value: string;
+  }
+  type EntryKind =
+    | "ENTRY_KIND_UNSPECIFIED"
+    | "ENTRY_KIND_STARTING_CHIPS"
+    | "ENTRY_KIND_REFILL"
+    | "ENTRY_KIND_BUY_IN"
+    | "ENTRY_KIND_TO_STACK"
+    | "ENTRY_KIND_REFUND"
+    | "ENTRY_KIND_ROUND"
+    | "ENTRY_KIND_CASH_OUT"
+    | "ENTRY_KIND_GRANT";
+  interface Event {
+    tableId: string;
+    seq: number;
+    previousHash: string;
+    atMs: number;
+    version: number;
+    request: RequestStamp;
+    tableOpened?: TableOpened;
+    playerAdmitted?: PlayerAdmitted;
+    buyInReserved?: BuyInReserved;
+    buyInCompleted?: BuyInCompleted;
+    buyInCancelled?: BuyInCancelled;
+    seatsChanged?: SeatsChanged;
+    sitOutChanged?: SitOutChanged;
+    leaveRequested?: LeaveRequested;
+    playerStood?: PlayerStood;
+    waitingBegan?: WaitingBegan;
+    seatOffered?: SeatOffered;
+    waitingEnded?: WaitingEnded;
+    betSet?: BetSet;
+    playerReady?: PlayerReady;
+    roundDealt?: RoundDealt;
+    handSubmitted?: HandSubmitted;
+    showdown?: Showdown;
+    clocksRestarted?: ClocksRestarted;
+    tableClosed?: TableClosed;
+    roundVoided?: RoundVoided;
+    dealerReset?: DealerReset;
+    closingBegan?: ClosingBegan;
+  }
+  interface GetBalanceResponse {
+    balance: Balance;
+  }
+  interface GetGameOptionsResponse {
+    stakes: GetGameOptionsResponseStake[];
+    payTables: PayTable[];
+    defaultSeats: number;
+    defaultTimeLimitMs: number;
+  }
+  interface GetGameOptionsResponseStake {
+    name: string;
+    minBet: number;
+    maxBet: number;
+  }
+  interface GetLeaderboardResponse {
+    leaders: GetLeaderboardResponseLeader[];
+  }
+  interface GetLeaderboardResponseLeader {
+    playerId: string;
+    winnings: number;
+    rounds: number;
+  }
+  interface GetListingResponse {
+    table: Listing;
+  }
+  interface GetMaintenanceResponse {
+    on: boolean;
+  }
+  interface GetPlayersResponse {
+    players: Player[];
+  }
+  interface GetRoundResponse {
+    round: Round;
+    review?: Review;
+  }
+  interface GetStatementResponse {
+    lines: StatementLine[];
+    nextPageToken: string;
+  }
+  interface GetTableResponse {
+    view: TableView;
+    hand: Hand;
+  }
+  interface Hand {
+    round: number;
+    cards: string[];
+    houseWayLow: string[];
+    submittedLow: string[];
+    splits: Split[];
+    entropyCommitment: string;
+    hintLow: string[];
+  }
+  interface HandSubmitted {
+    round: number;
+    playerId: string;
+    setBy: SetBy;
+    lowPositions: number[];
+    entropy: string;
+    entropyCommitment: string;
+  }
   interface HandValue {
-    category: string;
+    category: Category;
     ranks: number[];
+    description: string;
   }
-  interface PayTableRow {
-    category: string;
-    win: number;
-    tie: number;
-    lose: number;
+  interface JoinWaitingListResponse {
+    seq: number;
   }
+  type LeaveCause =
+    | "LEAVE_CAUSE_UNSPECIFIED"
+    | "LEAVE_CAUSE_ASKED"
+    | "LEAVE_CAUSE_ABSENT"
+    | "LEAVE_CAUSE_TIMED_OUT"
+    | "LEAVE_CAUSE_MADE_ROOM"
+    | "LEAVE_CAUSE_REMOVED"
+    | "LEAVE_CAUSE_TABLE_CLOSING";
+  interface LeaveRequested {
+    playerId: string;
+    cause: LeaveCause;
+  }
+  interface LeaveWaitingListResponse {
+    seq: number;
+  }
+  interface ListMyTablesResponse {
+    seated: Listing[];
+    waiting: Listing[];
+  }
+  interface ListReceiptKeysResponse {
+    keys: ListReceiptKeysResponseKey[];
+  }
+  interface ListReceiptKeysResponseKey {
+    keyId: string;
+    publicKey: string;
+    current: boolean;
+  }
+  interface ListRoundsResponse {
+    rounds: Round[];
+    nextPageToken: string;
+  }
+  interface ListTablesResponse {
+    tables: Listing[];
+    nextPageToken: string;
+  }
+  interface Listing {
+    tableId: string;
+    title: string;
+    rules: TableRules;
+    private: boolean;
+    bet: number;
+    seated: number;
+    waiting: number;
+    closed: boolean;
+    invitation: string;
+  }
+  type Outcome =
+    | "OUTCOME_UNSPECIFIED"
+    | "OUTCOME_WIN"
+    | "OUTCOME_TIE"
+    | "OUTCOME_LOSE";
   interface PayTable {
     name: string;
     rows: PayTableRow[];
   }
-  interface TableRules {
-    stake: string;
-    minBet: number;
-    maxBet: number;
-    seats: number;
-    payTable: PayTable;
-    timeLimitMs: number;
-    offerHoldMs: number;
-    hints: boolean;
+  interface PayTableRow {
+    category: Category;
+    win: number;
+    tie: number;
+    lose: number;
+  }
+  type Phase =
+    | "PHASE_UNSPECIFIED"
+    | "PHASE_BETWEEN_ROUNDS"
+    | "PHASE_SETTING"
+    | "PHASE_CLOSED";
+  interface Place {
+    playerId: string;
+    seat: number;
+  }
+  interface PlayedHand {
+    playerId: string;
+    seat: number;
+    high: string[];
+    low: string[];
+    highValue: HandValue;
+    lowValue: HandValue;
+    setBy: SetBy;
+    chips: number;
+  }
+  interface Player {
+    playerId: string;
+    name: string;
+    guest: boolean;
+    bot: boolean;
+  }
+  interface PlayerAdmitted {
+    playerId: string;
+  }
+  interface PlayerReady {
+    playerId: string;
+  }
+  interface PlayerStood {
+    playerId: string;
+    stack: number;
+    cause: LeaveCause;
+  }
+  interface QuickSeatResponse {
+    table: Listing;
+    seat: number;
+    stack: number;
+  }
+  interface ReadyResponse {
+    seq: number;
+  }
+  interface Receipt {
+    event: string;
+    epoch: string;
+    keyId: string;
+    signature: string;
+  }
+  interface RefreshTokenResponse {
+    session: Session;
+  }
+  interface RequestStamp {
+    playerId: string;
+    idHash: string;
+    fingerprint: string;
+  }
+  interface Review {
+    bestHigh: string[];
+    bestLow: string[];
+    bestHighValue: HandValue;
+    bestLowValue: HandValue;
+    bestExpected: number;
+    gaveUp: number;
+  }
+  interface Round {
+    reference: string;
+    tableId: string;
+    number: number;
+    atMs: number;
+    hands: PlayedHand[];
+    duels: Duel[];
+    showdown: Showdown;
+    receipt: Receipt;
+  }
+  interface RoundDealt {
+    round: number;
+    playerId: string;
+    terms: Terms;
+    players: Place[];
+    leftOut: ShortStack[];
+    deadlineMs: number;
+    nextSeed: SeedCommitment;
+  }
+  interface RoundVoided {
+    round: number;
+    cause: VoidCause;
+  }
+  interface SayResponse {
+  }
+  interface SeatOffered {
+    playerId: string;
+    seat: number;
+    untilMs: number;
   }
   interface SeatView {
     number: number;
@@ -39,17 +370,124 @@ declare namespace pb {
     ready: boolean;
     stackNeeded: number;
   }
-  interface WaiterView {
+  interface SeatsChanged {
+    places: Place[];
+  }
+  interface SeedCommitment {
+    round: number;
+    nonce: string;
+    keyId: string;
+    hash: string;
+  }
+  interface Session {
+    player: Player;
+    accessToken: string;
+    expiresInMs: number;
+    refreshToken: string;
+  }
+  interface SetBetResponse {
+    seq: number;
+  }
+  type SetBy =
+    | "SET_BY_UNSPECIFIED"
+    | "SET_BY_PLAYER"
+    | "SET_BY_TIME_LIMIT"
+    | "SET_BY_LEAVING";
+  interface ShortStack {
     playerId: string;
-    offeredSeat: number;
-    offerUntilMs: number;
+    needed: number;
+  }
+  interface Showdown {
+    round: number;
+    terms: Terms;
+    seed: string;
+    entropy: Entropy[];
+    hands: ShownHand[];
+  }
+  interface ShownHand {
+    playerId: string;
+    seat: number;
+    cards: string[];
+    lowPositions: number[];
+    setBy: SetBy;
+    chips: number;
+    stack: number;
+  }
+  interface SignInAsGuestResponse {
+    session: Session;
+  }
+  interface SignInResponse {
+    session: Session;
+  }
+  interface SignOutResponse {
+  }
+  interface SignUpResponse {
+    session: Session;
+  }
+  interface SitOutChanged {
+    playerId: string;
+    sittingOut: boolean;
+  }
+  interface SitOutResponse {
+    seq: number;
+  }
+  interface SitResponse {
+    seq: number;
+    seat: number;
+    stack: number;
+  }
+  interface Split {
+    low: string[];
+    legal: boolean;
+    highValue: HandValue;
+    lowValue: HandValue;
+  }
+  interface StandResponse {
+    seq: number;
+  }
+  interface StatementLine {
+    entryId: number;
+    kind: EntryKind;
+    atMs: number;
+    tableId: string;
+    roundReference: string;
+    walletChange: number;
+    escrowChange: number;
+    stackChange: number;
+    grantedBy: string;
+    reason: string;
+  }
+  interface SubmitResponse {
+    seq: number;
+    receipt: Receipt;
+  }
+  interface TableClosed {
+  }
+  interface TableOpened {
+    rules: TableRules;
+    private: boolean;
+    nextSeed: SeedCommitment;
+  }
+  interface TableRules {
+    stake: string;
+    minBet: number;
+    maxBet: number;
+    seats: number;
+    payTable: PayTable;
+    timeLimitMs: number;
+    showdownWaitMs: number;
+    raiseWaitMs: number;
+    offerHoldMs: number;
+    absenceMs: number;
+    emptyMs: number;
+    hints: boolean;
   }
   interface TableView {
     tableId: string;
     seq: number;
     rules: TableRules;
     private: boolean;
-    phase: string;
+    phase: Phase;
     bet: number;
     seats: SeatView[];
     waiting: WaiterView[];
@@ -61,118 +499,38 @@ declare namespace pb {
     nextSeedHash: string;
     defaultBuyIn: number;
   }
-  interface Split {
-    low: string[];
-    legal: boolean;
-    highValue: HandValue;
-    lowValue: HandValue;
-  }
-  interface Hand {
-    round: number;
-    cards: string[];
-    houseWayLow: string[];
-    submittedLow: string[];
-    splits: Split[];
-    entropyCommitment: string;
-    hintLow: string[];
-  }
-  interface Duel {
-    firstPlayerId: string;
-    secondPlayerId: string;
-    high: string;
-    low: string;
-    special: boolean;
-    chips: number;
-  }
-  interface PlayedHand {
-    playerId: string;
-    seat: number;
-    high: string[];
-    low: string[];
-    highValue: HandValue;
-    lowValue: HandValue;
-    setBy: string;
-    chips: number;
-  }
   interface Terms {
     bet: number;
     payTable: PayTable;
+    rulesVersion: number;
     shuffleVersion: number;
   }
-  interface Entropy {
+  interface TopUpResponse {
+    seq: number;
+    stack: number;
+  }
+  interface UpgradeGuestResponse {
+    player: Player;
+  }
+  type VoidCause =
+    | "VOID_CAUSE_UNSPECIFIED"
+    | "VOID_CAUSE_RESTORE"
+    | "VOID_CAUSE_LOST_KEY";
+  interface WaiterView {
     playerId: string;
-    value: string;
+    offeredSeat: number;
+    offerUntilMs: number;
   }
-  interface ShownHand {
+  interface WaitingBegan {
     playerId: string;
-    cards: string[];
-    lowPositions: number[];
-    chips: number;
-  }
-  interface Showdown {
-    round: number;
-    terms: Terms;
-    seed: string;
-    entropy: Entropy[];
-    hands: ShownHand[];
-  }
-  interface Receipt {
-    event: string;
-    epoch: string;
-    keyId: string;
-    signature: string;
-  }
-  interface Round {
-    reference: string;
-    tableId: string;
-    number: number;
-    atMs: number;
-    hands: PlayedHand[];
-    duels: Duel[];
-    showdown: Showdown;
-    receipt: Receipt;
-  }
-  interface Review {
-    bestHigh: string[];
-    bestLow: string[];
-    bestHighValue: HandValue;
-    bestLowValue: HandValue;
-    bestExpected: number;
-    gaveUp: number;
-  }
-  interface ChatLine {
-    playerId: string;
-    text: string;
-    atMs: number;
-  }
-  interface PlayerStood {
-    playerId: string;
-    cause: string;
+    bot: boolean;
   }
   interface WaitingEnded {
     playerId: string;
     lapsed: boolean;
   }
-  interface SeatOffered {
-    playerId: string;
-  }
-  interface BetSet {
-    playerId: string;
-    bet: number;
-  }
-  interface Event {
-    playerStood?: PlayerStood;
-    waitingEnded?: WaitingEnded;
-    seatOffered?: SeatOffered;
-    betSet?: BetSet;
-    roundVoided?: object;
-    closingBegan?: object;
-    dealerReset?: DealerReset;
-  }
-  interface DealerReset {
-    epoch: string;
-  }
   interface WatchTableResponse {
+    seq: number;
     nowMs: number;
     snapshot: boolean;
     events: Event[];
@@ -181,133 +539,50 @@ declare namespace pb {
     rounds: Round[];
     chat: ChatLine[];
   }
-  interface SubmitResponse {
-    receipt: Receipt;
-  }
-  interface GetRoundResponse {
-    round: Round;
-    review?: Review;
-  }
-  interface ListRoundsResponse {
-    rounds: Round[];
-    nextPageToken: string;
-  }
-
-  interface Player {
-    playerId: string;
-    name: string;
-    guest: boolean;
-    bot: boolean;
-  }
-  interface Session {
-    player: Player;
-    accessToken: string;
-    expiresInMs: number;
-    refreshToken: string;
-  }
-  interface Listing {
-    tableId: string;
-    title: string;
-    rules: TableRules;
-    private: boolean;
-    bet: number;
-    seated: number;
-    waiting: number;
-    closed: boolean;
-    invitation: string;
-  }
-  interface GetGameOptionsResponseStake {
-    name: string;
-    minBet: number;
-    maxBet: number;
-  }
-  interface GetGameOptionsResponse {
-    stakes: GetGameOptionsResponseStake[];
-    payTables: PayTable[];
-    defaultSeats: number;
-    defaultTimeLimitMs: number;
-  }
   interface WatchTablesResponse {
     tables: Listing[];
     nextPageToken: string;
     heartbeat: boolean;
   }
-  interface ListTablesResponse {
-    tables: Listing[];
-    nextPageToken: string;
-  }
-  interface ListMyTablesResponse {
-    seated: Listing[];
-    waiting: Listing[];
-  }
-
-  interface Balance {
-    wallet: number;
-    escrow: number;
-    stacks: number;
-    total: number;
-    winnings: number;
-    rounds: number;
-    canRefill: boolean;
-  }
-  interface StatementLine {
-    entryId: number;
-    kind: string;
-    atMs: number;
-    roundReference: string;
-    walletChange: number;
-    stackChange: number;
-  }
-  interface GetStatementResponse {
-    lines: StatementLine[];
-    nextPageToken: string;
-  }
-  interface GetLeaderboardResponseLeader {
-    playerId: string;
-    winnings: number;
-    rounds: number;
-  }
 }
 
 /** What each call answers, or for a watch, what each update is. */
 interface Answers {
-  "LobbyService/SignInAsGuest": { session: pb.Session };
-  "LobbyService/SignUp": { session: pb.Session };
-  "LobbyService/SignIn": { session: pb.Session };
-  "LobbyService/RefreshToken": { session: pb.Session };
-  "LobbyService/UpgradeGuest": { player: pb.Player };
-  "LobbyService/ChangePassword": object;
-  "LobbyService/SignOut": object;
-  "LobbyService/GetPlayers": { players: pb.Player[] };
+  "LobbyService/SignInAsGuest": pb.SignInAsGuestResponse;
+  "LobbyService/SignUp": pb.SignUpResponse;
+  "LobbyService/UpgradeGuest": pb.UpgradeGuestResponse;
+  "LobbyService/SignIn": pb.SignInResponse;
+  "LobbyService/RefreshToken": pb.RefreshTokenResponse;
+  "LobbyService/SignOut": pb.SignOutResponse;
+  "LobbyService/ChangePassword": pb.ChangePasswordResponse;
+  "LobbyService/GetPlayers": pb.GetPlayersResponse;
   "LobbyService/GetGameOptions": pb.GetGameOptionsResponse;
-  "LobbyService/CreateTable": { table: pb.Listing };
+  "LobbyService/CreateTable": pb.CreateTableResponse;
   "LobbyService/ListTables": pb.ListTablesResponse;
   "LobbyService/WatchTables": pb.WatchTablesResponse;
-  "LobbyService/GetListing": { table: pb.Listing };
+  "LobbyService/GetListing": pb.GetListingResponse;
   "LobbyService/ListMyTables": pb.ListMyTablesResponse;
-  "LobbyService/QuickSeat": { table: pb.Listing };
-  "LobbyService/AcceptInvitation": { table: pb.Listing };
+  "LobbyService/QuickSeat": pb.QuickSeatResponse;
+  "LobbyService/AcceptInvitation": pb.AcceptInvitationResponse;
+  "SettlementService/GetBalance": pb.GetBalanceResponse;
+  "SettlementService/GetStatement": pb.GetStatementResponse;
+  "SettlementService/GetLeaderboard": pb.GetLeaderboardResponse;
+  "SettlementService/ClaimRefill": pb.ClaimRefillResponse;
+  "TableService/GetTable": pb.GetTableResponse;
   "TableService/WatchTable": pb.WatchTableResponse;
-  "TableService/Sit": object;
-  "TableService/Stand": object;
-  "TableService/SitOut": object;
-  "TableService/TopUp": object;
-  "TableService/JoinWaitingList": object;
-  "TableService/LeaveWaitingList": object;
-  "TableService/SetBet": object;
-  "TableService/Ready": object;
-  "TableService/Deal": object;
+  "TableService/Sit": pb.SitResponse;
+  "TableService/Stand": pb.StandResponse;
+  "TableService/SitOut": pb.SitOutResponse;
+  "TableService/TopUp": pb.TopUpResponse;
+  "TableService/JoinWaitingList": pb.JoinWaitingListResponse;
+  "TableService/LeaveWaitingList": pb.LeaveWaitingListResponse;
+  "TableService/SetBet": pb.SetBetResponse;
+  "TableService/Ready": pb.ReadyResponse;
+  "TableService/Deal": pb.DealResponse;
   "TableService/Submit": pb.SubmitResponse;
-  "TableService/Say": object;
-  "TableService/GetMaintenance": { on: boolean };
+  "TableService/Say": pb.SayResponse;
   "TableService/ListRounds": pb.ListRoundsResponse;
   "TableService/GetRound": pb.GetRoundResponse;
-  "SettlementService/GetBalance": { balance: pb.Balance };
-  "SettlementService/GetStatement": pb.GetStatementResponse;
-  "SettlementService/GetLeaderboard": { leaders: pb.GetLeaderboardResponseLeader[] };
-  "SettlementService/ClaimRefill": { balance: pb.Balance };
-  "Gateway/DescribeInvitation": { url: string; qr: string[] };
-  "Gateway/AddBot": { tickets: Record<string, string> };
-  "Gateway/TendBots": { tickets: Record<string, string> };
-  "Gateway/DismissBot": object;
+  "TableService/GetMaintenance": pb.GetMaintenanceResponse;
+  "TableService/ListReceiptKeys": pb.ListReceiptKeysResponse;
 }

@@ -11,7 +11,7 @@ import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { openVerification } from "./verification.js";
 
-/** @type {Record<string, string>} */
+/** @type {Record<string, pb.Outcome>} */
 const OPPOSITE = {
   OUTCOME_WIN: "OUTCOME_LOSE",
   OUTCOME_LOSE: "OUTCOME_WIN",
