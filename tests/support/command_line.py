@@ -7,7 +7,10 @@ import sys
 async def paigow(*arguments):
     """The exit status, and all that it printed."""
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "paigow_tools", *map(str, arguments)),
+        sys.executable,
+        "-m",
+        "paigow_tools",
+        *map(str, arguments),
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.STDOUT,
     )

@@ -28,7 +28,7 @@ _LATER = {Reason.MAINTENANCE, Reason.TOO_SOON}
 
 
 def bot_name(number: int, strength: Strength) -> str:
-    """A plant, with a star for each step of strength."""
+    """Returns a plant's name, with a star for each step of strength."""
     return f"{NAMES[number % len(NAMES)]} {'★' * (list(Strength).index(strength) + 1)}"
 
 
@@ -58,7 +58,7 @@ class Bot:
         self._needs_company = needs_company
 
     async def play(self) -> None:
-        """Returns once the seat is gone. If cancelled, it leaves the seat as it is."""
+        """Plays until the seat is gone. If cancelled, it leaves the seat as it is."""
         async with self.table:
             async for _ in self.table:
                 await self._respond()
@@ -121,7 +121,7 @@ class Bot:
         return self._needs_company and not people and not view.waiting
 
     async def _wait_for_news(self, seconds: float) -> bool:
-        """Whether the table changed within that time."""
+        """Waits up to `seconds` for the table to change, and returns whether it did."""
         seq = self.table.view.seq
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(seconds):

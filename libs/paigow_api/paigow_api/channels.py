@@ -26,7 +26,7 @@ def open_channel(
     use_proxy: bool = True,
     certified_name: str | None = None,
 ) -> grpc.aio.Channel:
-    """`address` is host:port, or several IPv4 addresses with ports and commas between them."""
+    """Opens a channel to host:port, or to several IPv4 addresses with commas between them."""
     target = f"ipv4:{address}" if "," in address else address
     local = address.startswith(("127.", "localhost:", "[::1]"))
     options = (*_OPTIONS, ("grpc.enable_http_proxy", int(use_proxy and not local)))

@@ -38,7 +38,7 @@ class Client(Connection):
         await self.close()
 
     async def call(self, rpc: Rpc[Request, Response], request: Request) -> Response:
-        """Any unary RPC that needs no token."""
+        """Calls any unary RPC that needs no token, with retries."""
         return await self.retrying(lambda: rpc(request))
 
     async def guest(self, name: str, *, bot: bool = False) -> Player:

@@ -42,7 +42,7 @@ class Connection:
         self.stream = PlayStream(self.channel)
 
     async def retrying(self, attempt: Callable[[], Awaitable[T]], seconds: float = 0) -> T:
-        """For `seconds`, or else until the client's deadline."""
+        """Retries `attempt` for `seconds`, or else until the client's deadline."""
         try:
             return await retrying(attempt, seconds or self.deadline)
         except grpc.aio.UsageError:

@@ -12,7 +12,7 @@ def category_message(category: Category) -> game_pb2.Category.ValueType:
 
 @lru_cache(maxsize=8192)
 def hand_value_message(value: HandValue) -> game_pb2.HandValue:
-    """Shared between callers: copy it into a message, never change it."""
+    """Returns a message that callers share: copy it into another, and never change it."""
     return game_pb2.HandValue(
         category=category_message(value.category), ranks=value.ranks, description=value.description
     )

@@ -2,46 +2,42 @@
 
 import secrets
 
+from cachetools import LRUCache
+
 from paigow_rules import commitment
 
 ENTROPY_BYTES = 32
-# More than one, since a refused command's commitment never replaces the one in force.
+# Several are kept, since a refused command's commitment never replaces the one in force.
 VALUES_KEPT = 64
 TABLES_KEPT = 256
 
 
 class EntropyPouch:
+    """Keeps the values that a player has committed to at one table."""
+
     def __init__(self) -> None:
-        self._values: dict[bytes, bytes] = {}
+        self._values: LRUCache[bytes, bytes] = LRUCache(VALUES_KEPT)
 
     def commit(self) -> bytes:
         value = secrets.token_bytes(ENTROPY_BYTES)
         self._values[promise := commitment(value)] = value
-        if len(self._values) > VALUES_KEPT:
-            del self._values[next(iter(self._values))]
         return promise
 
     def reveal(self, promise: bytes) -> bytes:
-        """Empty if the commitment was made elsewhere."""
-        if promise not in self._values:
-            return b""
-        # Moved to the end, so that no run of refused commands pushes out the one in force.
-        self._values[promise] = value = self._values.pop(promise)
-        return value
+        """Returns the value, or no bytes if the commitment was made elsewhere."""
+        # Reading counts as a use, so no run of refused commands pushes out the one in force.
+        return self._values.get(promise, b"")
 
 
 class Pouches:
-    """One player's pouch for each table, so that every `Table` for it reveals the same values."""
+    """Keeps a player's pouch for each table, so that every `Table` for it reveals the same."""
 
     def __init__(self) -> None:
-        self._by_table: dict[str, EntropyPouch] = {}
+        self._by_table: LRUCache[str, EntropyPouch] = LRUCache(TABLES_KEPT)
 
     def at(self, table_id: str) -> EntropyPouch:
         return self.keep(table_id, self._by_table.get(table_id) or EntropyPouch())
 
     def keep(self, table_id: str, pouch: EntropyPouch) -> EntropyPouch:
-        self._by_table.pop(table_id, None)
         self._by_table[table_id] = pouch
-        if len(self._by_table) > TABLES_KEPT:
-            del self._by_table[next(iter(self._by_table))]
         return pouch

@@ -31,12 +31,12 @@ def event_hash(encoded: bytes) -> bytes:
 
 
 def is_known(event: Event) -> bool:
-    """A reader must stop at an event that is not, never skip it."""
+    """Says whether this release can read the event. A reader must stop at one that it cannot."""
     return event.version == LOG_VERSION and event.WhichOneof("kind") is not None
 
 
 def receipt_payload(epoch: str, encoded: bytes) -> bytes:
-    """What a receipt's signature covers."""
+    """Returns the bytes that a receipt's signature covers."""
     return b"paigow receipt v1\0" + epoch.encode() + b"\0" + encoded
 
 
@@ -45,7 +45,7 @@ def round_reference(table_id: str, number: int) -> str:
 
 
 def parse_reference(reference: str) -> tuple[str, int]:
-    """The table id and round number of a reference, however it was typed."""
+    """Returns the table id and round number of a reference, however it was typed."""
     match = _REFERENCE.fullmatch(reference[:100].upper().translate(_LOOKALIKES))
     if match is None:
         raise ValueError(f"{reference[:40]!r} is not a round's reference, such as 7K3QF9XM-41")

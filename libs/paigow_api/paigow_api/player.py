@@ -54,7 +54,7 @@ class Player(Session):
         return found
 
     def table(self, table_id: str, *, with_splits: bool = False) -> Table:
-        """Commands work at once; `async with` it to watch as well."""
+        """Returns a table that takes commands at once. Use `async with` to watch it as well."""
         return Table(self, table_id, self._pouches.at(table_id), with_splits=with_splits)
 
     async def create_table(
@@ -69,7 +69,10 @@ class Player(Session):
         private: bool = False,
         hints: bool = False,
     ) -> lobby_pb2.Listing:
-        """What is left out takes the operator's default. `time_limit` is in seconds."""
+        """Opens a table, with the operator's default for what is left out.
+
+        `time_limit` is in seconds.
+        """
         request = lobby_pb2.CreateTableRequest(
             request_id=new_request_id(),
             title=title,
@@ -103,12 +106,12 @@ class Player(Session):
         return await self.call(self.connection.lobby.ListMyTables, lobby_pb2.ListMyTablesRequest())
 
     def tables(self, stake: str = "") -> AsyncIterator[lobby_pb2.Listing]:
-        """Every open public table, newest first."""
+        """Yields every open public table, newest first."""
         request = lobby_pb2.ListTablesRequest(stake=stake)
         return self.paged(self.connection.lobby.ListTables, request, "tables")
 
     async def watch_tables(self, stake: str = "") -> AsyncIterator[list[lobby_pb2.Listing]]:
-        """The newest tables, again whenever they change. It reconnects by itself."""
+        """Yields the newest tables, and again whenever they change. It reconnects by itself."""
         request = lobby_pb2.WatchTablesRequest(stake=stake)
 
         async def start(token: str) -> tuple[Any, lobby_pb2.WatchTablesResponse]:
@@ -134,7 +137,7 @@ class Player(Session):
             )
 
     def rounds(self, table_id: str) -> AsyncIterator[table_pb2.Round]:
-        """A table's finished rounds, newest first."""
+        """Yields a table's finished rounds, newest first."""
         request = table_pb2.ListRoundsRequest(table_id=table_id)
         return self.paged(self.connection.tables.ListRounds, request, "rounds")
 
@@ -147,7 +150,7 @@ class Player(Session):
         return (await self.call(self.connection.settlement.GetBalance, request)).balance
 
     def statement(self, player_id: str = "") -> AsyncIterator[settlement_pb2.StatementLine]:
-        """Every movement of chips, newest first."""
+        """Yields every movement of chips, newest first."""
         request = settlement_pb2.GetStatementRequest(player_id=player_id)
         return self.paged(self.connection.settlement.GetStatement, request, "lines")
 
@@ -162,12 +165,12 @@ class Player(Session):
         return (await self.call(self.connection.settlement.ClaimRefill, request)).balance
 
     async def settlement_status(self) -> settlement_pb2.GetSettlementStatusResponse:
-        """For operators and auditors."""
+        """Asks how settlement stands. Only operators and auditors may."""
         request = settlement_pb2.GetSettlementStatusRequest()
         return await self.call(self.connection.settlement.GetSettlementStatus, request)
 
     async def paged(self, rpc: Rpc[Any, Any], request: Any, field: str) -> AsyncIterator[Any]:
-        """The items in `field` of every page of an RPC."""
+        """Yields the items in `field` of every page of an RPC."""
         request.page_size = request.page_size or PAGE_SIZE
         while True:
             page = await self.call(rpc, request)

@@ -78,17 +78,17 @@ class Session:
         raise Refusal(Reason.UNAVAILABLE, TOKEN_REFRESHED)
 
     async def call(self, rpc: Rpc[Request, Response], request: Request) -> Response:
-        """Any unary RPC, with retries."""
+        """Calls any unary RPC, with retries."""
         return await self.connection.retrying(
             lambda: self.authorized(lambda token: rpc(request, metadata=bearer(token)))
         )
 
     async def play(self, command: Command) -> Answer:
-        """Any command of the Play stream, with retries."""
+        """Sends any command of the Play stream, with retries."""
         return await self.connection.retrying(lambda: self.play_once(command))
 
     async def play_at_most_once(self, command: Command) -> Answer:
-        """For a command that has no request id: sent again only if its token was turned away."""
+        """Sends a command that has no request id, and again only if its token was turned away."""
         try:
             async with asyncio.timeout(self.connection.deadline):
                 try:

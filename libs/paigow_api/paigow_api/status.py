@@ -12,7 +12,7 @@ from paigow_api.v1.reasons import STATUS
 DOMAIN = "paigow"
 DETAILS = "grpc-status-details-bin"
 
-# For failures that gRPC itself reports.
+# These are for failures that gRPC itself reports.
 _REASON_OF_BARE_STATUS = {
     grpc.StatusCode.UNAVAILABLE: Reason.UNAVAILABLE,
     grpc.StatusCode.DEADLINE_EXCEEDED: Reason.UNAVAILABLE,

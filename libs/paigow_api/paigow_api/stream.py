@@ -43,7 +43,7 @@ class PlayStream:
         self._watches: dict[int, OnUpdate] = {}
         self._outbox: list[bytes] = []
         """Each is a `PlayRequest` of one command. Encoded messages merge when they are joined."""
-        self._has_mail = asyncio.Event()
+        self._has_commands = asyncio.Event()
         self._connection: asyncio.Task[None] | None = None
         self.closed = False
 
@@ -55,7 +55,7 @@ class PlayStream:
         return next(self._identities)
 
     def retire(self, identity: int) -> None:
-        """Frees an identity with the next command. Safe to call from a finalizer."""
+        """Frees an identity with the next command. A finalizer may call this."""
         self._retired.append(identity)
 
     def renew(self, identity: int, token: str) -> None:
@@ -66,7 +66,7 @@ class PlayStream:
     async def send(
         self, identity: int, token: str, command: Command, on_update: OnUpdate | None = None
     ) -> Answer:
-        """One attempt at a command. For a watch, give `on_update`: it returns when that ends."""
+        """Makes one attempt at a command. A watch takes `on_update`, and returns when it ends."""
         answered: asyncio.Future[Answer | Refusal] = asyncio.get_running_loop().create_future()
         tag = self.start(identity, token, command, partial(_resolve, answered), on_update)
         try:
@@ -87,7 +87,7 @@ class PlayStream:
         on_answer: OnAnswer,
         on_update: OnUpdate | None = None,
     ) -> int:
-        """As `send`, with no task waiting. Returns the tag that the command is given."""
+        """Sends a command with no task waiting for it, and returns the tag that it is given."""
         if self.closed:
             raise client_closed()
         if command.ByteSize() > MAX_COMMAND_BYTES:
@@ -115,7 +115,7 @@ class PlayStream:
         await self.hang_up()
 
     async def hang_up(self) -> None:
-        """As if the stream had broken. Nothing may be sent meanwhile."""
+        """Ends the stream as if it had broken. Nothing may be sent meanwhile."""
         if (connection := self._connection) is not None:
             connection.cancel()
             await asyncio.wait([connection])
@@ -135,7 +135,7 @@ class PlayStream:
         copy.CopyFrom(command)
         copy.tag, copy.identity = tag, identity
         self._outbox.append(request.SerializeToString())
-        self._has_mail.set()
+        self._has_commands.set()
 
     async def _connect(self) -> None:
         call = self._open()
@@ -173,11 +173,11 @@ class PlayStream:
 
     async def _write(self, call: "grpc.aio.StreamStreamCall[bytes, PlayResponse]") -> None:
         while True:
-            await self._has_mail.wait()
+            await self._has_commands.wait()
             commands = self._outbox[:COMMANDS_PER_MESSAGE]
             del self._outbox[:COMMANDS_PER_MESSAGE]
             if not self._outbox:
-                self._has_mail.clear()
+                self._has_commands.clear()
             try:
                 await call.write(b"".join(commands))
             except (grpc.aio.AioRpcError, asyncio.InvalidStateError):

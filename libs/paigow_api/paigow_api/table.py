@@ -14,7 +14,7 @@ from paigow_api.watch import Watch
 
 
 class Table(Watch):
-    """While it is watched, each command returns once `view` shows it."""
+    """Sends a player's commands. While the table is watched, each returns once `view` shows it."""
 
     def __init__(
         self, session: Session, table_id: str, pouch: EntropyPouch, *, with_splits: bool = False
@@ -91,7 +91,7 @@ class Table(Watch):
         return (await self._send(Command(submit=request))).submit
 
     async def say(self, text: str) -> None:
-        """Sent once, since a retry could say it twice."""
+        """Says a line in the chat. It is sent once, since a retry could say it twice."""
         command = Command(say=pb.SayRequest(table_id=self.id, text=text))
         await self._session.play_at_most_once(command)
 

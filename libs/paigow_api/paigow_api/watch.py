@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from typing import Self
 
 from paigow_api.errors import Reason, Refusal
-from paigow_api.retries import pause_before_retry
+from paigow_api.retries import pause_before_retry, retry
 from paigow_api.session import Session
 from paigow_api.v1.play_pb2 import Command
 from paigow_api.v1.table_pb2 import (
@@ -18,7 +18,7 @@ from paigow_api.v1.table_pb2 import (
 )
 
 UNREAD_UPDATES = 1024
-# As many as a table sends again when a watch resumes.
+# A table sends this many again when a watch resumes.
 CHAT_LINES_REMEMBERED = 50
 
 
@@ -63,7 +63,7 @@ class Watch:
             await asyncio.gather(following, return_exceptions=True)
 
     async def __aiter__(self) -> AsyncIterator[WatchTableResponse]:
-        """Every update but heartbeats, until the table closes.
+        """Yields every update but heartbeats, until the table closes.
 
         A reader that falls 1,024 updates behind is given a snapshot in their place.
         """
@@ -93,20 +93,22 @@ class Watch:
         self._changed = asyncio.Event()
 
     async def _follow(self) -> None:
-        while True:
-            request = WatchTableRequest(
-                table_id=self.id, after_seq=self.view.seq, with_splits=self._with_splits
-            )
-            self._resuming = True
-            try:
-                await self._session.play_once(Command(watch_table=request), self._receive)
-                return
-            except Refusal as refusal:
-                if not refusal.retryable:
-                    raise
-                pause = max(refusal.retry_after, pause_before_retry(self._failures))
-            await asyncio.sleep(pause)
-            self._failures += 1
+        await retry(self._watch_once, self._pause_after)
+
+    async def _watch_once(self) -> None:
+        request = WatchTableRequest(
+            table_id=self.id, after_seq=self.view.seq, with_splits=self._with_splits
+        )
+        self._resuming = True
+        await self._session.play_once(Command(watch_table=request), self._receive)
+
+    def _pause_after(self, error: Exception, _all_failures: int) -> float:
+        if not (isinstance(error, Refusal) and error.retryable):
+            raise error
+        # Only failures since the last update count, so a long watch resumes as fast as a new one.
+        pause = max(error.retry_after, pause_before_retry(self._failures))
+        self._failures += 1
+        return pause
 
     def _receive(self, update: WatchTableResponse) -> None:
         if self._resuming:

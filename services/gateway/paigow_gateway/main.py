@@ -1,4 +1,4 @@
-"""Wires the gateway."""
+"""Builds the gateway from its parts, and runs it."""
 
 import asyncio
 import contextlib
@@ -9,9 +9,9 @@ import grpc
 
 from paigow_api.channels import KEEPALIVE_MS
 from paigow_gateway.cluster.check_in import keep_checking_in, keep_reporting
-from paigow_gateway.cluster.lines import Lines
+from paigow_gateway.cluster.replicas import TableReplicas
+from paigow_gateway.cluster.routes import public_services
 from paigow_gateway.rpc.proxy import Proxy
-from paigow_gateway.rpc.routes import public_services
 from paigow_gateway.settings import GatewaySettings
 from paigow_gateway.web.server import PageServer
 from paigow_runtime.admin.roll_call import this_replica
@@ -23,7 +23,7 @@ WAIT_FOR_SERVICES_SECONDS = 15.0
 _BOT_PORT_OPTIONS = (
     ("grpc.so_reuseport", 0),
     ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
-    # Or the server would hang up on the client for its pings.
+    # Without these the server would hang up on the client for its pings.
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.min_ping_interval_without_data_ms", KEEPALIVE_MS // 2),
 )
@@ -31,17 +31,17 @@ _BOT_PORT_OPTIONS = (
 
 async def wire(service: Service, settings: GatewaySettings) -> None:
     routes = public_services(service.peers)
-    lines = Lines(service.peers)
-    proxy = Proxy(service.peers, lines, service.guard, settings, service.tracer)
+    replicas = TableReplicas(service.peers)
+    proxy = Proxy(service.peers, replicas, service.guard, settings, service.tracer)
     handlers = {public: proxy.handler(public, channel) for public, channel in routes.items()}
     for public, handler in handlers.items():
         service.add_handler(public, handler)
     if settings.http_listen:
         own_api = await _serve_to_own_bots(service, handlers.values())
-        page = PageServer(service, lines, settings, own_api)
+        page = PageServer(service, replicas, settings, own_api)
         await page.start(settings.http_listen)
         service.on_stop(page.stop)
-    service.background("check-in", keep_checking_in(service.peers, lines))
+    service.background("check-in", keep_checking_in(service.peers, replicas))
     service.follow_ended_sessions()
     replica = this_replica("gateway", settings)
     service.background("roll call", keep_reporting(service.peers, replica))
@@ -51,7 +51,7 @@ async def wire(service: Service, settings: GatewaySettings) -> None:
 
 
 async def _serve_to_own_bots(service: Service, handlers: Iterable[grpc.GenericRpcHandler]) -> str:
-    """The same API on a loopback port, since the public one may have TLS for another name."""
+    """Serves the API on a loopback port too, since the public one may have TLS for another name."""
     server = grpc.aio.server(handlers=list(handlers), options=_BOT_PORT_OPTIONS)
     port = server.add_insecure_port("127.0.0.1:0")
     await server.start()

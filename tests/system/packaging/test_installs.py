@@ -99,7 +99,11 @@ async def test_up_serves_the_page_and_a_round(installed):
     async with DataFolder() as throwaway:
         data = throwaway.path / "game"
         up = await asyncio.create_subprocess_exec(
-            *(installed.folder / "bin/paigow", "up", "--bus=direct", "--port=0", f"--data={data}"),
+            installed.folder / "bin/paigow",
+            "up",
+            "--bus=direct",
+            "--port=0",
+            f"--data={data}",
             cwd=installed.folder,
             env=installed.variables,
         )

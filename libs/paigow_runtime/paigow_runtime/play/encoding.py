@@ -17,7 +17,7 @@ def delivery_part(tags: list[int], update: bytes) -> bytes:
 
 
 def packed(parts: list[bytes]) -> list[bytes]:
-    """The parts in their order, in messages of bounded size."""
+    """Joins the parts, in their order, into messages of bounded size."""
     messages: list[list[bytes]] = []
     room = 0
     for part in parts:
@@ -30,7 +30,7 @@ def packed(parts: list[bytes]) -> list[bytes]:
 
 
 def _field(number: int, payload: bytes) -> bytes:
-    """Protobuf's encoding of a nested message: a key, a varint length, and the bytes."""
+    """Encodes a nested message as protobuf does: a key, a varint length, and the bytes."""
     key, length = number << 3 | 2, len(payload)
     if length < 0x80:
         return b"%c%c%b" % (key, length, payload)

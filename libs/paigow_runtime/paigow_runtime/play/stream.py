@@ -34,16 +34,16 @@ class _Watch(NamedTuple):
 
 
 class ServedStream(ABC):
-    """A subclass is given each command once its caller has been admitted."""
+    """Serves one stream, and gives a subclass each command once its caller has been admitted."""
 
     def __init__(self, guard: Guard, headers: Headers) -> None:
         self._guard = guard
         self._callers: dict[int, Caller | None] = {0: guard.read_token(bearer_token(headers))}
-        """None where the token was refused."""
+        """An identity whose token was refused has None."""
         # A gateway's stream has all its clients' identities, and it has limited each client.
-        self._is_gateways = guard.is_service(headers)
+        self._is_from_gateway = guard.is_service(headers)
         self._watches: dict[int, _Watch] = {}
-        self._stirred: set[int] = set()
+        self._watches_with_news: set[int] = set()
         self._answers: list[bytes] = []
         self._running = 0
         self._woken = asyncio.Event()
@@ -51,27 +51,27 @@ class ServedStream(ABC):
 
     @abstractmethod
     def run(self, command: Command, kind: str, caller: Caller) -> None:
-        """Raises a refusal, or sees to it that `finish` is called later."""
+        """Starts a command. It must raise a refusal, or have `finish` called later."""
 
     @abstractmethod
     def watch(self, command: Command, caller: Caller, subscription: Subscription) -> None:
-        """Raises a refusal, or sees to it that the subscription is fed."""
+        """Starts a watch. It must raise a refusal, or have the subscription fed."""
 
     @abstractmethod
     def count_refusal(self, kind: str, reason: Reason) -> None: ...
 
     def on_identity_changed(self, identity: int, token: str) -> None:  # noqa: B027
-        """The token is empty if the identity was freed, or its new token refused."""
+        """Hears an identity's new token, which is empty if it was freed or refused."""
 
     def on_watch_ended(self, subscription: Subscription) -> None:  # noqa: B027
-        """Once for each `watch` that did not raise."""
+        """Hears of the end of each `watch` that did not raise, once."""
 
     def finish(self, answer: Answer) -> None:
         self._running -= 1
         self._answer(answer)
 
     async def serve(self, requests: AsyncIterator[PlayRequest]) -> AsyncGenerator[bytes]:
-        """Encoded `PlayResponse`s, until the client has finished and has had every answer."""
+        """Yields encoded `PlayResponse`s, until the client has finished and has every answer."""
         reader = asyncio.create_task(self._read(requests))
         reader.add_done_callback(lambda _: self._woken.set())
         try:
@@ -132,7 +132,7 @@ class ServedStream(ABC):
         self._callers.pop(identity, None)
         try:
             if token:
-                if len(self._callers) >= MAX_IDENTITIES and not self._is_gateways:
+                if len(self._callers) >= MAX_IDENTITIES and not self._is_from_gateway:
                     raise limit_reached("identities on a stream", MAX_IDENTITIES)
                 self._callers[identity] = None
                 self._callers[identity] = caller = self._guard.read_token(token)
@@ -151,11 +151,11 @@ class ServedStream(ABC):
         if tag in self._watches:
             raise invalid("tag", "names a watch that has not ended")
 
-        def stir() -> None:
-            self._stirred.add(tag)
+        def wake() -> None:
+            self._watches_with_news.add(tag)
             self._woken.set()
 
-        subscription = Subscription(caller.id, command.watch_table.with_splits, stir)
+        subscription = Subscription(caller.id, command.watch_table.with_splits, wake)
         self.watch(command, caller, subscription)
         self._watches[tag] = _Watch(command.identity, subscription)
 
@@ -165,8 +165,8 @@ class ServedStream(ABC):
 
     def _responses(self) -> list[bytes]:
         tags_of: defaultdict[Update, list[int]] = defaultdict(list)
-        stirred, self._stirred = self._stirred, set()
-        for tag in stirred & self._watches.keys():
+        with_news, self._watches_with_news = self._watches_with_news, set()
+        for tag in with_news & self._watches.keys():
             for update in self._take(tag):
                 tags_of[update].append(tag)
         parts = [delivery_part(tags, update.encoded) for update, tags in sorted(tags_of.items())]
@@ -198,7 +198,7 @@ class ServedStream(ABC):
         self._answers.append(answer_part(Answer(tag=tag, error=error)))
 
     def _close(self) -> None:
-        """Commands that were taken run to their end, as they would after a lost unary call."""
+        """Ends the watches. Commands run to their end, as they would after a lost unary call."""
         for tag, watch in list(self._watches.items()):
             watch.subscription.end()
             self._forget(tag, None)

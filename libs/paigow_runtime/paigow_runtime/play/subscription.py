@@ -35,7 +35,7 @@ class Subscription:
         self._started = False
 
     def start(self, first: Update | None = None) -> None:
-        """Updates gather unseen until this puts the first one before them."""
+        """Releases the updates that have gathered so far, with `first` before them."""
         self._started = True
         if first is not None and self.failure is None:
             self._updates.appendleft(first)
@@ -66,5 +66,5 @@ class Subscription:
 
     @property
     def finished(self) -> bool:
-        """It has ended, and nothing is left to take."""
+        """Whether it has ended, with nothing left to take."""
         return self.ended and not self._updates and (self._started or self.failure is not None)

@@ -1,1 +1,1 @@
-"""Which table replica has a table, and the gateway's stream to each."""
+"""How the gateway reaches the services, and the table replica that has each table."""

@@ -1,4 +1,4 @@
-"""A gRPC client's Play stream, merged with everyone else's onto the lines to the table replicas.
+"""Merges a gRPC client's Play stream with everyone else's, onto one for each table replica.
 
 gRPC's cost is by the message, so this spares a replica six messages for each move.
 """
@@ -9,7 +9,7 @@ from paigow_api.errors import Reason, Refusal
 from paigow_api.status import from_message, to_message
 from paigow_api.v1.play_pb2 import Answer, Command
 from paigow_api.v1.table_pb2 import WatchTableResponse
-from paigow_gateway.cluster.lines import Lines
+from paigow_gateway.cluster.replicas import TableReplicas
 from paigow_runtime.guard import Guard, Headers
 from paigow_runtime.play.stream import ServedStream
 from paigow_runtime.play.subscription import Subscription, Update, next_order
@@ -20,7 +20,7 @@ OWN_REFUSALS = meter_of("gateway")
 
 
 class UpdateEncoder:
-    """A line hands the same update to all its watchers in turn, so it is encoded once."""
+    """Encodes an update once, though a stream hands it to each of its watchers in turn."""
 
     def __init__(self) -> None:
         self._parsed = WatchTableResponse()
@@ -34,16 +34,16 @@ class UpdateEncoder:
 
 class MergedStream(ServedStream):
     def __init__(
-        self, lines: Lines, encoder: UpdateEncoder, guard: Guard, headers: Headers
+        self, replicas: TableReplicas, encoder: UpdateEncoder, guard: Guard, headers: Headers
     ) -> None:
         super().__init__(guard, headers)
-        self._lines = lines
+        self._replicas = replicas
         self._encoder = encoder
         self._identities: dict[int, int] = {}
-        """From the client's numbers to those on the lines."""
+        """Maps the client's identities to those that the replicas know."""
 
     def run(self, command: Command, kind: str, caller: Caller) -> None:
-        stream = self._lines.stream_for(getattr(command, kind))
+        stream = self._replicas.stream_for(getattr(command, kind))
         on_answer = partial(self._answered, command.tag)
         stream.start(self._identity(command), caller.token, command, on_answer)
 
@@ -55,7 +55,7 @@ class MergedStream(ServedStream):
         self.finish(answer)
 
     def watch(self, command: Command, caller: Caller, subscription: Subscription) -> None:
-        stream, encoded = self._lines.stream_for(command.watch_table), self._encoder.encoded
+        stream, encoded = self._replicas.stream_for(command.watch_table), self._encoder.encoded
         tag = stream.start(
             self._identity(command),
             caller.token,
@@ -68,12 +68,12 @@ class MergedStream(ServedStream):
 
     def _identity(self, command: Command) -> int:
         if (identity := self._identities.get(command.identity)) is None:
-            identity = self._identities[command.identity] = self._lines.new_identity()
+            identity = self._identities[command.identity] = self._replicas.new_identity()
         return identity
 
     def on_identity_changed(self, identity: int, token: str) -> None:
         if identity in self._identities:
-            self._lines.renew(self._identities[identity], token)
+            self._replicas.renew(self._identities[identity], token)
             if not token:
                 del self._identities[identity]
 

@@ -13,9 +13,10 @@ from paigow_api.errors import Reason, Refusal
 from paigow_api.retries import ATTEMPT_SECONDS
 from paigow_api.v1.access_pb2 import ROLE_SERVICE
 from paigow_api.v1.play_pb2 import PlayRequest
-from paigow_gateway.cluster.lines import Lines
+from paigow_gateway.client_address import client_address
+from paigow_gateway.cluster.replicas import TableReplicas
+from paigow_gateway.cluster.routes import upstream_headers
 from paigow_gateway.rpc.play import OWN_REFUSALS, MergedStream, UpdateEncoder
-from paigow_gateway.rpc.routes import client_address, upstream_headers
 from paigow_gateway.settings import GatewaySettings
 from paigow_runtime.guard import Guard, allowed_roles, bearer_token
 from paigow_runtime.limits import Quota
@@ -31,12 +32,12 @@ class Proxy:
     def __init__(
         self,
         peers: Peers,
-        lines: Lines,
+        replicas: TableReplicas,
         guard: Guard,
         settings: GatewaySettings,
         tracer: "Tracer | None" = None,
     ) -> None:
-        self._lines = lines
+        self._replicas = replicas
         self._encoder = UpdateEncoder()
         self._tracer = tracer
         self._guard = guard
@@ -75,7 +76,9 @@ class Proxy:
     async def _play(self, requests: AsyncIterator[bytes], context: Context) -> None:
         async with self._stream_slot(context):
             try:
-                stream = MergedStream(self._lines, self._encoder, self._guard, headers_of(context))
+                stream = MergedStream(
+                    self._replicas, self._encoder, self._guard, headers_of(context)
+                )
                 parsed = (PlayRequest.FromString(request) async for request in requests)
                 async with contextlib.aclosing(stream.serve(parsed)) as responses:
                     async for response in responses:
@@ -87,14 +90,14 @@ class Proxy:
     def _chooser(
         self, method: MethodDescriptor, channel: grpc.aio.Channel
     ) -> Callable[[bytes], grpc.aio.Channel]:
-        """A table's calls go to the replica that has it."""
+        """Returns what picks a request's channel: a table's calls go to the replica that has it."""
         if method.containing_service.name != "TableService":
             return lambda _: channel
         parse = message_factory.GetMessageClass(method.input_type).FromString
 
         def choose(request: bytes) -> grpc.aio.Channel:
             try:
-                return self._lines.line_for(parse(request)).channel
+                return self._replicas.replica_for(parse(request)).channel
             except DecodeError:
                 return channel  # The service says what is wrong.
 

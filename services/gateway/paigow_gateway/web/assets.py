@@ -25,7 +25,7 @@ class Asset(NamedTuple):
     digest: str
 
     async def serve(self, request: web.Request) -> web.Response:
-        # Weak, since one validator stands for both encodings. `no-cache` makes an upgrade show at
+        # The tag is weak, since it stands for both encodings. `no-cache` makes an upgrade show at
         # the next load, and never as a mix of old and new modules.
         headers: dict[str, str] = {
             hdrs.ETAG: f'W/"{self.digest}"',
@@ -43,7 +43,7 @@ class Asset(NamedTuple):
 
 
 def load_assets() -> dict[str, Asset]:
-    """By URL path. Nothing else is served, so no request can name a file."""
+    """Reads the files, keyed by URL path. Nothing else is served, so no request can name a file."""
     files = {
         file.relative_to(PAGE_FOLDER).as_posix(): file
         for file in sorted(PAGE_FOLDER.rglob("*"))

@@ -1,4 +1,4 @@
-"""Sealed notes from which any gateway can carry on a bot. Browsers keep them; none can read one."""
+"""Seals what any gateway needs to carry on a bot. Browsers keep tickets, and cannot read them."""
 
 import base64
 import hmac
@@ -32,7 +32,7 @@ class TicketSeal:
         return self._cipher.encrypt(json.dumps(ticket).encode()).decode()
 
     def open(self, sealed: object) -> Ticket | None:
-        """None for anything that a gateway did not seal."""
+        """Returns the ticket, or None for anything that a gateway did not seal."""
         if not isinstance(sealed, str) or len(sealed) > MAX_TICKET_LENGTH or not sealed.isascii():
             return None
         try:

@@ -19,7 +19,7 @@ M = TypeVar("M", bound=Message)
 
 
 class Unreadable(ValueError):
-    """A frame with no id to answer to."""
+    """The frame has no id that an answer could name."""
 
 
 class Call(NamedTuple):
@@ -35,7 +35,7 @@ class Call(NamedTuple):
             raise invalid("request", f"is wrong: {cause}") from None
 
     def text(self, field: str, limit: int) -> str:
-        """A field of a call to the gateway itself. All of them are short codes."""
+        """Reads a field of a call to the gateway itself. All of those are short codes."""
         return _code(field, self.request.get(field, ""), limit)
 
 
@@ -65,7 +65,7 @@ def _code(field: str, value: object, limit: int) -> str:
 
 
 def message_json(message: Message) -> str:
-    """Proto3 JSON, with defaults present and 64-bit integers as numbers where they fit."""
+    """Returns proto3 JSON, with defaults present and 64-bit integers as numbers where they fit."""
     fields = json_format.MessageToDict(
         message, always_print_fields_with_no_presence=True, unquote_int64_if_possible=True
     )

@@ -6,8 +6,7 @@ seated browser therefore keeps their tickets, and hands them back when it reconn
 
 import asyncio
 import logging
-from collections.abc import Coroutine
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from paigow_api import Client, Player, Reason, Refusal
 from paigow_api.bot import NAMES, Bot, bot_name
@@ -18,6 +17,7 @@ from paigow_gateway.web.frames import Call, Json
 from paigow_rules import MAX_PLAYERS, Strength
 from paigow_runtime.guard import Guard
 from paigow_runtime.limits import Quota, RateLimit
+from paigow_runtime.tasks import BackgroundTasks
 
 log = logging.getLogger(__name__)
 
@@ -38,11 +38,11 @@ class HostedBots:
         self._client = Client(api_address, deadline=CALL_SECONDS)
         self._guard = guard
         self._seal = TicketSeal(guard.service_keys)
-        self._room = Quota("bots on this server", limit)
-        self._share = Quota("bots from one address", BOTS_PER_ADDRESS)
+        self._all_bots = Quota("bots on this server", limit)
+        self._bots_by_address = Quota("bots from one address", BOTS_PER_ADDRESS)
         self._rate = RateLimit("new bots", ADDED_PER_MINUTE / 60, ADDED_PER_MINUTE)
         self._bots: dict[str, _Hosted] = {}
-        self._tasks: set[asyncio.Task[Any]] = set()
+        self._tasks = BackgroundTasks()
 
     async def add(self, call: Call, address: str) -> Json:
         strength = call.text("strength", MAX_CODE_LENGTH) or Strength.HOUSE
@@ -52,8 +52,9 @@ class HostedBots:
         if all(seat.player_id for seat in view.seats):
             raise Refusal(Reason.TABLE_FULL, "every seat is taken")
         self._rate.take(self._guard.read_token(call.token).id)
-        # Shielded, or a browser that left halfway would strand a seated bot with nobody to play it.
-        await asyncio.shield(self._spawn(self._seat(person, view, Strength(strength), address)))
+        seating = self._tasks.start(self._seat(person, view, Strength(strength), address))
+        # A browser that left halfway would otherwise strand a seated bot with nobody to play it.
+        await asyncio.shield(seating)
         return self._tickets(view.table_id)
 
     async def tend(self, call: Call, address: str) -> Json:
@@ -67,7 +68,7 @@ class HostedBots:
             if (ticket.table_id, ticket.player_id) in seated and ticket.player_id not in self._bots:
                 player = await self._client.resume(ticket.refresh_token)
                 if player.id not in self._bots:
-                    self._take_room(address)
+                    self._take_quota(address)
                     strength = Strength(ticket.strength)
                     self._start(_bot(player, view.table_id, strength), strength, address)
         return self._tickets(view.table_id)
@@ -91,7 +92,7 @@ class HostedBots:
     async def _seat(
         self, person: Player, view: TableView, strength: Strength, address: str
     ) -> None:
-        self._take_room(address)
+        self._take_quota(address)
         try:
             name = self._unused_name(view.table_id, strength)
             bot = _bot(await self._client.guest(name, bot=True), view.table_id, strength)
@@ -99,26 +100,26 @@ class HostedBots:
                 await bot.player.accept_invitation((await person.listing(view.table_id)).invitation)
             await bot.table.sit()
         except BaseException:
-            self._give_back_room(address)
+            self._give_back_quota(address)
             raise
         self._start(bot, strength, address)
 
-    def _take_room(self, address: str) -> None:
-        self._room.take("")
+    def _take_quota(self, address: str) -> None:
+        self._all_bots.take("")
         try:
-            self._share.take(address)
+            self._bots_by_address.take(address)
         except Refusal:
-            self._room.give_back("")
+            self._all_bots.give_back("")
             raise
 
-    def _give_back_room(self, address: str) -> None:
-        self._room.give_back("")
-        self._share.give_back(address)
+    def _give_back_quota(self, address: str) -> None:
+        self._all_bots.give_back("")
+        self._bots_by_address.give_back(address)
 
     def _start(self, bot: Bot, strength: Strength, address: str) -> None:
         ticket = Ticket(bot.table.id, bot.player.id, strength, bot.player.refresh_token)
         self._bots[bot.player.id] = _Hosted(bot, self._seal.seal(ticket))
-        self._spawn(self._play(bot, address))
+        self._tasks.start(self._play(bot, address))
 
     async def _play(self, bot: Bot, address: str) -> None:
         try:
@@ -127,13 +128,7 @@ class HostedBots:
             log.warning("a bot stopped", extra={"table": bot.table.id, "cause": refusal.reason})
         finally:
             del self._bots[bot.player.id]
-            self._give_back_room(address)
-
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        return task
+            self._give_back_quota(address)
 
     def _at(self, table_id: str) -> list[_Hosted]:
         return [hosted for hosted in self._bots.values() if hosted.bot.table.id == table_id]

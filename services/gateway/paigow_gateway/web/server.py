@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 from aiohttp import WSCloseCode, hdrs, web
 
 from paigow_api.errors import Refusal
-from paigow_gateway.cluster.lines import Lines
-from paigow_gateway.rpc.routes import client_address
+from paigow_gateway.client_address import client_address
+from paigow_gateway.cluster.replicas import TableReplicas
 from paigow_gateway.settings import GatewaySettings
 from paigow_gateway.web import frames
 from paigow_gateway.web.assets import load_assets
@@ -42,14 +42,14 @@ SECURITY_HEADERS = {
 
 class PageServer:
     def __init__(
-        self, service: Service, lines: Lines, settings: GatewaySettings, api_address: str
+        self, service: Service, replicas: TableReplicas, settings: GatewaySettings, api_address: str
     ) -> None:
         self._settings = settings
-        self._upstream = Upstream(service.peers, lines, service.guard.calls_at_once)
+        self._upstream = Upstream(service.peers, replicas, service.guard.calls_at_once)
         self._bots = HostedBots(api_address, service.guard, settings.max_bots)
         self._sockets: set[web.WebSocketResponse] = set()
-        self._room = Quota("browsers on this server", MAX_SOCKETS)
-        self._share = Quota("browsers from one address", settings.sockets_per_address)
+        self._all_sockets = Quota("browsers on this server", MAX_SOCKETS)
+        self._sockets_by_address = Quota("browsers from one address", settings.sockets_per_address)
         app = web.Application()
         app.add_routes(web.get(path, asset.serve) for path, asset in load_assets().items())
         app.router.add_get("/socket", self._serve_socket, allow_head=False)
@@ -82,7 +82,7 @@ class PageServer:
             compress=False,
         )
         with contextlib.ExitStack() as cleanup:
-            for quota, key in ((self._room, ""), (self._share, address)):
+            for quota, key in ((self._all_sockets, ""), (self._sockets_by_address, address)):
                 try:
                     quota.take(key)
                 except Refusal as refusal:
@@ -91,14 +91,14 @@ class PageServer:
             await socket.prepare(request)
             self._sockets.add(socket)
             cleanup.callback(self._sockets.discard, socket)
-            browser = self._upstream.arrive(address, page_url)
-            cleanup.callback(self._upstream.depart, browser)
+            browser = self._upstream.add_browser(address, page_url)
+            cleanup.callback(self._upstream.remove_browser, browser)
             handle, hang_up = partial(self._handle, browser), partial(_hang_up, request)
             await BrowserSocket(socket, handle, hang_up).serve()
         return socket
 
     def _page_url(self, request: web.Request) -> str:
-        """The address to give to others. Refuses a socket that another site's page asks for."""
+        """Returns the address to give to others, or refuses a socket for another site's page."""
         origin, public = request.headers.get(hdrs.ORIGIN, "").lower(), self._settings.public_url
         ours = {f"{scheme}://{request.host}".lower() for scheme in ("http", "https")}
         if public:
@@ -117,7 +117,7 @@ class PageServer:
                 return frames.compact(await self._bots.tend(call, browser.address))
             case "Gateway/DismissBot":
                 return frames.compact(await self._bots.dismiss(call))
-        return await self._upstream.carry(call, browser, on_update)
+        return await self._upstream.forward(call, browser, on_update)
 
 
 def _hang_up(request: web.Request) -> None:

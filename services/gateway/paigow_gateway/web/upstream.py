@@ -14,8 +14,8 @@ from paigow_api.retries import ATTEMPT_SECONDS
 from paigow_api.v1.access_pb2 import ROLE_ANYONE, ROLE_PLAYER, ROLE_SERVICE
 from paigow_api.v1.play_pb2 import Command
 from paigow_api.v1.table_pb2 import WatchTableResponse
-from paigow_gateway.cluster.lines import Lines
-from paigow_gateway.rpc.routes import public_services, upstream_headers
+from paigow_gateway.cluster.replicas import TableReplicas
+from paigow_gateway.cluster.routes import public_services, upstream_headers
 from paigow_gateway.web.frames import Call, message_json
 from paigow_runtime.guard import allowed_roles
 from paigow_runtime.limits import Capacity
@@ -32,7 +32,7 @@ OnUpdate = Callable[[str], None]
 
 
 class Browser(NamedTuple):
-    """Where one socket's calls come from, and its number on the lines."""
+    """Where one socket's calls come from, and its identity at the table replicas."""
 
     address: str
     page_url: str
@@ -45,9 +45,9 @@ class _Route(NamedTuple):
 
 
 class Upstream:
-    def __init__(self, peers: Peers, lines: Lines, calls_at_once: Capacity) -> None:
+    def __init__(self, peers: Peers, replicas: TableReplicas, calls_at_once: Capacity) -> None:
         self._peers = peers
-        self._lines = lines
+        self._replicas = replicas
         self._calls_at_once = calls_at_once
         self._routes = {
             f"{service.name}/{method.name}": _Route(method, channel)
@@ -57,14 +57,14 @@ class Upstream:
         }
         self._last_update = WatchTableResponse(), ""
 
-    def arrive(self, address: str, page_url: str) -> Browser:
-        return Browser(address, page_url, self._lines.new_identity())
+    def add_browser(self, address: str, page_url: str) -> Browser:
+        return Browser(address, page_url, self._replicas.new_identity())
 
-    def depart(self, browser: Browser) -> None:
-        self._lines.renew(browser.identity, "")
+    def remove_browser(self, browser: Browser) -> None:
+        self._replicas.renew(browser.identity, "")
 
-    async def carry(self, call: Call, browser: Browser, on_update: OnUpdate) -> str:
-        """The response as JSON. A stream gives its updates to `on_update`, and then `{}`."""
+    async def forward(self, call: Call, browser: Browser, on_update: OnUpdate) -> str:
+        """Returns the response as JSON. A stream's is `{}`, after its updates go to `on_update`."""
         if (route := self._routes.get(call.name)) is None:
             raise invalid("call", "is not one that a browser may make")
         request = call.message(message_factory.GetMessageClass(route.method.input_type))
@@ -79,8 +79,8 @@ class Upstream:
     async def _play(
         self, kind: str, request: Any, token: str, browser: Browser, on_update: OnUpdate
     ) -> str:
-        stream, command = self._lines.stream_for(request), Command(**{kind: request})
-        self._lines.renew(browser.identity, token)
+        stream, command = self._replicas.stream_for(request), Command(**{kind: request})
+        self._replicas.renew(browser.identity, token)
         if kind != "watch_table":
             answer = await stream.send(browser.identity, token, command)
             return message_json(getattr(answer, kind))
@@ -90,7 +90,7 @@ class Upstream:
         return "{}"
 
     def _update_json(self, update: WatchTableResponse) -> str:
-        """A stream hands the same update to all its watchers in turn, so it is encoded once."""
+        """Encodes an update once, though a stream hands it to each of its watchers in turn."""
         if update is not self._last_update[0]:
             self._last_update = update, message_json(update)
         return self._last_update[1]

@@ -26,14 +26,8 @@ def public_services(peers: Peers) -> dict[ServiceDescriptor, grpc.aio.Channel]:
     }
 
 
-def client_address(peer: str, forwarded_for: str, proxies: int) -> str:
-    """Counted from the right, since a client can write anything to the left of that."""
-    hops = [*filter(None, map(str.strip, forwarded_for.split(","))), peer]
-    return hops[max(0, len(hops) - 1 - proxies)]
-
-
 def upstream_headers(peers: Peers, token: str, address: str) -> tuple[tuple[str, str], ...]:
-    """Of a client's own headers, only the token is passed on."""
+    """Returns the headers for a client's call. Of its own, only the token is passed on."""
     vouched = (*peers.headers(), (CLIENT_ADDRESS, _header_safe(address[:MAX_ADDRESS_LENGTH])))
     return (*vouched, *bearer(_header_safe(token))) if token else vouched
 

@@ -1,4 +1,4 @@
-"""Clients' Play streams share the gateway's lines, which lead to each table's own replica."""
+"""Clients' Play streams share the gateway's streams, which lead to each table's own replica."""
 
 import asyncio
 import contextlib
@@ -182,7 +182,7 @@ async def test_a_client_that_never_reads_is_told_to_resume_and_holds_up_no_one(s
         assert await deaf.refusal(1) == "RESUME"
 
 
-async def test_a_command_too_large_for_the_line_is_refused_alone(client, raw):
+async def test_a_command_too_large_for_the_shared_stream_is_refused_alone(client, raw):
     async with seated(client) as ((ann, _), tables):
         stream = await raw(ann)
         await stream.send(watching(tables[0].id))
