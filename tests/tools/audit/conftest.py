@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from paigow_tools.cli.audit import command
+from paigow_tools.cli import main
 from tests.tools.audit.made_logs import PUBLIC_KEY
 
 
@@ -26,7 +26,7 @@ def audit():
     """Runs `paigow audit …` in this process. A traceback fails the test."""
 
     def run(*arguments):
-        return CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False)
+        return CliRunner().invoke(main, ["audit", *map(str, arguments)], catch_exceptions=False)
 
     return run
 

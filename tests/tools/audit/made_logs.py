@@ -21,8 +21,8 @@ from paigow_table.domain.dealer import Dealer
 from paigow_table.domain.decide import step
 from paigow_table.domain.evolve import evolve
 from paigow_table.domain.state import Table
+from paigow_tools.audit.format.export_parts import lines_of
 from paigow_tools.audit.format.records import HEADER
-from paigow_tools.audit.live.download import lines_of
 
 START_MS = 1_773_480_600_000  # 14 March 2026, 09:30 UTC
 EXPORTED_MS = START_MS + 30 * 86_400_000

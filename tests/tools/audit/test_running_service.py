@@ -15,7 +15,7 @@ from paigow_api import Client, Reason
 from paigow_api.v1 import audit_pb2 as pb
 from paigow_api.v1.audit_pb2_grpc import TableAuditServiceStub
 from paigow_tools.audit.live.reconcile import reconcile
-from paigow_tools.audit.live.statements import as_text
+from paigow_tools.audit.report.statement_csv import as_text
 from paigow_tools.staff.calls import Staff
 from tests.support.command_line import paigow
 from tests.support.playing import (

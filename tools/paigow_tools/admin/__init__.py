@@ -1,1 +1,1 @@
-"""What operators do to a running service, and how staff reach it."""
+"""Carries out what operators do to a running service and to its key files."""

@@ -9,13 +9,15 @@ from paigow_api.v1 import admin_pb2 as pb
 from paigow_api.v1 import admin_pb2_grpc as stubs
 from paigow_tools.staff.calls import Staff
 
-PATIENCE_SECONDS = 6.0
+RETRY_SECONDS = 6.0
 
 Request = TypeVar("Request")
 Response = TypeVar("Response")
 
 
 class Survey(NamedTuple):
+    """Each service's description of itself, or None if it did not answer."""
+
     lobby: pb.DescribeLobbyResponse | None
     settlement: pb.DescribeSettlementResponse | None
     table: pb.DescribeTablesResponse | None
@@ -31,12 +33,12 @@ class Survey(NamedTuple):
 
 
 async def survey(staff: Staff) -> Survey:
-    """Raises only if the token is refused, or nothing answers."""
+    """Asks all three services. It raises only if the token is refused, or none answers."""
     outages: list[Refusal] = []
 
     async def ask(rpc: Rpc[Request, Response], request: Request) -> Response | None:
         try:
-            return await staff.call(rpc, request, PATIENCE_SECONDS)
+            return await staff.call(rpc, request, RETRY_SECONDS)
         except Refusal as refusal:
             if not refusal.retryable:
                 raise

@@ -22,9 +22,9 @@ from paigow_tools.bench.links import Links
 from paigow_tools.bench.load import Schedule, Score, TableLoad, Tally
 from paigow_tools.bench.plan import MOVES_PER_ROUND, Plan
 from paigow_tools.bench.room import Room, SeatedTable
-from paigow_tools.cli.options.access import LOCAL_TOKEN_SECONDS, staff_token
 from paigow_tools.stack import Stack
 from paigow_tools.staff.calls import Staff
+from paigow_tools.staff.tokens import sign_token
 
 CATCH_UP_SECONDS = 300
 PROGRESS_SECONDS = 0.5
@@ -59,7 +59,7 @@ async def local_target(
     bus: str = "auto", replicas: int = 1, *, skip_gateway: bool = False
 ) -> AsyncIterator[Target]:
     async with Stack(bus=bus, replicas=replicas, env=STACK_SETTINGS) as stack:
-        token = staff_token(stack.keys_dir, "auditor", "bench", LOCAL_TOKEN_SECONDS)
+        token = sign_token(stack.keys_dir, "auditor", "bench").token
         play_address = stack.address_of("table") if skip_gateway else ""
         yield Target(stack.address, token, False, play_address, stack, replicas)
 

@@ -8,6 +8,8 @@ from typing import Any, NoReturn
 
 import click
 
+from paigow_tools.errors import ToolError
+
 # Each name is a module of `paigow_tools.cli` that defines `command`. Help loads them all, so
 # they import what is slow only once they run.
 SECTIONS = {
@@ -26,13 +28,13 @@ SECTIONS = {
     "Develop": ["test", "bench"],
 }
 
-# As a shell reports a death by that signal.
+# These are the codes by which a shell reports a death by that signal.
 INTERRUPTED = 128 + signal.SIGINT
 BROKEN_PIPE = 128 + signal.SIGPIPE
 
 
 class Commands(click.Group):
-    """Loads a command only when it is named, lists them in sections, and words their failures."""
+    """Loads a command only when it is named, lists them in sections, and reports failures."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for names in SECTIONS.values() for name in names]
@@ -70,6 +72,10 @@ class Commands(click.Group):
             ctx.exit(INTERRUPTED)
         except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
             raise
+        except ToolError as error:
+            failure = click.ClickException(str(error))
+            failure.exit_code = error.exit_code
+            raise failure from error
         except Exception as error:
             if (message := _message_for_the_user(error)) is None:
                 raise
@@ -82,7 +88,7 @@ def _load(name: str) -> click.Command:
 
 
 def _message_for_the_user(error: BaseException) -> str | None:
-    """None for a fault in the program, which keeps its traceback."""
+    """Returns the line to print, or None for a bug, which keeps its traceback."""
     from paigow_api import Refusal
     from paigow_runtime.settings import SettingsError
     from paigow_tools.stack import StackError
@@ -94,7 +100,7 @@ def _message_for_the_user(error: BaseException) -> str | None:
 
 
 def _exit_for_broken_pipe() -> NoReturn:
-    # Or Python would complain when it flushes what is left.
+    # Python would otherwise complain when it flushes what is left.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(BROKEN_PIPE)
 

@@ -2,13 +2,8 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
-
-if TYPE_CHECKING:
-    from paigow_tools.demo.game import Report
-    from paigow_tools.stack import Stack
 
 
 @click.command("demo")
@@ -46,10 +41,12 @@ def command(players: int, rounds: int, bus: str, export: Path | None, as_json: b
     import shlex
 
     from paigow_tools.demo import display
+    from paigow_tools.demo.run import run_demo
 
     if export and not export.parent.is_dir():
         raise click.BadParameter(f"there is no folder {export.parent}", param_hint="--export")
-    report = asyncio.run(_play(players, rounds, bus, export, quiet=as_json))
+    show = (lambda *_: None) if as_json else display.Display().show
+    report = asyncio.run(run_demo(players, rounds, bus, export, show))
     if as_json:
         click.echo(json.dumps(display.as_json(report)))
     else:
@@ -58,32 +55,3 @@ def command(players: int, rounds: int, bus: str, export: Path | None, as_json: b
             click.echo(f"Check the log with: paigow audit verify {shlex.quote(str(export))}")
     if not report.is_sound:
         raise click.ClickException("the demo's checks failed")
-
-
-async def _play(
-    players: int, rounds: int, bus: str, export: Path | None, *, quiet: bool
-) -> "Report":
-    from paigow_api import Client
-    from paigow_tools.demo.display import Display
-    from paigow_tools.demo.game import STACK_SETTINGS, Demo
-    from paigow_tools.stack import Stack
-
-    async with Stack(bus=bus, env=STACK_SETTINGS) as stack, Client(stack.address) as client:
-        demo = Demo(stack, client, (lambda *_: None) if quiet else Display().show)
-        report = await demo.play(players, rounds)
-        if export:
-            await _export(stack, export)
-        return report
-
-
-async def _export(stack: "Stack", path: Path) -> None:
-    from paigow_api.v1.audit_pb2 import Selection
-    from paigow_tools.audit.live.download import download
-    from paigow_tools.cli.options.access import LOCAL_TOKEN_SECONDS, staff_token
-    from paigow_tools.cli.options.values import writing
-    from paigow_tools.staff.calls import Staff
-
-    token = staff_token(stack.keys_dir, "auditor", "demo", LOCAL_TOKEN_SECONDS)
-    async with Staff(stack.address, token) as auditor:
-        with writing(path):
-            await download(auditor, Selection(), path)

@@ -1,1 +1,1 @@
-"""Reaching a running service as an operator or an auditor."""
+"""Reaches a running service as an operator or an auditor."""

@@ -1,4 +1,4 @@
-"""Calls made as an operator or an auditor."""
+"""Makes calls as an operator or an auditor, and retries them through an outage."""
 
 import asyncio
 import time
@@ -10,18 +10,18 @@ import grpc
 from paigow_api import Reason, Refusal
 from paigow_api.channels import bearer, open_channel
 from paigow_api.connection import Rpc
-from paigow_api.retries import pause_before_retry, retrying
+from paigow_api.retries import pause_before_retry, retry, retrying
 from paigow_api.status import from_rpc_error
 
-PATIENCE_SECONDS = 15.0
-SILENCE_SECONDS = 300.0
+RETRY_SECONDS = 15.0
+MAX_SILENCE_SECONDS = 300.0
 
 Request = TypeVar("Request")
 Response = TypeVar("Response")
 
 
 class Staff:
-    """A connection to a gateway. Use it with `async with`."""
+    """Holds a connection to a gateway, and a token. Use it with `async with`."""
 
     def __init__(self, address: str, token: str, *, tls: bool = False) -> None:
         self.channel = open_channel(address, grpc.ssl_channel_credentials() if tls else None)
@@ -36,17 +36,19 @@ class Staff:
     async def call(
         self, rpc: Rpc[Request, Response], request: Request, seconds: float | None = None
     ) -> Response:
-        patience = seconds or PATIENCE_SECONDS
-        return await retrying(lambda: rpc(request, metadata=self._metadata), patience)
+        """Makes one call, and retries it for up to `seconds` while its refusals allow."""
+        return await retrying(
+            lambda: rpc(request, metadata=self._metadata), seconds or RETRY_SECONDS
+        )
 
     async def stream(
         self, rpc: "grpc.aio.UnaryStreamMultiCallable[Request, Response]", request: Request
     ) -> AsyncIterator[Response]:
-        """Not retried, since a stream cannot resume: see `from_the_start`."""
+        """Reads a stream once. It cannot resume, so a retry takes `retry_from_the_start`."""
         call: Any = rpc(request, metadata=self._metadata)
         try:
             while (
-                part := await asyncio.wait_for(call.read(), SILENCE_SECONDS)
+                part := await asyncio.wait_for(call.read(), MAX_SILENCE_SECONDS)
             ) is not grpc.aio.EOF:
                 yield part
         except grpc.aio.AioRpcError as error:
@@ -56,15 +58,19 @@ class Staff:
         finally:
             call.cancel()
 
-    async def from_the_start(self, attempt: Callable[[], Awaitable[Response]]) -> Response:
-        """Does work of any length again after an outage, until a while after the first."""
-        failures, give_up_at = 0, 0.0
-        while True:
-            try:
-                return await attempt()
-            except Refusal as refusal:
-                give_up_at = give_up_at or time.monotonic() + PATIENCE_SECONDS
-                if not refusal.retryable or time.monotonic() > give_up_at:
-                    raise
-            await asyncio.sleep(pause_before_retry(failures))
-            failures += 1
+
+async def retry_from_the_start(attempt: Callable[[], Awaitable[Response]]) -> Response:
+    """Repeats work that an outage cut short.
+
+    The work may take any time, so `RETRY_SECONDS` counts from the first failure.
+    """
+    give_up_at = 0.0
+
+    def pause_after(error: Exception, failures: int) -> float:
+        nonlocal give_up_at
+        give_up_at = give_up_at or time.monotonic() + RETRY_SECONDS
+        if isinstance(error, Refusal) and error.retryable and time.monotonic() <= give_up_at:
+            return pause_before_retry(failures)
+        raise error
+
+    return await retry(attempt, pause_after)

@@ -1,6 +1,5 @@
 """Reads what a player kept: signed events, and what they saw and sent before each deal."""
 
-import base64
 import re
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +9,7 @@ from google.protobuf.message import DecodeError
 from paigow_api.log import parse_reference
 from paigow_api.v1.events_pb2 import Event, Receipt
 from paigow_tools.audit.findings import Unreadable
-from paigow_tools.audit.format.records import parse_json
+from paigow_tools.audit.format.records import from_base64, parse_json
 from paigow_tools.audit.format.text_file import open_text, read_text
 from paigow_tools.output.text import printable
 
@@ -117,9 +116,3 @@ def _bytes(members: dict[str, Any], name: str, what: str) -> bytes:
         return from_base64(_text(members, name, what))
     except ValueError:
         raise Unreadable(f'the "{name}" of {what} is not base64') from None
-
-
-def from_base64(text: str) -> bytes:
-    """Either alphabet, padded or not, as proto3 JSON allows."""
-    bare = text.rstrip("=")
-    return base64.b64decode(bare + "=" * (-len(bare) % 4), altchars=b"-_", validate=True)

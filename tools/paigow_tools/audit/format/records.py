@@ -5,6 +5,7 @@ The copy is checked by writing it again from the bytes, so this one module is bo
 
 import json
 import re
+from base64 import b64decode
 from binascii import a2b_base64, b2a_base64
 from dataclasses import dataclass
 from typing import Any
@@ -136,6 +137,12 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise Unreadable(f'it has "{printable(name)}" twice in one object')
         members[name] = value
     return members
+
+
+def from_base64(text: str) -> bytes:
+    """Decodes either alphabet, padded or not, as proto3 JSON allows."""
+    bare = text.rstrip("=")
+    return b64decode(bare + "=" * (-len(bare) % 4), altchars=b"-_", validate=True)
 
 
 def _decoded(body: dict[str, Any], name: str) -> bytes:

@@ -11,8 +11,8 @@ from paigow_api.v1.settlement_pb2 import GetSettlementStatusRequest
 from paigow_api.v1.settlement_pb2_grpc import SettlementServiceStub
 from paigow_tools.audit.checks.postings import Postings
 from paigow_tools.audit.findings import MAX_FINDINGS, Rule, Tally
-from paigow_tools.audit.live.download import decoded_event, in_file_order
-from paigow_tools.staff.calls import Staff
+from paigow_tools.audit.format.export_parts import decoded_event, in_file_order
+from paigow_tools.staff.calls import Staff, retry_from_the_start
 
 POLL_SECONDS = 0.25
 COUNTS = (
@@ -51,16 +51,16 @@ class Reconciliation:
 
 async def reconcile(auditor: Staff, wait: float) -> Reconciliation:
     goals = await caught_up(auditor, wait)
-    return await auditor.from_the_start(lambda: _compare(auditor, goals))
+    return await retry_from_the_start(lambda: _compare(auditor, goals))
 
 
 async def caught_up(auditor: Staff, wait: float) -> dict[str, int]:
     """Settlement is caught up once it has all that the log had at the start, since play goes on."""
     deadline = time.monotonic() + wait
-    goals = await auditor.from_the_start(lambda: _behind(auditor, None))
+    goals = await retry_from_the_start(lambda: _behind(auditor, None))
     while goals and time.monotonic() < deadline:
         await asyncio.sleep(POLL_SECONDS)
-        if not await auditor.from_the_start(lambda: _behind(auditor, goals)):
+        if not await retry_from_the_start(lambda: _behind(auditor, goals)):
             break
     return goals
 

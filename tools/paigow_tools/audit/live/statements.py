@@ -1,26 +1,15 @@
-"""A player's history from the ledger, which still has the tables that have closed."""
+"""Reads a player's history from the ledger, which still has the tables that have closed."""
 
-import csv
-import io
 from collections.abc import AsyncIterator, Iterable, Iterator
-from datetime import UTC, datetime
 from typing import NamedTuple
 
-from paigow_api.log import is_player_id
 from paigow_api.v1 import settlement_pb2 as pb
-from paigow_api.v1.audit_pb2 import FindPlayersRequest, FindPlayersResponse
-from paigow_api.v1.audit_pb2_grpc import LobbyAuditServiceStub
-from paigow_api.v1.lobby_pb2 import GetPlayersRequest
-from paigow_api.v1.lobby_pb2_grpc import LobbyServiceStub
+from paigow_api.v1.lobby_pb2 import Player
 from paigow_api.v1.settlement_pb2_grpc import SettlementServiceStub
 from paigow_tools.staff.calls import Staff
+from paigow_tools.staff.players import find_one_player, find_players
 
 PAGE_SIZE = 100
-CSV_HEADINGS = (
-    *("Time (UTC)", "Player", "Entry", "Kind", "Table", "Round"),
-    *("Wallet change", "Escrow change", "Stack change", "Wallet", "Total"),
-    *("Granted by", "Reason"),
-)
 
 
 class Row(NamedTuple):
@@ -34,22 +23,49 @@ class Row(NamedTuple):
     stack_change: int
     wallet: int
     total: int
-    """Wallet, escrow and stacks, afterwards."""
+    """The sum of wallet, escrow and stacks after this entry."""
     granted_by: str = ""
     reason: str = ""
 
 
-async def find_players(auditor: Staff, name_or_id: str) -> FindPlayersResponse:
-    """An id comes first, so that nobody can stand in for a player by taking their id as a name."""
-    if is_player_id(player_id := name_or_id.strip().upper()):
-        by_id = LobbyServiceStub(auditor.channel).GetPlayers
-        if found := (await auditor.call(by_id, GetPlayersRequest(player_ids=[player_id]))).players:
-            return FindPlayersResponse(players=found)
-    by_name = LobbyAuditServiceStub(auditor.channel).FindPlayers
-    return await auditor.call(by_name, FindPlayersRequest(name=name_or_id))
+class PlayedRound(NamedTuple):
+    reference: str
+    at_ms: int
+    name: str
+    player_id: str
+    chips: int
 
 
-async def newest_first(auditor: Staff, player_id: str) -> AsyncIterator[pb.StatementLine]:
+async def read_statement(
+    auditor: Staff, name_or_id: str, since_ms: int, until_ms: int
+) -> tuple[Player, list[Row]]:
+    """Returns one player's entries in the window, oldest first, with balances from the start."""
+    player = await find_one_player(auditor, name_or_id)
+    lines = [line async for line in _newest_first(auditor, player.player_id)]
+    rows = _with_balances(reversed(lines))
+    return player, [row for row in rows if _is_within(row.at_ms, since_ms, until_ms)]
+
+
+async def find_rounds(
+    auditor: Staff, name_or_id: str, table_id: str | None, number: int, since_ms: int, until_ms: int
+) -> list[PlayedRound]:
+    """Returns the rounds of all players of that name, oldest first. None and 0 match any."""
+    found = []
+    for player in await find_players(auditor, name_or_id):
+        async for line in _newest_first(auditor, player.player_id):
+            reference, at_ms, chips = line.round_reference, line.at_ms, line.stack_change
+            table, _, played = reference.partition("-")
+            matches = played and table_id in (None, table) and number in (0, int(played))
+            if matches and _is_within(at_ms, since_ms, until_ms):
+                found.append(PlayedRound(reference, at_ms, player.name, player.player_id, chips))
+    return sorted(found, key=lambda each: each.at_ms)
+
+
+def _is_within(at_ms: int, since_ms: int, until_ms: int) -> bool:
+    return since_ms <= at_ms and not 0 < until_ms <= at_ms
+
+
+async def _newest_first(auditor: Staff, player_id: str) -> AsyncIterator[pb.StatementLine]:
     rpc = SettlementServiceStub(auditor.channel).GetStatement
     request = pb.GetStatementRequest(player_id=player_id, page_size=PAGE_SIZE)
     while True:
@@ -61,7 +77,7 @@ async def newest_first(auditor: Staff, player_id: str) -> AsyncIterator[pb.State
         request.page_token = page.next_page_token
 
 
-def with_balances(oldest_first: Iterable[pb.StatementLine]) -> Iterator[Row]:
+def _with_balances(oldest_first: Iterable[pb.StatementLine]) -> Iterator[Row]:
     wallet = total = 0
     for line in oldest_first:
         changes = line.wallet_change, line.escrow_change, line.stack_change
@@ -72,26 +88,3 @@ def with_balances(oldest_first: Iterable[pb.StatementLine]) -> Iterator[Row]:
         where = line.table_id, line.round_reference
         grant = line.granted_by, line.reason
         yield Row(line.at_ms, line.entry_id, kind, *where, *changes, wallet, total, *grant)
-
-
-def as_csv(name: str, rows: Iterable[Row], delimiter: str) -> bytes:
-    """With the byte order mark without which Excel would misread any name outside ASCII."""
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=delimiter)
-    writer.writerow(CSV_HEADINGS)
-    for at_ms, entry_id, kind, table, reference, *chips, granted_by, reason in rows:
-        at = datetime.fromtimestamp(at_ms // 1000, UTC).strftime("%Y-%m-%d %H:%M:%S")
-        where, grant = (_id(table), _id(reference)), (as_text(granted_by), as_text(reason))
-        writer.writerow([at, as_text(name), entry_id, kind, *where, *chips, *grant])
-    return text.getvalue().encode("utf-8-sig")
-
-
-def as_text(cell: str) -> str:
-    """A spreadsheet would run `=…` as a formula, and change `007` or `1-2` as a number or date."""
-    is_word = cell[:1].isalpha() and cell.upper() not in ("TRUE", "FALSE")
-    return cell if is_word or not cell else f"'{cell}"
-
-
-def _id(cell: str) -> str:
-    """An id such as 12345E67 would become a number. The audit's commands accept the `#`."""
-    return cell and f"#{cell}"

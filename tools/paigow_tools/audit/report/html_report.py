@@ -7,9 +7,11 @@ from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
+from pathlib import Path
 
 from paigow_tools.audit.checks.verdict import REMARKS, Verdict
 from paigow_tools.audit.findings import Finding
+from paigow_tools.audit.format.output_file import output_file
 from paigow_tools.audit.report.charts import categories_chart, winnings_chart
 from paigow_tools.audit.report.replay import Replay
 from paigow_tools.audit.report.story import Story
@@ -19,7 +21,15 @@ from paigow_tools.output.text import counted, printable
 _PAGE = files(__package__) / "page"
 
 
-def report(verdict: Verdict, seen: Replay, stories: Sequence[Story]) -> str:
+def write_report(path: Path, verdict: Verdict, seen: Replay) -> int:
+    """Writes the report, and returns how many rounds it has to step through."""
+    stories = seen.stories()
+    with output_file(path) as file:
+        file.write(_page(verdict, seen, stories).encode())
+    return len(stories)
+
+
+def _page(verdict: Verdict, seen: Replay, stories: Sequence[Story]) -> str:
     tally, table_id = verdict.tally, seen.stretch.table_id
     script = (_PAGE / "report.js").read_text("utf-8")
     rounds = {

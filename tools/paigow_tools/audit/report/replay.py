@@ -15,6 +15,7 @@ from paigow_tools.audit.format.export_file import ExportFile
 from paigow_tools.audit.format.records import kind_of
 from paigow_tools.audit.format.text_file import CutShort, open_text
 from paigow_tools.audit.report.story import Story, tell_round
+from paigow_tools.errors import CannotRun
 from paigow_tools.output.text import counted, printable
 
 TABLES_LISTED = 12
@@ -42,6 +43,33 @@ class Replay:
 
     def stories(self) -> list[Story]:
         return [tell_round(number, happened) for number, happened in self._rounds]
+
+    def named_story(self) -> Story | None:
+        """Returns the round that was named, if any. It raises if the file lacks that round."""
+        happened = dict(self._rounds).get(self.round)
+        if happened is not None:
+            return tell_round(self.round, happened)
+        if not self.round:
+            return None
+        held = f"rounds {self.first_round} to {self.last_round}" if self.last_round else "no round"
+        raise CannotRun(f"the file has {held} of this table, and not round {self.round}")
+
+    def known_state(self) -> Table:
+        """Returns the table as it stood, or raises with the reason why the file cannot tell."""
+        first, last = self.stretch.first_seq, self.stretch.last_seq
+        if self.event is None:
+            raise CannotRun(
+                f"the file has events {first} to {last} of this table, and not that one"
+            )
+        if self.state is not None:
+            return self.state
+        if first > 1:
+            raise CannotRun(
+                f"the state follows from event 1, and the file starts at event {first}: "
+                "export without --since, or ask for a --round"
+            )
+        broken = self.tally.findings[0]
+        raise CannotRun(f"the state is unknown from event {broken.seq} on: {broken.detail}")
 
     def take(self, event: Event, is_in_order: bool) -> None:
         if not self.at_seq or event.seq <= self.at_seq:

@@ -5,11 +5,21 @@ from importlib import import_module
 import click
 
 SUBCOMMANDS = (
-    *("status", "acts", "maintenance"),
-    *("tables", "inspect", "close"),
-    *("remove", "ban", "erase", "reset_password", "grant"),
-    *("token", "keys"),
-    *("quarantine", "rebuild"),
+    "status",
+    "acts",
+    "maintenance",
+    "tables",
+    "inspect",
+    "close",
+    "remove",
+    "ban",
+    "erase",
+    "reset_password",
+    "grant",
+    "token",
+    "keys",
+    "quarantine",
+    "rebuild",
 )
 
 

@@ -1,19 +1,19 @@
 """`paigow admin acts`."""
 
 import json
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from paigow_tools.cli.admin.acting import TEXT, fields
-from paigow_tools.cli.admin.tables import PAGE_SIZE, limit_option
 from paigow_tools.cli.options.access import Access, json_option, with_access
+from paigow_tools.cli.options.act_record import TEXT
+from paigow_tools.cli.options.limit import limit_option
+from paigow_tools.output.message_fields import fields
 from paigow_tools.output.terminal import show_table
 from paigow_tools.output.text import local_time, printable
 
 if TYPE_CHECKING:
     from paigow_api.v1.admin_pb2 import Act
-    from paigow_tools.staff.calls import Staff
 
 
 @click.command("acts")
@@ -26,8 +26,9 @@ if TYPE_CHECKING:
 @with_access
 def command(by: str, on: str, limit: int, as_json: bool, access: Access) -> None:
     """List what operators have done, newest first."""
+    from paigow_tools.admin.acts import newest_acts
 
-    found = access.run("operator", lambda staff: _read(staff, by, on, limit + 1))
+    found = access.run("operator", lambda staff: newest_acts(staff, by, on, limit + 1))
     acts, more = found[:limit], len(found) > limit
     if as_json:
         rows = [fields(act, *act.DESCRIPTOR.fields_by_name) for act in acts]
@@ -39,32 +40,6 @@ def command(by: str, on: str, limit: int, as_json: bool, access: Access) -> None
         show_table(headings, [_cells(act) for act in acts], len(headings))
         if more:
             click.echo("There are more: raise --limit.")
-
-
-async def _read(staff: "Staff", by: str, on: str, count: int) -> "list[Act]":
-    """Each service keeps its own part of the record."""
-    from paigow_api.v1 import admin_pb2 as pb
-    from paigow_api.v1 import admin_pb2_grpc as stubs
-
-    channel = staff.channel
-    parts: list[tuple[Any, Any]] = [
-        (stubs.LobbyAdminServiceStub(channel).ListLobbyActs, pb.ListLobbyActsRequest),
-        (stubs.TableAdminServiceStub(channel).ListTableActs, pb.ListTableActsRequest),
-        (
-            stubs.SettlementAdminServiceStub(channel).ListSettlementActs,
-            pb.ListSettlementActsRequest,
-        ),
-    ]
-    acts: list[Act] = []
-    for rpc, request in parts:
-        query, enough = pb.ActQuery(operator=by, subject=on, page_size=PAGE_SIZE), len(acts) + count
-        while len(acts) < enough:
-            page = (await staff.call(rpc, request(query=query))).page
-            acts += page.acts
-            query.page_token = page.next_page_token
-            if not page.next_page_token:
-                break
-    return sorted(acts, key=lambda act: -act.at_ms)[:count]
 
 
 def _cells(act: "Act") -> list[str]:

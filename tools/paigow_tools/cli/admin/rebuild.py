@@ -1,18 +1,14 @@
 """`paigow admin rebuild`."""
 
 import json
-from typing import TYPE_CHECKING, Any
 
 import click
 
-from paigow_tools.cli.admin.acting import as_option
 from paigow_tools.cli.options.access import Access, json_option, with_access
+from paigow_tools.cli.options.act_record import as_option
+from paigow_tools.output.text import counted, printable
 
-if TYPE_CHECKING:
-    from paigow_tools.staff.calls import Staff
-
-MAX_DIFFERENCES_SHOWN = 200
-# What is rebuilt, what it is counted in, and from what.
+# Each part has the words for what is rebuilt, what it is counted in, and what it is made from.
 PARTS = {
     "lobby": ("the directory", "table", "the log"),
     "settlement": ("the balances and winnings", "player", "the ledger"),
@@ -36,9 +32,9 @@ def command(part: str, as_json: bool, access: Access) -> None:
       settlement  balances and the leaderboard, from the ledger
       snapshots   the table service's snapshots, from the log
     """
-    from paigow_tools.output.text import counted, printable
+    from paigow_tools.admin.rebuild import rebuild
 
-    outcome = access.run("operator", lambda operator: _rebuild(operator, part))
+    outcome = access.run("operator", lambda staff: rebuild(staff, part))
     what, unit, source = PARTS[part]
     if as_json:
         click.echo(json.dumps(outcome))
@@ -51,42 +47,3 @@ def command(part: str, as_json: bool, access: Access) -> None:
         differed = f"Mended {counted(outcome['difference_count'], 'difference')} from the old."
         click.echo("The new equals the old." if outcome["equal"] else differed)
     click.get_current_context().exit(0 if outcome["equal"] else 1)
-
-
-async def _rebuild(operator: "Staff", part: str) -> dict[str, Any]:
-    from paigow_api.v1 import audit_pb2 as pb
-    from paigow_api.v1 import audit_pb2_grpc as stubs
-
-    channel = operator.channel
-    calls: dict[str, tuple[Any, Any]] = {
-        "lobby": (
-            stubs.LobbyAuditServiceStub(channel).RebuildDirectory,
-            pb.RebuildDirectoryRequest,
-        ),
-        "settlement": (
-            stubs.SettlementAuditServiceStub(channel).RebuildBalances,
-            pb.RebuildBalancesRequest,
-        ),
-        "snapshots": (
-            stubs.TableAuditServiceStub(channel).RebuildSnapshots,
-            pb.RebuildSnapshotsRequest,
-        ),
-    }
-    rpc, request = calls[part]
-    rebuilt = created = count = 0
-    shown: list[dict[str, str]] = []
-    # Never retried: a second pass would find no trace of what the first had mended.
-    async for response in operator.stream(rpc, request()):
-        step = response.step
-        rebuilt, created = rebuilt + step.rebuilt, created + step.created
-        count += len(step.differences)
-        for each in step.differences[: MAX_DIFFERENCES_SHOWN - len(shown)]:
-            shown.append({"subject": each.subject, "was": each.was, "now": each.now})
-    return {
-        "part": part,
-        "equal": not count,
-        "rebuilt": rebuilt,
-        "created": created,
-        "difference_count": count,
-        "differences": shown,
-    }

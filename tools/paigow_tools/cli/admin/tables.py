@@ -1,28 +1,18 @@
 """`paigow admin tables`."""
 
 import json
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from paigow_tools.cli.admin.acting import fields, the_player
 from paigow_tools.cli.options.access import Access, json_option, with_access
+from paigow_tools.cli.options.limit import limit_option
+from paigow_tools.output.message_fields import fields
 from paigow_tools.output.terminal import show_table
 from paigow_tools.output.text import printable
 
 if TYPE_CHECKING:
     from paigow_api.v1.lobby_pb2 import Listing
-    from paigow_tools.staff.calls import Staff
-
-PAGE_SIZE = 100
-
-limit_option = click.option(
-    "--limit",
-    type=click.IntRange(1, 100_000),
-    default=50,
-    show_default=True,
-    help="The most shown.",
-)
 
 
 @click.command("tables")
@@ -35,12 +25,11 @@ def command(
     player: str | None, closed_too: bool, limit: int, as_json: bool, access: Access
 ) -> None:
     """List the open tables, private ones too, newest first."""
+    from paigow_tools.admin.tables import list_tables
 
-    async def read(operator: "Staff") -> "tuple[list[Listing], bool]":
-        player_id = (await the_player(operator, player)).player_id if player else ""
-        return await search(operator, limit, player_id=player_id, closed_too=closed_too)
-
-    listings, more = access.run("operator", read)
+    listings, more = access.run(
+        "operator", lambda staff: list_tables(staff, limit, player, closed_too=closed_too)
+    )
     if as_json:
         click.echo(json.dumps({"tables": [_described(each) for each in listings], "more": more}))
     elif not listings:
@@ -50,23 +39,6 @@ def command(
         show_table(headings, [_cells(each) for each in listings], 4)
         if more:
             click.echo("There are more: raise --limit.")
-
-
-async def search(operator: "Staff", limit: int, **wanted: Any) -> "tuple[list[Listing], bool]":
-    """The tables, and whether there are more."""
-    from paigow_api.v1.admin_pb2 import SearchTablesRequest
-    from paigow_api.v1.admin_pb2_grpc import LobbyAdminServiceStub
-
-    rpc = LobbyAdminServiceStub(operator.channel).SearchTables
-    request = SearchTablesRequest(**wanted)
-    found: list[Listing] = []
-    while True:
-        request.page_size = min(PAGE_SIZE, limit - len(found))
-        page = await operator.call(rpc, request)
-        found += page.tables
-        request.page_token = page.next_page_token
-        if not page.next_page_token or len(found) >= limit:
-            return found, bool(page.next_page_token)
 
 
 def _described(table: "Listing") -> dict[str, object]:

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import click
 
-from paigow_tools.cli.admin.acting import acting
 from paigow_tools.cli.options.access import Access, json_option, keys_option, with_access
+from paigow_tools.cli.options.act_record import who_and_why
+from paigow_tools.cli.options.key_files import key_holder
+from paigow_tools.output.message_fields import fields
 from paigow_tools.output.terminal import show_result
 from paigow_tools.output.text import local_time
 
@@ -23,7 +25,7 @@ from paigow_tools.output.text import local_time
     help="How long it lasts. Only dropping the token key ends it sooner.",
 )
 @keys_option
-@acting
+@who_and_why
 @json_option
 @with_access
 def command(
@@ -46,45 +48,23 @@ def command(
       paigow admin token operator --keys /etc/paigow/keys
     """
     from paigow_runtime.admin.staff_tokens import staff_name
+    from paigow_tools.admin.tokens import issue_by_keys, issue_by_lobby
 
     try:
-        name = staff_name(name or role)
+        bearer = staff_name(name or role)
     except ValueError as problem:
         raise click.UsageError(f"--name {problem}") from None
+    seconds = hours * 3600
     has_keys = keys or access.data or os.environ.get("PAIGOW_KEYS_DIR")
     if not has_keys and (access.address or (access.remote_address() and access.remote_token())):
-        token, token_id, expires_ms = _from_the_lobby(access, role, name, hours * 3600, reason)
+        issued = access.run(
+            "operator", lambda staff: issue_by_lobby(staff, role, bearer, seconds, reason)
+        )
+        if issued.expires_ms / 1000 < time.time() + seconds - 60:
+            click.echo(
+                f"It ends with your own token, at {local_time(issued.expires_ms)}.", err=True
+            )
     else:
-        token, token_id, expires_ms = _from_keys(access, keys, role, name, hours * 3600, reason)
-    described = {"token": token, "role": role, "name": name, "expires_ms": expires_ms}
-    show_result(as_json, described | {"token_id": token_id}, token)
-
-
-def _from_the_lobby(
-    access: Access, role: str, name: str, seconds: int, reason: str
-) -> tuple[str, str, int]:
-    from paigow_api.v1.admin_pb2 import IssueTokenRequest
-    from paigow_api.v1.admin_pb2_grpc import LobbyAdminServiceStub
-    from paigow_runtime.tokens import ROLES
-
-    request = IssueTokenRequest(role=ROLES[role], name=name, seconds=seconds, reason=reason)
-    issued = access.run(
-        "operator",
-        lambda staff: staff.call(LobbyAdminServiceStub(staff.channel).IssueToken, request),
-    )
-    if issued.expires_ms / 1000 < time.time() + seconds - 60:
-        click.echo(f"It ends with your own token, at {local_time(issued.expires_ms)}.", err=True)
-    return issued.token, issued.token_id, issued.expires_ms
-
-
-def _from_keys(
-    access: Access, keys: Path | None, role: str, name: str, seconds: int, reason: str
-) -> tuple[str, str, int]:
-    from paigow_runtime.admin.staff_tokens import issue_staff_token
-    from paigow_tools.admin.key_holder import KeyHolder
-    from paigow_tools.cli.options.access import token_keys
-
-    holder = KeyHolder(access, keys)
-    issued = issue_staff_token(token_keys(holder.folder), role, name, seconds)
-    holder.record("token", issued.token_id, issued.described, reason)
-    return issued.token, issued.token_id, issued.expires_ms
+        issued = issue_by_keys(key_holder(access, keys), role, bearer, seconds, reason)
+    described = {"token": issued.token, "role": role, "name": bearer}
+    show_result(as_json, described | fields(issued, "expires_ms", "token_id"), issued.token)

@@ -2,14 +2,19 @@
 
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from paigow_tools.cli.options import values as options
 from paigow_tools.cli.options.access import Access, json_option, with_access
-from paigow_tools.cli.options.dates import Span
+from paigow_tools.cli.options.ids import TABLE_ID
+from paigow_tools.cli.options.time_window import since_option, until_option, window
+from paigow_tools.errors import writing
 from paigow_tools.output.progress import progress_bar
 from paigow_tools.output.text import counted
+
+if TYPE_CHECKING:
+    from paigow_tools.cli.options.dates import Span
 
 
 @click.command("export")
@@ -21,16 +26,16 @@ from paigow_tools.output.text import counted
     metavar="FILE",
     help="JSON Lines, gzipped if the name ends in .gz.",
 )
-@click.option("--table", type=options.TABLE_ID, help="Only this table.")
-@options.since_option
-@options.until_option
+@click.option("--table", type=TABLE_ID, help="Only this table.")
+@since_option
+@until_option
 @json_option
 @with_access
 def command(
     output: Path,
     table: str | None,
-    since: Span | None,
-    until: Span | None,
+    since: "Span | None",
+    until: "Span | None",
     as_json: bool,
     access: Access,
 ) -> None:
@@ -51,9 +56,9 @@ def command(
     from paigow_tools.audit.live.download import download
     from paigow_tools.audit.report.terminal import scope
 
-    since_ms, until_ms = options.window(since, until)
+    since_ms, until_ms = window(since, until)
     selection = Selection(table_id=table or "", since_ms=since_ms, until_ms=until_ms)
-    with options.writing(output), progress_bar("Exporting") as progress:
+    with writing(output), progress_bar("Exporting") as progress:
         manifest = access.run("auditor", lambda staff: download(staff, selection, output, progress))
     if as_json:
         counts = {name: getattr(manifest, name) for name in ("tables", "events", "entries")}

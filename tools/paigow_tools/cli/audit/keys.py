@@ -20,15 +20,9 @@ def command(as_json: bool, access: Access) -> None:
     Example:
       paigow audit keys > operator.keys
     """
-    from paigow_api.v1.table_pb2 import ListReceiptKeysRequest
-    from paigow_api.v1.table_pb2_grpc import TableServiceStub
+    from paigow_tools.audit.live.public_keys import list_public_keys
 
-    listed = access.run(
-        None,
-        lambda anyone: anyone.call(
-            TableServiceStub(anyone.channel).ListReceiptKeys, ListReceiptKeysRequest()
-        ),
-    )
+    listed = access.run(None, list_public_keys)
     if as_json:
         keys = [
             {"key_id": key.key_id, "public_key": key.public_key.hex(), "current": key.current}

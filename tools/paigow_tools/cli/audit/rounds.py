@@ -1,27 +1,27 @@
 """`paigow audit rounds`."""
 
 import json
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from paigow_tools.cli.options import values as options
 from paigow_tools.cli.options.access import Access, json_option, with_access
-from paigow_tools.cli.options.dates import Span
+from paigow_tools.cli.options.ids import ROUND, TABLE_ID, NamedRound, player_option, table_and_round
+from paigow_tools.cli.options.time_window import WHEN, since_option, until_option, window
 from paigow_tools.output.terminal import show_table
 from paigow_tools.output.text import counted, local_time, printable
 
 if TYPE_CHECKING:
-    from paigow_tools.staff.calls import Staff
+    from paigow_tools.cli.options.dates import Span
 
 
 @click.command("rounds")
-@options.player_option
-@click.option("--round", "round_", type=options.ROUND, help="Only rounds of this number.")
-@click.option("--table", type=options.TABLE_ID, help="Only at this table.")
-@click.option("--on", type=options.WHEN, help="Only on this day, such as 'last friday'.")
-@options.since_option
-@options.until_option
+@player_option
+@click.option("--round", "round_", type=ROUND, help="Only rounds of this number.")
+@click.option("--table", type=TABLE_ID, help="Only at this table.")
+@click.option("--on", type=WHEN, help="Only on this day, such as 'last friday'.")
+@since_option
+@until_option
 @click.option(
     "--limit", type=click.IntRange(1), default=50, show_default=True, help="The newest so many."
 )
@@ -29,11 +29,11 @@ if TYPE_CHECKING:
 @with_access
 def command(
     player: str,
-    round_: options.NamedRound | None,
+    round_: NamedRound | None,
     table: str | None,
-    on: Span | None,
-    since: Span | None,
-    until: Span | None,
+    on: "Span | None",
+    since: "Span | None",
+    until: "Span | None",
     limit: int,
     as_json: bool,
     access: Access,
@@ -46,29 +46,18 @@ def command(
     Example:
       paigow audit rounds --player Lotus --round 41 --on "last friday"
     """
-    from paigow_tools.audit.live.statements import newest_first
+    from paigow_tools.audit.live.statements import find_rounds
 
     if on and (since or until or on.start_ms == on.end_ms):
         raise click.UsageError("--on takes a day, with no time, and no --since or --until")
-    since_ms, until_ms = options.window(on or since, on or until)
-    table, number = options.table_and_round(table, round_)
-
-    async def search(auditor: "Staff") -> list[dict[str, Any]]:
-        found: list[dict[str, Any]] = []
-        for namesake in await options.players_called(auditor, player):
-            async for line in newest_first(auditor, namesake.player_id):
-                table_id, _, played = line.round_reference.partition("-")
-                in_time = since_ms <= line.at_ms and not 0 < until_ms <= line.at_ms
-                if played and in_time and table in (None, table_id) and number in (0, int(played)):
-                    where = {"reference": line.round_reference, "at_ms": line.at_ms}
-                    who = {"name": namesake.name, "player_id": namesake.player_id}
-                    found.append({**where, **who, "chips": line.stack_change})
-        return sorted(found, key=lambda each: each["at_ms"])
-
-    found = access.run("auditor", search)
+    since_ms, until_ms = window(on or since, on or until)
+    table, number = table_and_round(table, round_)
+    found = access.run(
+        "auditor", lambda auditor: find_rounds(auditor, player, table, number, since_ms, until_ms)
+    )
     shown = found[-limit:]
     if as_json:
-        click.echo(json.dumps({"found": len(found), "rounds": shown}))
+        click.echo(json.dumps({"found": len(found), "rounds": [each._asdict() for each in shown]}))
         return
     if not found:
         bounds = [
@@ -80,11 +69,11 @@ def command(
         return
     rows = [
         [
-            printable(each["reference"]),
-            local_time(each["at_ms"]),
-            printable(each["player_id"]),
-            printable(each["name"]),
-            f"{each['chips']:+,}",
+            printable(each.reference),
+            local_time(each.at_ms),
+            printable(each.player_id),
+            printable(each.name),
+            f"{each.chips:+,}",
         ]
         for each in shown
     ]

@@ -7,25 +7,25 @@ from typing import TYPE_CHECKING
 
 import click
 
-from paigow_tools.cli.admin.acting import the_player
-from paigow_tools.cli.options import values as options
 from paigow_tools.cli.options.access import Access, json_option, with_access
-from paigow_tools.cli.options.dates import Span
+from paigow_tools.cli.options.ids import player_option
+from paigow_tools.cli.options.time_window import since_option, until_option, window
+from paigow_tools.errors import writing
 from paigow_tools.output.terminal import show_table
 from paigow_tools.output.text import local_time, printable
 
 if TYPE_CHECKING:
     from paigow_api.v1.lobby_pb2 import Player
     from paigow_tools.audit.live.statements import Row
-    from paigow_tools.staff.calls import Staff
+    from paigow_tools.cli.options.dates import Span
 
 DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t"}
 
 
 @click.command("statement")
-@options.player_option
-@options.since_option
-@options.until_option
+@player_option
+@since_option
+@until_option
 @click.option("--csv", "as_csv", is_flag=True, help="For a spreadsheet.")
 @click.option(
     "--delimiter",
@@ -45,8 +45,8 @@ DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t"}
 @with_access
 def command(
     player: str,
-    since: Span | None,
-    until: Span | None,
+    since: "Span | None",
+    until: "Span | None",
     as_csv: bool,
     delimiter: str,
     output: Path | None,
@@ -59,32 +59,26 @@ def command(
     Example:
       paigow audit statement --player Lotus --csv -o lotus.csv
     """
-    from paigow_tools.audit.live import statements
-    from paigow_tools.audit.live.download import replacing
+    from paigow_tools.audit.format.output_file import output_file
+    from paigow_tools.audit.live.statements import read_statement
+    from paigow_tools.audit.report import statement_csv
 
     if as_json and (as_csv or output):
         raise click.UsageError("give --json or --csv, not both")
-    since_ms, until_ms = options.window(since, until)
-    found, rows = access.run("auditor", lambda auditor: _read(auditor, player))
-    rows = [row for row in rows if since_ms <= row.at_ms and not 0 < until_ms <= row.at_ms]
+    since_ms, until_ms = window(since, until)
+    found, rows = access.run(
+        "auditor", lambda auditor: read_statement(auditor, player, since_ms, until_ms)
+    )
     if as_json:
         lines = [row._asdict() for row in rows]
         click.echo(json.dumps({"player_id": found.player_id, "name": found.name, "lines": lines}))
     elif output:
-        with options.writing(output), replacing(output) as file:
-            file.write(statements.as_csv(found.name, rows, DELIMITERS[delimiter]))
+        with writing(output), output_file(output) as file:
+            file.write(statement_csv.as_csv(found.name, rows, DELIMITERS[delimiter]))
     elif as_csv:
-        sys.stdout.buffer.write(statements.as_csv(found.name, rows, DELIMITERS[delimiter]))
+        sys.stdout.buffer.write(statement_csv.as_csv(found.name, rows, DELIMITERS[delimiter]))
     else:
         _show(found, rows)
-
-
-async def _read(auditor: "Staff", name_or_id: str) -> "tuple[Player, list[Row]]":
-    from paigow_tools.audit.live.statements import newest_first, with_balances
-
-    found = await the_player(auditor, name_or_id)
-    lines = [line async for line in newest_first(auditor, found.player_id)]
-    return found, list(with_balances(reversed(lines)))
 
 
 def _show(player: "Player", rows: "list[Row]") -> None:

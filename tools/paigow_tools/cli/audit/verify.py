@@ -5,15 +5,22 @@ from pathlib import Path
 
 import click
 
-from paigow_tools.cli.options import values as options
-from paigow_tools.cli.options.access import CannotRun, json_option
+from paigow_tools.cli.options.access import json_option
+from paigow_tools.cli.options.files import FILE, reading
+from paigow_tools.cli.options.keys_and_receipts import (
+    kept_receipts,
+    key_option,
+    receipts_option,
+    trusted_keys,
+)
+from paigow_tools.errors import CannotRun
 from paigow_tools.output.progress import progress_bar
 
 
 @click.command("verify")
-@click.argument("file", type=options.FILE)
-@options.key_option
-@options.receipts_option
+@click.argument("file", type=FILE)
+@key_option
+@receipts_option
 @click.option(
     "--jobs",
     type=click.IntRange(1, 64),
@@ -42,12 +49,12 @@ def command(
     from paigow_tools.audit.report.terminal import show_verdict
 
     try:
-        keys, receipts = options.trusted_keys(given_keys), options.kept_receipts(receipts_files)
-        with options.reading(file), progress_bar("Verifying", file) as progress:
+        keys, receipts = trusted_keys(given_keys), kept_receipts(receipts_files)
+        with reading(file), progress_bar("Verifying", file) as progress:
             verdict = verify(file, keys=keys, receipts=receipts, jobs=jobs, progress=progress)
     except CannotRun as problem:
         if as_json:
-            click.echo(json.dumps({"sound": False, "unreadable": problem.message}))
+            click.echo(json.dumps({"sound": False, "unreadable": str(problem)}))
         raise
     if as_json:
         click.echo(json.dumps(verdict.as_json()))

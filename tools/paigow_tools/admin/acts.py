@@ -1,0 +1,32 @@
+"""Reads the record of what operators have done."""
+
+from typing import Any
+
+from paigow_api.v1 import admin_pb2 as pb
+from paigow_api.v1 import admin_pb2_grpc as stubs
+from paigow_tools.staff.calls import Staff
+
+PAGE_SIZE = 100
+
+
+async def newest_acts(operator: Staff, by: str, on: str, count: int) -> list[pb.Act]:
+    """Returns the newest acts, merged from the part of the record that each service keeps."""
+    channel = operator.channel
+    parts: list[tuple[Any, Any]] = [
+        (stubs.LobbyAdminServiceStub(channel).ListLobbyActs, pb.ListLobbyActsRequest),
+        (stubs.TableAdminServiceStub(channel).ListTableActs, pb.ListTableActsRequest),
+        (
+            stubs.SettlementAdminServiceStub(channel).ListSettlementActs,
+            pb.ListSettlementActsRequest,
+        ),
+    ]
+    acts: list[pb.Act] = []
+    for rpc, request in parts:
+        query, enough = pb.ActQuery(operator=by, subject=on, page_size=PAGE_SIZE), len(acts) + count
+        while len(acts) < enough:
+            page = (await operator.call(rpc, request(query=query))).page
+            acts += page.acts
+            query.page_token = page.next_page_token
+            if not page.next_page_token:
+                break
+    return sorted(acts, key=lambda act: -act.at_ms)[:count]

@@ -1,0 +1,32 @@
+"""Judges from a survey whether the service is healthy, and how far each consumer lags."""
+
+from typing import Any
+
+from paigow_tools.admin.survey import Survey
+from paigow_tools.output.message_fields import fields
+from paigow_tools.output.text import counted
+
+_REPLICA_FIELDS = ("service", "name", "version", "started_ms", "shards", "tables", "rounds_running")
+
+
+def describe_status(found: Survey) -> dict[str, Any]:
+    """Returns the problems, the replicas and the lag as a JSON object."""
+    table, problems = found.table, [f"{name} does not answer" for name in found.silent]
+    lag: dict[str, int | None] = {"relay": table.events_to_relay if table and table.kafka else None}
+    for name, consumer in (("lobby", found.lobby), ("settlement", found.settlement)):
+        # They are not read at one instant, so a consumer can look a little ahead.
+        lag[name] = max(0, table.events - consumer.progress.events) if table and consumer else None
+        if consumer and (held := consumer.progress.tables_held):
+            where = "`paigow admin quarantine`" if name == "settlement" else "its log"
+            problems.append(f"{name} holds {counted(held, 'table')}: see {where}")
+    if table and (free := table.shards - table.shards_leased):
+        problems.append(f"no replica has {free} of the {table.shards} shards")
+    log = ("shards", "shards_leased", "open_tables", "events", "epoch", "maintenance", "drained")
+    return {
+        "healthy": not problems,
+        "problems": problems,
+        "replicas": [fields(each, *_REPLICA_FIELDS) for each in found.replicas],
+        **(fields(table, *log) if table else dict.fromkeys(log)),
+        "feed": table and ("kafka" if table.kafka else "direct"),
+        "events_behind": lag,
+    }

@@ -1,0 +1,47 @@
+"""Finds players by a name or an id that someone typed."""
+
+from paigow_api.log import is_player_id
+from paigow_api.v1.audit_pb2 import FindPlayersRequest
+from paigow_api.v1.audit_pb2_grpc import LobbyAuditServiceStub
+from paigow_api.v1.lobby_pb2 import GetPlayersRequest, Player
+from paigow_api.v1.lobby_pb2_grpc import LobbyServiceStub
+from paigow_tools.errors import CannotRun
+from paigow_tools.output.text import printable
+from paigow_tools.staff.calls import Staff
+
+
+async def find_players(staff: Staff, name_or_id: str) -> list[Player]:
+    """Returns the player with this id, or else all with this name. It raises if there is none."""
+    # Bytes that were not text in this terminal's encoding cannot be sent.
+    name_or_id = name_or_id.encode(errors="replace").decode()
+    # An id comes first, so that nobody can stand in for a player by taking their id as a name.
+    if is_player_id(player_id := name_or_id.strip().upper()):
+        by_id = LobbyServiceStub(staff.channel).GetPlayers
+        if players := (await staff.call(by_id, GetPlayersRequest(player_ids=[player_id]))).players:
+            return list(players)
+    by_name = LobbyAuditServiceStub(staff.channel).FindPlayers
+    found = await staff.call(by_name, FindPlayersRequest(name=name_or_id))
+    if found.players:
+        return list(found.players)
+    longer = " or ".join(f"'{printable(name)}'" for name in found.longer_names)
+    hint = longer and f"; did you mean {longer}?"
+    raise CannotRun(f"no player has the name or id '{printable(name_or_id)}'{hint}")
+
+
+async def find_one_player(staff: Staff, name_or_id: str, *, prefer_account: bool = False) -> Player:
+    """Returns the one player meant, and raises if several share the name.
+
+    With `prefer_account`, an account is chosen over any guests of the same name.
+    """
+    found, *namesakes = await find_players(staff, name_or_id)
+    if namesakes and not (prefer_account and not found.guest):
+        listed = ", ".join(
+            f"{each.player_id} ({'guest' if each.guest else 'account'})"
+            for each in (found, *namesakes)
+        )
+        raise CannotRun(f"several players have that name; give one of {printable(listed, 3000)}")
+    return found
+
+
+def name_and_id(player: Player) -> str:
+    return f"{printable(player.name, 100)} ({printable(player.player_id)})"
