@@ -1,24 +1,47 @@
-"""Dates and times as people type them. One that can be read two ways is refused, with both."""
+"""Reads dates and times as people type them. One that can be read two ways is refused, with both.
+
+dateutil reads the calendar date and the time of day. It guesses at whatever is missing or odd, so
+it is given only text of a shape that leaves nothing to guess.
+"""
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from dateutil import parser
+from dateutil.relativedelta import relativedelta, weekday
 
 MAX_LENGTH = 100
 EXAMPLES = "2026-03-14, '14 Mar 2026 18:30', 2026-03-14T18:30Z, yesterday or 'last friday'"
 
-_MONTHS = "january february march april may june july august september october november december"
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
-_UNITS = "seconds minutes hours days weeks"
+_UNITS = ("seconds", "minutes", "hours", "days", "weeks")
+_SHORT_UNITS = {"hr": "hours", "hrs": "hours", "mins": "minutes", "secs": "seconds"}
 _CLOCK = re.compile(
-    r"(?:^|(?<=\d)t|[\s,]+)(?:at )?(?P<hour>\d{1,2})(?=:\d| ?[ap]\.?m)"
-    r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?)?"
-    r" ?(?:(?P<half>[ap])\.?m\.?)?"
+    r"(?:^|(?<=\d)t|[\s,]+)(?:at )?"
+    r"(?P<time>(?P<hour>\d\d?)(?=:\d| ?[ap]\.?m)(?::\d\d(?::\d\d(?:[.,]\d{1,9})?)?)?"
+    r" ?(?P<am_or_pm>[ap]\.?m\.?)?)"
     r" ?(?P<utc>z|utc|gmt)? ?(?:(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?)?(?=$|[ ,])"
 )
 _AGO = re.compile(r"(\d{1,6}|an?) ?([a-z]+) ago")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t(\d\d)(\d\d)(\d\d)?(.*))?")
+
+
+def _with_abbreviations(names: Sequence[tuple[str, ...]]) -> list[Any]:
+    return [tuple(full[:end] for end in range(3, len(full) + 1)) for *_, full in names]
+
+
+class _Names(parser.parserinfo):
+    """Lets a month or a weekday be cut anywhere after three letters, as in "Thurs"."""
+
+    MONTHS = _with_abbreviations(parser.parserinfo.MONTHS)
+    WEEKDAYS = _with_abbreviations(parser.parserinfo.WEEKDAYS)
+
+
+_NAMES = _Names()
+# A date with no year is read in a leap year, so that 29 February is one.
+_LEAP_YEAR = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 class Span(NamedTuple):
@@ -29,7 +52,10 @@ class Span(NamedTuple):
 
 
 def parse_span(typed: str, now: datetime | None = None) -> Span:
-    """Without a zone it is local time, or that of `now`. A `ValueError` says what is wrong."""
+    """Reads a day or a moment, or raises a `ValueError` that says what is wrong.
+
+    Text with no zone is in the zone of `now`, or else in local time.
+    """
     zone = now.tzinfo if now else None
     text = " ".join(unicodedata.normalize("NFKC", typed[: MAX_LENGTH + 1]).lower().split())
     text = re.sub("[‐-―−]", "-", text).strip("'\"")
@@ -41,6 +67,9 @@ def parse_span(typed: str, now: datetime | None = None) -> Span:
             raise OverflowError
     except OverflowError:
         raise ValueError(f"{typed!r} is not between 1970 and 9999") from None
+    except parser.ParserError as problem:
+        # The cause names the field that is out of range.
+        raise ValueError(f"{typed!r}: {problem.__cause__ or _unknown()}") from None
     except ValueError as problem:
         raise ValueError(f"{typed[:MAX_LENGTH]!r}: {problem}") from None
     return span
@@ -51,7 +80,7 @@ def _unknown() -> ValueError:
 
 
 def _span(text: str, now: datetime, zone: tzinfo | None) -> Span:
-    if (moment := _without_a_calendar(text, now)) is not None:
+    if (moment := _counted_moment(text, now)) is not None:
         return Span(moment, moment)
     if compact := _COMPACT.fullmatch(text):
         year, month, day_number, hour, minute, second, rest = compact.groups()
@@ -75,37 +104,30 @@ def _ms(moment: datetime) -> int:
     return round(moment.timestamp() * 1000)
 
 
-def _without_a_calendar(text: str, now: datetime) -> int | None:
+def _counted_moment(text: str, now: datetime) -> int | None:
+    """Reads "now", "2 hours ago" or a Unix time, which dateutil does not know."""
     if text == "now":
         return _ms(now)
     if re.fullmatch(r"@?\d{10}(\d{3})?", text):
         digits = text.lstrip("@")
         return int(digits) * (1000 if len(digits) == 10 else 1)
     if ago := _AGO.fullmatch(text):
-        word = {"hr": "hours", "hrs": "hours", "mins": "minutes", "secs": "seconds"}.get(ago[2])
-        if (unit := _named(word or ago[2], _UNITS, 1)) is None:
+        word = _SHORT_UNITS.get(ago[2], ago[2])
+        if (unit := next((unit for unit in _UNITS if unit.startswith(word)), None)) is None:
             raise ValueError("count back in seconds, minutes, hours, days or weeks")
         number = int(ago[1]) if ago[1].isdigit() else 1
-        return _ms(now) - timedelta(**{_UNITS.split()[unit]: number}) // timedelta(milliseconds=1)
+        return _ms(now) - timedelta(**{unit: number}) // timedelta(milliseconds=1)
     return None
 
 
-def _named(word: str, names: str, shortest: int = 3) -> int | None:
-    matches = (i for i, name in enumerate(names.split()) if name.startswith(word))
-    return next(matches, None) if len(word) >= shortest else None
-
-
 def _time(clock: re.Match[str]) -> time:
-    hour = int(clock["hour"])
-    if clock["half"]:
-        if not 1 <= hour <= 12:
-            raise ValueError("with am or pm, the hour is from 1 to 12")
-        hour = hour % 12 + (12 if clock["half"] == "p" else 0)
-    microseconds = int((clock["fraction"] or "").ljust(6, "0")[:6])
-    return time(hour, int(clock["minute"] or 0), int(clock["second"] or 0), microseconds)
+    if clock["am_or_pm"] and not 1 <= int(clock["hour"]) <= 12:
+        raise ValueError("with am or pm, the hour is from 1 to 12")
+    return parser.parse(clock["time"]).time()
 
 
 def _zone(clock: re.Match[str]) -> tzinfo | None:
+    """Reads the offset. dateutil would take UTC+7 as POSIX does, for seven hours west."""
     if not clock["sign"]:
         return UTC if clock["utc"] else None
     offset = timedelta(hours=int(clock["hours"]), minutes=int(clock["minutes"] or 0))
@@ -120,37 +142,51 @@ def _day(text: str, today: date) -> date:
     words = re.findall(r"[^\W\d]+|\d+", re.sub(r"(?<=\d)(st|nd|rd|th)\b|\bof\b", "", text))
     if not words or re.search(r"[^\w ,./-]", text):
         raise _unknown()
-    if len(words) <= 2 and (weekday := _named(words[-1], _WEEKDAYS)) is not None:
+    if len(words) <= 2 and (named := _NAMES.weekday(words[-1])) is not None:
         if words[:-1] not in ([], ["last"]):
             raise _unknown()
-        back = (today.weekday() - weekday) % 7
-        return today - timedelta(back or (7 if words[0] == "last" else 0))
-    weekday = _named(words[0], _WEEKDAYS)
-    day = _calendar_day(words if weekday is None else words[1:], today)
-    if weekday not in (None, day.weekday()):
+        return today + relativedelta(days=-(words[0] == "last"), weekday=weekday(named, -1))
+    named = _NAMES.weekday(words[0])
+    day = _calendar_day(words if named is None else words[1:], today)
+    if named not in (None, day.weekday()):
         raise ValueError(f"{day} is a {day:%A}")
     return day
 
 
 def _calendar_day(words: list[str], today: date) -> date:
+    """Reads a date in any order. Without a year, it is the latest such day."""
+    month_and_day, year = _split_off_year(words)
+    if year is None:
+        day = _read_date(month_and_day)
+        return day.replace(year=today.year - ((day.month, day.day) > (today.month, today.day)))
+    if next(word for word in words if word.isdecimal()) == year:
+        return _read_date(f"{year} {month_and_day}")
+    one, other = (_read_date(f"{month_and_day} {year}", day_first) for day_first in (True, False))
+    if one != other:
+        raise ValueError(f"it is ambiguous; write {one} for {one:%B} or {other} for {other:%B}")
+    return one
+
+
+def _split_off_year(words: list[str]) -> tuple[str, str | None]:
+    """Refuses all but one day, one month and a four-digit year, which a named month may lack."""
     numbers = [word for word in words if word.isdecimal()]
     names = [word for word in words if not word.isdecimal()]
-    months = [index + 1 for name in names if (index := _named(name, _MONTHS)) is not None]
+    months = [name for name in names if _NAMES.month(name)]
     if (months and len(names) > 1) or (len(numbers) == 3 and names and not months):
         raise ValueError("write any time as 18:30, and any zone as UTC or as an offset like +01:00")
-    if len(months) < len(names) or len(months) + len(numbers) not in (2, 3):
+    if months != names or len(words) not in (2, 3):
         raise _unknown()
     years = [number for number in numbers if len(number) == 4]
     rest = [int(number) for number in numbers if len(number) != 4]
-    if months and not years and len(rest) == 1:
-        return date(today.year - ((months[0], rest[0]) > (today.month, today.day)), *months, *rest)
-    if len(years) != 1 or len(months) + len(rest) != 2:
+    if len(months) + len(rest) != 2 or not (years or months):
         raise ValueError("write the day, the month and all four digits of the year")
-    year = int(years[0])
-    if months or numbers[0] == years[0]:
-        return date(year, *months, *rest)
-    first, second = rest
-    if first != second and 0 < first <= 12 and 0 < second <= 12:
-        one, other = date(year, second, first), date(year, first, second)
-        raise ValueError(f"it is ambiguous; write {one} for {one:%B} or {other} for {other:%B}")
-    return date(year, second, first) if first > 12 else date(year, first, second)
+    # dateutil would take a large day for a year, and move a small year into this century.
+    if max(rest) > 31:
+        raise ValueError("no day or month is above 31")
+    if years and int(years[0]) < 100:
+        raise OverflowError
+    return " ".join([*months, *map(str, rest)]), years[0] if years else None
+
+
+def _read_date(text: str, day_first: bool = False) -> date:
+    return parser.parse(text, _NAMES, default=_LEAP_YEAR, dayfirst=day_first).date()
