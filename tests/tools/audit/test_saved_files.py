@@ -36,6 +36,7 @@ SAVED = {
     "no last newline": TEXT.rstrip(),
     "UTF-16": TEXT.replace("\n", "\r\n").encode("utf-16"),
     "UTF-16, big-endian, unmarked": TEXT.encode("utf-16-be"),
+    "UTF-16, little-endian, unmarked": TEXT.encode("utf-16-le"),
     "UTF-32": TEXT.encode("utf-32"),
     "sorted keys and spaces": dumped(sort_keys=True),
     "escaped slashes": TEXT.replace("/", "\\/"),

@@ -1,8 +1,8 @@
 """Opens a file as people really have it: gzipped or not, in UTF-8 or as Windows saved it."""
 
-import codecs
 import gzip
 import io
+import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,6 +22,8 @@ class CutShort(Unreadable):
 
 
 class _Unpacked(io.RawIOBase):
+    """Unpacks gzip, and refuses a stream that grows far more than an export could."""
+
     def __init__(self, stored: BinaryIO) -> None:
         self.was_cut = False
         self._stored = stored
@@ -51,7 +53,7 @@ class TextFile(NamedTuple):
     unpacked: _Unpacked | None
 
     def require_whole(self) -> None:
-        """Once the text has ended."""
+        """Raises if the gzip stream was cut short. Call it once the text has ended."""
         if self.unpacked and self.unpacked.was_cut:
             raise CutShort("its gzip stream stops before its end")
 
@@ -65,7 +67,10 @@ def open_text(path: Path) -> Iterator[TextFile]:
             data: Any = stored
             if unpacked := _Unpacked(stored) if data.peek(2)[:2] == b"\x1f\x8b" else None:
                 data = io.BufferedReader(unpacked, BUFFER_BYTES)
-            encoding = _encoding(data.peek(4)[:4])
+            start = data.peek(4)[:4]
+            if start == b"PK\x03\x04":
+                raise Unreadable("it is a zip archive; unpack it first")
+            encoding = json.detect_encoding(start)
             try:
                 yield TextFile(io.TextIOWrapper(data, encoding), stored, unpacked)
             except UnicodeError:
@@ -82,15 +87,3 @@ def read_text(path: Path, limit: int) -> str:
     if len(text) > limit:
         raise Unreadable(f"it is longer than {limit:,} characters")
     return text
-
-
-def _encoding(start: bytes) -> str:
-    if start == b"PK\x03\x04":
-        raise Unreadable("it is a zip archive; unpack it first")
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in start[:2]:
-        return "utf-16-le" if start[0] else "utf-16-be"
-    return "utf-8-sig"
