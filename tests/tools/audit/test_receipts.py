@@ -235,6 +235,13 @@ def test_on_its_own_a_showdown_is_held_to_the_submits_receipt(true, verdict):
     assert verdict(text)["found"] == [(ended.seq, "setting")]
 
 
+def test_a_receipts_file_may_have_nulls_and_the_protos_own_names(true, verdict):
+    text = receipts_text([receipt(true[-1])])
+    respelt = json.loads(text.replace('"keyId"', '"key_id"')) | {"witnessed": None}
+    assert verdict(text)["sound"]
+    assert verdict(json.dumps(respelt)) == verdict(text)
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -247,6 +254,10 @@ def test_on_its_own_a_showdown_is_held_to_the_submits_receipt(true, verdict):
         ({"receipts": [{"event": 5}]}, "not ASCII text"),
         ({"witnessed": [{"reference": "41"}]}, "not a round's reference"),
         ({"i_won": 9000}, '"i_won", which is not part of the format'),
+        ({"receipts": [{"note": ""}]}, 'receipt 1 has "note", which is not part of the format'),
+        ({"receipts": [None]}, 'its "receipts" is not a list of objects'),
+        ({"witnessed": [{"seedHash": "@"}]}, 'the "seedHash" of witnessed round 1 is not base64'),
+        ({"\ud800": 1}, "it has a member whose name is not text"),
         ({"witnessed": [{}] * 200_000}, "more than 300,000 values"),
     ],
 )
