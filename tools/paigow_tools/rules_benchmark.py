@@ -73,7 +73,7 @@ def _eval7(hands: list[list[Card]]) -> Work:
 
 
 def _seconds_a_call(contenders: dict[str, Work], passes: int) -> dict[str, float]:
-    """Median CPU time. The contenders take turns, so that a slow spell hits them all."""
+    """Returns median CPU times. The contenders take turns, so that a slow spell hits them all."""
     turns: dict[str, list[float]] = {name: [] for name in contenders}
     for _ in range(TURNS):
         for name, work in contenders.items():

@@ -1,17 +1,10 @@
 """`paigow bots`."""
 
-import signal
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-if TYPE_CHECKING:
-    from paigow_api import Player, Table
-    from paigow_api.bot import Bot
-
 MAX_BOTS = 200
-CALL_SECONDS = 10.0
 
 
 @click.command("bots")
@@ -67,30 +60,23 @@ def command(
     """
     import asyncio
 
-    from paigow_api import Client, Refusal
-    from paigow_api.bot import Bot, bot_name
+    from paigow_api import Refusal
     from paigow_rules import Strength
+    from paigow_tools.bots.play import play_bots
 
-    gateway, level = address or _running_address(data), Strength(strength)
-
-    async def run() -> None:
-        if task := asyncio.current_task():
-            # As with Ctrl-C, so that the bots stand up instead of holding their seats.
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-        bots: list[Bot] = []
-        async with Client(gateway, deadline=CALL_SECONDS) as client:
-            try:
-                for number in range(count):
-                    player = await client.guest(bot_name(number, level), bot=True)
-                    place = await _take_a_seat(player, table)
-                    bots.append(Bot(player, place, level, pause=pause, rounds=rounds))
-                    click.echo(f"{player.name} sits at table {place.id}")
-                await asyncio.gather(*map(_play, bots))
-            finally:
-                await asyncio.gather(*(bot.leave() for bot in bots), return_exceptions=True)
-
+    gateway = address or _running_address(data)
     try:
-        asyncio.run(run())
+        asyncio.run(
+            play_bots(
+                gateway,
+                count,
+                Strength(strength),
+                table=table,
+                rounds=rounds,
+                pause=pause,
+                say=click.echo,
+            )
+        )
     except (KeyboardInterrupt, asyncio.CancelledError):
         click.echo("Stopped")
     except Refusal as refusal:
@@ -103,19 +89,3 @@ def _running_address(data: Path | None) -> str:
     if (stack := running_stack(data)) is None:
         raise click.ClickException("no game is running: start `paigow up`, or give --address")
     return stack.address
-
-
-async def _take_a_seat(player: "Player", wanted: str | None) -> "Table":
-    if wanted is None:
-        return await player.quick_seat()
-    before, _, last = wanted.strip().rstrip("/").rpartition("/")
-    if before.endswith("join"):
-        last = (await player.accept_invitation(last)).table_id
-    table = player.table(last.upper())
-    await table.sit()
-    return table
-
-
-async def _play(bot: "Bot") -> None:
-    await bot.play()
-    click.echo(f"{bot.player.name} left table {bot.table.id}; rounds played: {bot.rounds_played}")

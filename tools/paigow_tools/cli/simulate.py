@@ -3,17 +3,11 @@
 import json
 import os
 import re
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from paigow_tools.cli.options.pay_table import choose_pay_table, pay_table_json, pay_table_options
-
-if TYPE_CHECKING:
-    from paigow_rules import PayTable
-    from paigow_tools.strategy.simulation import Simulation
+from paigow_tools.cli.options.pay_table import choose_pay_table, pay_table_options
 
 MIN_ROUNDS = 100
 MAX_ROUNDS = 100_000_000
@@ -119,97 +113,27 @@ def command(
     pay_table = choose_pay_table(pay_table_text, game_file)
     if plot_path is not None:
         _check_plot_path(plot_path)
-    result = _run(pay_table, strategy, against, players, rounds, sitting, seed)
-
-    title = (
-        f"{strategy.capitalize()} against {players - 1} × {against}, {pay_table.name} pay table, "
-        f"{rounds:,} rounds, seed {seed}"
-    )
-    if as_json:
-        asked = {"strategy": strategy, "against": against, "rounds": rounds, "seed": seed}
-        click.echo(json.dumps(asked | _report(result, pay_table, players)))
-    else:
-        click.echo(f"{title}\n\n{_summary(result, pay_table, players)}")
-    if plot_path is not None:
-        _write_plot(result, title, plot_path)
-
-
-def _run(
-    pay_table: "PayTable",
-    strategy: str,
-    against: str,
-    players: int,
-    rounds: int,
-    sitting: int,
-    seed: int,
-) -> "Simulation":
     # The matrices are small: more threads would only spin, and slow a busy machine.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from rich.console import Console
     from rich.progress import Progress
 
     from paigow_rules import Strength
-    from paigow_tools.strategy.players import player_of
-    from paigow_tools.strategy.simulation import simulate
+    from paigow_tools.strategy.matchup import Matchup, result_json, result_text
+    from paigow_tools.strategy.plot import plot
 
-    by_name = {name: player_of(Strength(name), pay_table) for name in (strategy, against)}
+    matchup = Matchup(
+        Strength(strategy), Strength(against), pay_table, players, rounds, sitting, seed
+    )
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         task = progress.add_task("Playing", total=rounds)
-        return simulate(
-            by_name[strategy],
-            by_name[against],
-            pay_table,
-            players=players,
-            rounds=rounds,
-            sitting_rounds=sitting,
-            seed=seed,
-            on_progress=lambda played: progress.advance(task, played),
-        )
-
-
-def _report(result: "Simulation", pay_table: "PayTable", players: int) -> dict[str, object]:
-    return {
-        "players": players,
-        "pay_table": pay_table_json(pay_table),
-        "expected_per_round": result.expected,
-        "expected_per_opponent": result.expected / (players - 1),
-        "confidence_95": [result.expected - result.margin, result.expected + result.margin],
-        "round_rates": asdict(result.round_rates),
-        "duel_rates": asdict(result.duel_rates),
-        "standard_deviation": result.deviation,
-        "worst_round": min(result.results),
-        "best_round": max(result.results),
-        "worst_possible_round": -pay_table.worst_loss(100, players - 1) / 100,
-        "sitting": {
-            "rounds": result.sitting_rounds,
-            "result_percentiles": result.sitting_results,
-            "stack_needed": result.stacks,
-        },
-        "five_card_hands": {category.name: share for category, share in result.played.items()},
-    }
-
-
-def _summary(result: "Simulation", pay_table: "PayTable", players: int) -> str:
-    from paigow_rules import SPECIAL_CATEGORIES
-
-    opponents = players - 1
-    rates = "{0.win:.2%} won, {0.draw:.2%} drawn, {0.loss:.2%} lost".format
-    ending, stacks = result.sitting_results, result.stacks
-    rows = {
-        "Expected": f"{result.expected:+.4f} ± {result.margin:.4f} bets a round (95% confidence)",
-        "Each opponent": f"{result.expected / opponents:+.4f} ± {result.margin / opponents:.4f}",
-        "Rounds": rates(result.round_rates),
-        "Duels": rates(result.duel_rates),
-        "Special hands": f"{sum(result.played[c] for c in SPECIAL_CATEGORIES):.2%} of those played",
-        "Swing": f"standard deviation {result.deviation:.2f} bets a round, "
-        f"from {min(result.results):+g} to {max(result.results):+g}",
-        "Sitting": f"{result.sitting_rounds:,} rounds end between {ending[5]:+g} and "
-        f"{ending[95]:+g} bets nine times in ten",
-        "Stack needed": f"{pay_table.worst_loss(100, opponents) / 100:g} bets to be dealt in; "
-        f"{stacks[95]:g} to last 95% of sittings, {stacks[99]:g} to last 99%",
-    }
-    return "\n".join(f"{label:<15}{text}" for label, text in rows.items())
+        result = matchup.play(lambda played: progress.advance(task, played))
+    click.echo(
+        json.dumps(result_json(matchup, result)) if as_json else result_text(matchup, result)
+    )
+    if plot_path is not None:
+        _write_plot(plot(result, matchup.title), plot_path)
 
 
 def _check_plot_path(path: Path) -> None:
@@ -219,11 +143,9 @@ def _check_plot_path(path: Path) -> None:
         raise click.BadParameter(f"there is no folder {path.parent}", param_hint="--plot")
 
 
-def _write_plot(result: "Simulation", title: str, path: Path) -> None:
-    from paigow_tools.strategy.plot import plot
-
+def _write_plot(svg: str, path: Path) -> None:
     try:
-        path.write_text(plot(result, title), encoding="utf-8")
+        path.write_text(svg, encoding="utf-8")
     except OSError as error:
         raise click.ClickException(f"cannot write {path}: {error.strerror}") from None
     click.echo(f"Wrote {path}", err=True)

@@ -6,7 +6,7 @@ import click
 
 from paigow_rules import PRESETS, SPECIAL_CATEGORIES, PayTable, opponent_tables
 from paigow_rules.solver import Payouts, payouts_of
-from paigow_tools.cli.options.pay_table import choose_pay_table
+from paigow_tools.notation.pay_tables import read_pay_table
 from paigow_tools.strategy.equilibrium import Equilibrium
 from paigow_tools.strategy.holdings import Holdings
 
@@ -15,7 +15,7 @@ LINE_WIDTH = 100
 
 _LADDER = [(2, 1, 0), (3, 2, 1), (4, 3, 2), (6, 5, 4), (25, 20, 15), (50, 40, 30), (200, 200, 200)]
 
-# Spread over what an operator may offer, so that one of them is near any pay table.
+# These are spread over what an operator may offer, so that one of them is near any pay table.
 STORED_PAY_TABLES = (
     *PRESETS.values(),
     PayTable("mild", dict.fromkeys(SPECIAL_CATEGORIES, (150, 100, 50))),
@@ -62,7 +62,10 @@ def module_text(tables: dict[Payouts, str]) -> str:
 )
 def main(added: tuple[str, ...], game_file: Path | None) -> None:
     """Derive the solver's opponents from the deck. Nothing is sampled, so there is no seed."""
-    pay_tables = [choose_pay_table(text, game_file) for text in added] or STORED_PAY_TABLES
+    try:
+        pay_tables = [read_pay_table(text, game_file) for text in added] or STORED_PAY_TABLES
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="--add") from None
     kept = opponent_tables.TABLES if added else {}
     tables = {payouts: "".join(packed.split()) for payouts, packed in kept.items()}
     equilibrium = Equilibrium(Holdings())

@@ -21,9 +21,9 @@ class CasinoResults(NamedTuple):
 
 
 def casino_results(player: Player, rounds: int, seed: int) -> CasinoResults:
-    """Ties go to the banker, and a win pays commission. Each deal is played from both sides."""
+    """Plays each deal from both sides. Ties go to the banker, and a win pays commission."""
     random = np.random.default_rng(seed)
-    # By the hands that the first side wins as the player, then those that the second side does.
+    # The indexes are the hands that each side wins when it is the player.
     deals = np.zeros((3, 3))
     for start in range(0, rounds, ROUNDS_AT_ONCE):
         high, low = player.set_hands(deal_rounds(random, min(ROUNDS_AT_ONCE, rounds - start), 2))

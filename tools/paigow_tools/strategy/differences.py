@@ -13,7 +13,7 @@ from paigow_tools.strategy.ratings import best_splits, rate_splits
 
 
 class Difference(NamedTuple):
-    """The hands with one best five on which the two play one pair of categories each."""
+    """Groups hands by their best five's category and the categories that each side plays."""
 
     holding: str
     house_plays: str
@@ -25,7 +25,7 @@ class Difference(NamedTuple):
 
 
 def differences(holdings: Holdings, pay_table: PayTable) -> list[Difference]:
-    """Every kind of difference, the most valuable first, as the solver rates them."""
+    """Lists every kind of difference, the most valuable first, as the solver rates them."""
     sevens, splits, counts = holdings.sevens, holdings.splits, holdings.counts()
     ratings = rate_splits(sevens, splits, opponent_for(pay_table), pay_table)
     chosen = best_splits(ratings, splits)

@@ -13,7 +13,7 @@ from paigow_tools.strategy.holdings import SUITS, Holdings
 from paigow_tools.strategy.ratings import LOW_CODES, best_splits, count_ranks, rate_splits
 
 MAX_ITERATIONS = 50
-# As a share of the average size of a hand's expectation, so that it scales with the pay table.
+# This is a share of the average size of a hand's expectation, so it scales with the pay table.
 NEGLIGIBLE_GAIN = 1e-4
 
 # In these the first rank alone would put too many hands, or A-2-3-4-5 and 10-J-Q-K-A, in one band.
@@ -23,7 +23,7 @@ _BANDED_BY_TWO_RANKS = [
     Category.FLUSH,
     Category.STRAIGHT_FLUSH,
 ]
-# By our cards of a rank, then theirs: the chance that theirs are none of ours.
+# This is the chance that their cards of a rank are none of ours, by our count and then theirs.
 _CHANCE_TO_AVOID = np.array(
     [
         [comb(SUITS - ours, theirs) / comb(SUITS, theirs) for theirs in range(SUITS + 1)]
@@ -52,7 +52,7 @@ class Equilibrium:
         return np.array([LOW_POSITIONS.index(house_way(s).low_positions(s)) for s in sevens])
 
     def solve(self, pay_table: PayTable, on_gain: Callable[[float], None]) -> Opponent:
-        """Start from the house way and answer it, then answer the answer, until that gains nothing.
+        """Answers the house way, then answers the answer, until that gains nothing.
 
         `on_gain` hears what each best response wins over the play it answers, in bets a duel.
         """
@@ -74,7 +74,7 @@ class Equilibrium:
         raise RuntimeError(f"best responses still gain after {MAX_ITERATIONS} iterations")
 
     def model(self, play: Floats) -> Opponent:
-        """The opponent who plays so."""
+        """Builds the model of an opponent who follows `play`."""
         holding, split = np.nonzero(play)
         chance = self._chances[holding] * play[holding, split]
         high = np.searchsorted(self._codes, self._holdings.splits.high[holding, split])

@@ -28,12 +28,12 @@ class Values(NamedTuple):
     low: Integers
 
     def at(self, splits: Integers) -> "Values":
-        """One split of each hand, out of its 21."""
+        """Picks one split of each hand, out of its 21."""
         rows = np.arange(len(splits))
         return Values(self.high[rows, splits], self.low[rows, splits])
 
     def high_then_low(self) -> Integers:
-        """Both codes in one number, which sorts by the five cards and then by the two."""
+        """Packs both codes in one number, which sorts by the five cards and then by the two."""
         return self.high << CODE_BITS | self.low
 
 
@@ -42,13 +42,13 @@ def to_cards(hand: Integers) -> list[Card]:
 
 
 def deal_rounds(random: np.random.Generator, rounds: int, players: int) -> Integers:
-    """Cards by round, player and position, each round from a deck of its own."""
+    """Deals each round from a deck of its own, indexed by round, player and position."""
     decks = random.permuted(np.tile(np.arange(len(DECK)), (rounds, 1)), axis=1)
     return decks[:, : players * HAND_SIZE].reshape(rounds, players, HAND_SIZE)
 
 
 def split_values(sevens: Integers) -> Values:
-    """The values of each hand's 21 splits, fouls included, in the order of `LOW_POSITIONS`."""
+    """Values each hand's 21 splits, fouls included, in the order of `LOW_POSITIONS`."""
     parts = np.array_split(sevens, len(sevens) // _SPLITS_AT_ONCE + 1)
     return Values(
         np.concatenate([_codes(part[:, _HIGHS]) for part in parts]),
@@ -57,8 +57,8 @@ def split_values(sevens: Integers) -> Values:
 
 
 def winnings(ours: Values, theirs: Values, pay_table: PayTable) -> Integers:
-    """What we win in each duel, in hundredths of a bet."""
-    # By the better five-card hand's category, then each hand's result: tie, win, loss (at -1).
+    """Returns what we win in each duel, in hundredths of a bet."""
+    # The indexes are the better five's category, then each hand's result: tie, win, loss (at -1).
     amounts = np.zeros((len(Category), 3, 3), dtype=np.int64)
     for category in Category:
         win, tie, lose = pay_table.special.get(category, (ONE_BET, ONE_BET, 0))
@@ -70,7 +70,7 @@ def winnings(ours: Values, theirs: Values, pay_table: PayTable) -> Integers:
 
 
 def _codes(hands: Integers) -> Integers:
-    """Ask `evaluate` once for each set of ranks, suited or not, so that there is one evaluator."""
+    """Asks `evaluate` once for each set of ranks, suited or not, so that there is one evaluator."""
     flat = hands.reshape(-1, hands.shape[-1])
     suited = np.bitwise_and.reduce(_SUIT_BITS[flat], axis=1) != 0
     keys = PRIMES[flat].prod(axis=1) * 2 + suited

@@ -24,7 +24,7 @@ _RANK_BIT_IN_SUIT = np.array(
 
 
 def holding_keys(sevens: Integers) -> Integers:
-    """A number for each hand, equal for the hands of one holding. Equal ranks sort together."""
+    """Numbers each hand, alike for the hands of one holding. Equal ranks sort together."""
     by_suit = _RANK_BIT_IN_SUIT[sevens].sum(axis=-1)
     needed = FLUSH_SIZE - (sevens == JOKER.index).any(axis=-1)
     keys: Integers = PRIMES[sevens].prod(axis=-1) << RANKS
@@ -35,7 +35,7 @@ def holding_keys(sevens: Integers) -> Integers:
 
 
 class Holdings:
-    """One example of each holding, in `sevens`, and how many hands each stands for."""
+    """Holds one example of each holding, in `sevens`, and how many hands each stands for."""
 
     def __init__(self) -> None:
         examples = np.array(list(_examples()))
@@ -60,7 +60,7 @@ class Holdings:
         return split_values(self.sevens)
 
     def counts(self, without: Collection[Card] = ()) -> Floats:
-        """How many hands have each holding, exactly, in a deck that lacks the cards `without`."""
+        """Counts the hands of each holding, exactly, in a deck that lacks the cards `without`."""
         left = np.zeros((RANKS + 1, SUITS))
         left.flat[[card.index for card in DECK if card not in without]] = 1
         of_rank = left.sum(axis=1)
@@ -86,7 +86,7 @@ def _ways(slots: Integers, outside_flush: Floats, in_flush: Floats) -> Floats:
 
 
 def _examples() -> Iterator[list[int]]:
-    """Each holding once. A flush is in the first suit; other cards take the suits in turn."""
+    """Yields each holding once. A flush is in the first suit, and the rest rotate suits."""
     for joker in ([], [JOKER.index]):
         naturals = HAND_SIZE - len(joker)
         for ranks in combinations_with_replacement(range(RANKS), naturals):

@@ -24,7 +24,7 @@ class Player:
         self._values = np.empty((2, 0), dtype=np.int64)
 
     def set_hands(self, sevens: Integers) -> Values:
-        """The values played, for an array of any shape whose last axis is the seven cards."""
+        """Returns the values played, for an array whose last axis is the seven cards."""
         flat = sevens.reshape(-1, sevens.shape[-1])
         keys, examples, inverse = np.unique(
             holding_keys(flat), return_index=True, return_inverse=True
@@ -40,7 +40,7 @@ class Player:
 
 
 def player_of(strength: Strength, pay_table: PayTable) -> Player:
-    """A player who chooses as `paigow_rules.bot_setting` does."""
+    """Returns a player who chooses as `paigow_rules.bot_setting` does."""
     match strength:
         case Strength.BEGINNER:
             return Player(_best_five)

@@ -43,7 +43,7 @@ class _Panel:
 
 
 def plot(simulation: Simulation, title: str) -> str:
-    """How single rounds end, beside how the total spreads over a sitting."""
+    """Draws how single rounds end, beside how the total spreads over a sitting."""
     summary = (
         f"Expected {simulation.expected:+.4f} ± {simulation.margin:.4f} bets a round. "
         f"A stack of {simulation.stacks[95]:g} bets lasts 95% of sittings."
@@ -104,7 +104,7 @@ def _without_tails(results: dict[float, float]) -> tuple[float, float]:
 
 
 def _ticks(low: float, high: float) -> list[float]:
-    """About six round numbers."""
+    """Picks about six round numbers for an axis."""
     rough = max((high - low) / 7, 1)
     step = next(s for m in (1, 2, 5, 10) if (s := m * 10 ** floor(log10(rough))) >= rough)
     return [step * i for i in range(ceil(low / step), floor(high / step) + 1)]

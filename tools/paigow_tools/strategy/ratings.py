@@ -25,7 +25,7 @@ _HANDS_AT_ONCE = 1024
 def rate_splits(
     sevens: Integers, splits: Values, opponent: Opponent, pay_table: PayTable
 ) -> Floats:
-    """The bets that each split expects from the opponent; minus infinity for a foul.
+    """Returns the bets that each split expects from the opponent, or minus infinity for a foul.
 
     It is quickest when hands with the same ranks are next to each other.
     """
@@ -38,19 +38,19 @@ def rate_splits(
 
 
 def best_splits(ratings: Floats, splits: Values) -> Integers:
-    """The index of each hand's best split. Between equals, that with the better five cards."""
+    """Returns the index of each hand's best split. Between equals, the better five cards win."""
     is_best = ratings == ratings.max(axis=1, keepdims=True)
     best: Integers = np.where(is_best, splits.high_then_low(), -1).argmax(axis=1)
     return best
 
 
 def ignoring_own_cards(opponent: Opponent) -> Opponent:
-    """The same opponent, as if dealt from another deck than ours."""
+    """Returns the same opponent, as if dealt from another deck than ours."""
     return opponent._replace(avoids=[AVOID_SCALE] * len(opponent.avoids))
 
 
 def count_ranks(sevens: Integers) -> tuple[Integers, Integers]:
-    """For each hand and blocker: the hand's natural cards of that rank, and its jokers if aces."""
+    """Counts each hand's natural cards of each blocker's rank, and its jokers if that is aces."""
     ranks = np.array([rank for rank, _, _ in BLOCKERS])
     by_rank = (_NATURAL_RANKS[sevens][:, :, None] == np.arange(ACE + 1)).sum(axis=1)
     jokers = (sevens == JOKER.index).sum(axis=1)

@@ -20,7 +20,7 @@ from paigow_tools.strategy.players import Player
 
 PERCENTILES = (5, 25, 50, 75, 95)
 ROUNDS_AT_ONCE = 50_000
-# Enough for smooth percentile curves, whatever the number of rounds.
+# These are enough for smooth percentile curves, whatever the number of rounds.
 MAX_PATH_POINTS = 2_000_000
 
 Z_95 = 1.959964
@@ -35,7 +35,7 @@ class Rates:
 
 @dataclass(frozen=True)
 class Simulation:
-    """One player's fortunes. Every amount is in bets. A *sitting* is a fixed number of rounds."""
+    """Holds one player's results, in bets. A *sitting* is a fixed number of rounds."""
 
     expected: float  # for each round, from all opponents together
     margin: float  # half the width of its 95% confidence interval
@@ -61,7 +61,7 @@ def simulate(
     seed: int,
     on_progress: Callable[[int], None] = lambda rounds: None,
 ) -> Simulation:
-    """Deal the rounds, and play each once for each seat with `player` in that seat.
+    """Deals the rounds, and plays each once for each seat with `player` in that seat.
 
     Both strategies thus hold the same cards equally often, and the luck of the deal cancels.
     """
@@ -83,7 +83,7 @@ def simulate(
 
 
 class _Tally:
-    """Running totals, in hundredths of a bet."""
+    """Keeps running totals, in hundredths of a bet."""
 
     def __init__(self, sitting_rounds: int) -> None:
         self.sitting_rounds = sitting_rounds
@@ -97,7 +97,7 @@ class _Tally:
         self.depths: Counter[int] = Counter()
 
     def add(self, duels: Integers, categories: Integers) -> None:
-        """`duels` is by round, seat and opponent."""
+        """Counts a batch of rounds. `duels` is indexed by round, seat and opponent."""
         results = duels.sum(axis=2)
         self.deals += len(results)
         self.deal_squares += float(np.square(results.mean(axis=1)).sum())

@@ -8,7 +8,7 @@ import numpy as np
 
 from paigow_rules import LOW_POSITIONS, ONE_BET, PRESETS, STANDARD, Category, PayTable, Strength
 from paigow_rules.solver import opponent_for
-from paigow_tools.cli.options.pay_table import choose_pay_table
+from paigow_tools.notation.pay_tables import read_pay_table
 from paigow_tools.strategy.casino import casino_results
 from paigow_tools.strategy.differences import differences
 from paigow_tools.strategy.equilibrium import Equilibrium
@@ -97,7 +97,7 @@ def accuracy() -> Iterator[str]:
         ratings = rate_splits(holdings.sevens, holdings.splits, stored, pay_table)
         chosen = best_splits(ratings, holdings.splits)
         exact = _exact_ratings(sevens, splits, holdings.splits.at(chosen), pay_table)
-        # A model of just this play, so that its only error is in allowing for our cards.
+        # This models just that play, so that its only error is in allowing for our cards.
         matching = _equilibrium().model(np.eye(len(LOW_POSITIONS))[chosen])
         for label, opponent in (
             ("as shipped", stored),
@@ -119,7 +119,7 @@ def custom() -> Iterator[str]:
     """What an opponent derived for an operator's pay table wins from the nearest stored one."""
     house = player_of(Strength.HOUSE, STANDARD)
     for text in UNSTORED_PAY_TABLES:
-        pay_table = choose_pay_table(text, None)
+        pay_table = read_pay_table(text)
         derived = _equilibrium().solve(pay_table, on_gain=lambda gain: None)
         nearest = player_of(Strength.EXPERT, pay_table)
         own = Player(best_response(derived, pay_table))

@@ -1,4 +1,4 @@
-"""Hands on the command line: how `hand` and `duel` read them, and write them as JSON."""
+"""Reads a typed hand or setting, and writes one as JSON or in words."""
 
 import unicodedata
 
@@ -6,7 +6,7 @@ from paigow_rules import Card, Setting, cards, evaluate
 
 
 def read_cards_or_setting(text: str) -> tuple[Card, ...] | Setting:
-    """A setting if a bar or a slash parts five cards from two, in either order; else the cards."""
+    """Returns a setting if a bar or a slash parts five cards from two, or else just the cards."""
     hand = cards(text)
     plain = unicodedata.normalize("NFKC", text)
     parts = plain.split("|" if "|" in plain else "/")

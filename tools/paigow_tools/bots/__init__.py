@@ -1,0 +1,1 @@
+"""Seats bots at a running game."""

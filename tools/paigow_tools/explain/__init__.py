@@ -1,0 +1,1 @@
+"""Explains one hand or one showdown, offline."""

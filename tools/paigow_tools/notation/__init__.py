@@ -1,0 +1,1 @@
+"""Reads hands and pay tables as people type them, and writes them as JSON."""
