@@ -72,7 +72,7 @@ async def two_replicas(keys):
             replica._ask_to_stop()
         await asyncio.gather(*running)
         # A service leaves these to the end of its process.
-        for task in old._tasks | new._tasks:
+        for task in old._tasks._running | new._tasks._running:
             task.cancel()
         gc.unfreeze()
         for number in (signal.SIGTERM, signal.SIGINT):

@@ -97,6 +97,12 @@ async def connected_to_schema(url: str, schema: str, **options: Any) -> AsyncIte
         yield Database(connection)
 
 
+async def enter_schema(connection: Connection, schema: str) -> Database:
+    """Puts a connection on a schema until its transaction ends, for a service's code to use."""
+    await connection.execute(f'SET LOCAL search_path = "{schema}"')
+    return Database(connection)
+
+
 async def open_database(url: str, schema: str, migrations: dict[str, Path]) -> Database:
     """Waits for Postgres, brings the schema up to date, and opens a pool on it."""
 

@@ -1,4 +1,4 @@
-"""Who is calling, and whether they may. Each RPC's roles are written in its proto."""
+"""Decides who is calling, and whether they may. Each RPC's roles are written in its proto."""
 
 import hmac
 import time
@@ -44,7 +44,7 @@ class Guard:
         self.streams_at_once = Capacity(settings.streams_at_once)
 
     def identify(self, headers: Headers, roles: Roles, peer: str) -> Caller:
-        """The caller of an RPC that allows `roles`, or a refusal."""
+        """Returns the caller of an RPC that allows `roles`, or refuses the call."""
         if ROLE_SERVICE in roles and self.is_service(headers):
             return Caller(ROLE_SERVICE, forwarded=FORWARDED in headers)
         if ROLE_ANYONE in roles:

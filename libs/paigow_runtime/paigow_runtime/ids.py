@@ -1,4 +1,4 @@
-"""Fresh opaque ids."""
+"""Makes fresh opaque ids."""
 
 import secrets
 

@@ -1,4 +1,4 @@
-"""Key files. Each is a ring: the current key and the retired ones, by id.
+"""Reads, makes and rotates key files. Each is a ring: the current key and retired ones, by id.
 
 | file | holds | read by |
 | --- | --- | --- |
@@ -12,7 +12,6 @@
 import json
 import os
 import secrets
-import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -20,6 +19,7 @@ from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from paigow_runtime.files import atomic_file
 from paigow_runtime.settings import SettingsError
 
 KEY_BYTES = 32
@@ -80,7 +80,7 @@ def ensure_keys(directory: Path) -> None:
 
 
 def add_key(directory: Path, name: str) -> None:
-    """The first half of a rotation: every replica must know a key before any uses it."""
+    """Adds a key that is not yet in use, since every replica must know it before any uses it."""
     ring, key = load_keyring(directory, name), secrets.token_bytes(KEY_BYTES)
     _replace(directory, name, Keyring(ring.current_id, {**ring.keys, key_id_of(key): key}))
 
@@ -111,18 +111,7 @@ def _create(path: Path, ring: Keyring) -> None:
         _write(path, ring, os.link)
 
 
-def _write(path: Path, ring: Keyring, put_in_place: Callable[[str, Path], None]) -> None:
-    # Whole and on disk before it has its name: a lost dealer key would strand every open round.
-    with (
-        tempfile.TemporaryDirectory(dir=path.parent) as scratch,
-        tempfile.NamedTemporaryFile("w", dir=scratch, delete=False) as draft,
-    ):
-        draft.write(ring.file_text())
-        draft.flush()
-        os.fsync(draft.fileno())
-        put_in_place(draft.name, path)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+def _write(path: Path, ring: Keyring, put_in_place: Callable[[Path, Path], None]) -> None:
+    # A dealer key that a crash lost would strand every open round.
+    with atomic_file(path, put_in_place) as file:
+        file.write(ring.file_text().encode())

@@ -1,4 +1,4 @@
-"""Limits on how often, and how many at once."""
+"""Limits how often a thing is done, and how many are done at once."""
 
 import contextlib
 import math
@@ -12,7 +12,7 @@ KEYS_TRACKED = 50_000
 
 
 class RateLimit:
-    """A token bucket for each key. Full ones are forgotten, and past a limit so are the oldest."""
+    """Keeps a token bucket for each key. It forgets full ones, and past a limit the oldest."""
 
     def __init__(self, what: str, per_second: float, burst: float) -> None:
         self._what = what
@@ -36,7 +36,7 @@ class RateLimit:
 
 
 class Quota:
-    """How many of something each key may hold at once."""
+    """Limits how many of something each key may hold at once."""
 
     def __init__(self, what: str, limit: int) -> None:
         self._what = what
@@ -63,7 +63,7 @@ class Quota:
 
 
 class Capacity:
-    """How much a process takes on at once. Past that it sheds, so queues and memory are bounded."""
+    """Limits what a process takes on at once. It sheds the rest, to bound queues and memory."""
 
     def __init__(self, limit: int) -> None:
         self._limit = self._room = limit

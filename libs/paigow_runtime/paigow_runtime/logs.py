@@ -1,11 +1,11 @@
-"""Logs as JSON lines on stderr. Fields go in `extra`; encoding keeps users' text on its line."""
+"""Logs JSON lines on stderr. Fields go in `extra`; encoding keeps users' text on its line."""
 
 import json
 import logging
 from datetime import UTC, datetime
 
 _BUILT_IN = {*logging.makeLogRecord({}).__dict__, "message", "asctime", "data"}
-# They report every retry of an outage that we report once.
+# These libraries report every retry of an outage that we report once.
 _NOISY = ("aiokafka", "faust", "mode")
 
 
@@ -29,7 +29,7 @@ class JsonLines(logging.Formatter):
 
 
 def is_ours(record: logging.LogRecord) -> bool:
-    """In an outage aiokafka fails futures that nobody awaits, and asyncio reports each."""
+    """Filters out asyncio's reports of the unawaited futures that aiokafka fails in an outage."""
     error = record.exc_info[1] if record.exc_info else None
     return not (record.name == "asyncio" and type(error).__module__.startswith(_NOISY))
 

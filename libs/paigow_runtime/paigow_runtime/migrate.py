@@ -1,4 +1,4 @@
-"""Numbered SQL migrations, safe when replicas start together.
+"""Applies numbered SQL migrations, safely when replicas start together.
 
 A file `0007_name.sql` that older code can live with says so in a line `-- usable from 5`: code
 that knows migration 5 or later may then run on it. Any other newer schema is refused.
@@ -38,7 +38,7 @@ async def migrate(
     *,
     only: Mapping[str, Collection[int]] | None = None,
 ) -> None:
-    """`folders` has the files of each part of the schema. All apply, or none.
+    """Applies all the migrations that a schema lacks, or none. `folders` has each part's files.
 
     `only` names those to apply, for a schema as an earlier release had it.
     """
@@ -62,7 +62,7 @@ def migration_files(folder: Path) -> dict[int, Path]:
 
 
 def missing_migration(applied: Iterable[asyncpg.Record], known: Iterable[int]) -> int | None:
-    """The one that a release must know to use this part of the schema, if this release does not."""
+    """Returns the migration that a release must know to use this part, if this one does not."""
     needed: int = max((row["usable_from"] for row in applied), default=0)
     return needed if needed > max(known, default=0) else None
 
@@ -85,6 +85,8 @@ async def _migrate_part(
         declared = _USABLE_FROM.search(sql)
         await connection.execute(
             "INSERT INTO migrations (part, number, usable_from) VALUES ($1, $2, $3)",
-            *(part, number, int(declared[1]) if declared else number),
+            part,
+            number,
+            int(declared[1]) if declared else number,
         )
         log.info("migrated", extra={"part": part, "file": files[number].name})

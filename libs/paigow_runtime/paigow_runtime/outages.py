@@ -1,4 +1,4 @@
-"""Failures that pass by themselves, and loops that outlast them."""
+"""Tells which failures pass by themselves, and retries until they have."""
 
 import asyncio
 import logging
@@ -22,7 +22,7 @@ class Outage(Exception):
 
 OUTAGES = (
     Outage,
-    OSError,  # Timeouts too.
+    OSError,  # This includes timeouts.
     grpc.aio.AioRpcError,
     asyncpg.InterfaceError,
     asyncpg.InternalClientError,
@@ -35,7 +35,7 @@ OUTAGES = (
 
 
 def as_refusal(error: Exception) -> Refusal:
-    """What a caller is told of any failure. The details of a fault go to the log alone."""
+    """Turns any failure into what a caller is told. The details of a fault go to the log alone."""
     if isinstance(error, Refusal):
         return error
     if isinstance(error, grpc.aio.AioRpcError):

@@ -1,4 +1,4 @@
-"""Pages that end at a key, so that they cost the same at any depth and never repeat a row."""
+"""Cuts pages at a key, so that they cost the same at any depth and never repeat a row."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar
@@ -22,7 +22,7 @@ def page_size(asked: int) -> int:
 
 
 class Page:
-    """For rows in falling order of a number: select `key < before`, up to `limit`, then `cut`."""
+    """Pages rows in falling order of a key. Select `key < before`, up to `limit`, then `cut`."""
 
     def __init__(self, request: PageRequest) -> None:
         token = request.page_token
@@ -33,6 +33,6 @@ class Page:
         self.limit = self._size + 1
 
     def cut(self, rows: Sequence[Row], key: Callable[[Row], int]) -> tuple[Sequence[Row], str]:
-        """The page's rows, and the token of the next page if there is one."""
+        """Returns the page's rows, and the token of the next page if there is one."""
         kept = rows[: self._size]
         return kept, str(key(kept[-1])) if len(rows) > self._size else ""

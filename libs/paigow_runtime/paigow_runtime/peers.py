@@ -1,4 +1,4 @@
-"""Calls to the other services."""
+"""Makes calls to the other services."""
 
 from typing import TypeVar
 
@@ -29,7 +29,7 @@ class Peers:
         return open_channel(address, self._tls, use_proxy=False, certified_name=self._tls_name)
 
     def headers(self, token: str = "") -> tuple[tuple[str, str], ...]:
-        """With a token, the call is made for that caller."""
+        """Returns a call's headers. With a token, the call is made for that caller."""
         return (*self._credential, *bearer(token)) if token else self._credential
 
     async def call(

@@ -1,4 +1,4 @@
-"""Telling a retry from a new command."""
+"""Tells a retry from a new command."""
 
 from hashlib import sha256
 
@@ -11,7 +11,7 @@ REQUEST_MEMORY_MS = 10 * 60 * 1000
 
 
 def request_id_hash(request_id: str) -> bytes:
-    """Stored in place of the id, which is a client's text."""
+    """Returns what is stored in place of the id, which is a client's text."""
     if len(request_id) > MAX_REQUEST_ID_LENGTH:
         raise invalid("request_id", f"is longer than {MAX_REQUEST_ID_LENGTH} characters")
     return sha256(request_id.encode()).digest()[:12]

@@ -49,7 +49,7 @@ def headers_of(context: Context) -> Headers:
 
 
 def peer_of(context: Context) -> str:
-    """The caller's IP address, from gRPC's `ipv4:1.2.3.4:5` or `ipv6:%5B::1%5D:5`."""
+    """Reads the caller's IP address from gRPC's `ipv4:1.2.3.4:5` or `ipv6:%5B::1%5D:5`."""
     return unquote(context.peer()).partition(":")[2].rpartition(":")[0].strip("[]")
 
 
@@ -67,7 +67,7 @@ async def refuse(context: Context, error: Exception, meter: CallMeter | None = N
 
 
 def traced(method: MethodDescriptor, unary: Unary, tracer: "Tracer | None") -> Unary:
-    """Services poll each other all the time, so only what a client can call is traced."""
+    """Wraps an RPC in a span, unless only services call it: they poll each other all the time."""
     if tracer is None or allowed_roles(method) == {ROLE_SERVICE}:
         return unary
 
@@ -84,7 +84,7 @@ def service_handler(
     guard: Guard,
     tracer: "Tracer | None" = None,
 ) -> grpc.GenericRpcHandler:
-    """Each RPC must be a method of exactly one of `parts`."""
+    """Builds a service's handler. Each RPC must be a method of exactly one of `parts`."""
     handlers = {}
     for method in service.methods:
         name = snake_case(method.name)
@@ -150,7 +150,7 @@ def _guarded(
 
 
 async def write(context: Context, message: bytes) -> bool:
-    """False if the client has gone, which is no fault."""
+    """Sends a message. Returns False if the client has gone, which is no fault."""
     try:
         await context.write(message)
     except (grpc.aio.BaseError, grpc.aio.InternalError):

@@ -1,4 +1,4 @@
-"""A service's process: its gRPC server, background tasks, health and shutdown."""
+"""Runs a service's process: its gRPC server, background tasks, health and shutdown."""
 
 import asyncio
 import gc
@@ -25,6 +25,7 @@ from paigow_runtime.outages import OUTAGES, describe, repeatedly
 from paigow_runtime.peers import Peers
 from paigow_runtime.rpc import service_handler
 from paigow_runtime.settings import S, Settings, SettingsError, load_settings
+from paigow_runtime.tasks import BackgroundTasks
 from paigow_runtime.telemetry import metrics, traces
 from paigow_runtime.tls import internal_credentials, public_credentials
 
@@ -38,7 +39,7 @@ STOP_STEP_SECONDS = 2.0
 CALLS_GRACE_SECONDS = 0.5
 
 _SERVER_OPTIONS = (
-    # Or a second server would bind a busy port without complaint.
+    # Otherwise a second server would bind a busy port without complaint.
     ("grpc.so_reuseport", 0),
     ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
     ("grpc.keepalive_time_ms", 3 * KEEPALIVE_MS),
@@ -63,7 +64,7 @@ class Service:
         self._server = grpc.aio.server(options=[*_SERVER_OPTIONS, *age])
         self._health = health.aio.HealthServicer()
         self._served: list[str] = []
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = BackgroundTasks(self._task_ended)
         self._stop_steps: list[Callable[[], Awaitable[object]]] = []
         self._look_ups: list[Callable[[], Awaitable[object]]] = []
         self._exit_code: asyncio.Future[int] = asyncio.get_running_loop().create_future()
@@ -77,16 +78,14 @@ class Service:
 
     def background(self, name: str, work: Coroutine[Any, Any, None]) -> None:
         """Runs `work` for good. If it ends so does the process, which cannot then look healthy."""
-        task = asyncio.create_task(work, name=name)
-        self._tasks.add(task)
-        task.add_done_callback(self._task_ended)
+        self._tasks.start(work, name)
 
     def on_stop(self, step: Callable[[], Awaitable[object]]) -> None:
-        """Steps run in order, each for a bounded time, before the server stops taking calls."""
+        """Adds a step of the shutdown. Each runs in turn, for a bounded time, before calls end."""
         self._stop_steps.append(step)
 
     def on_scrape(self, look_up: Callable[[], Awaitable[object]]) -> None:
-        """`look_up` sets gauges just before Prometheus reads them."""
+        """Has `look_up` set its gauges just before Prometheus reads them."""
         self._look_ups.append(look_up)
 
     def follow_ended_sessions(self) -> None:
@@ -140,8 +139,10 @@ class Service:
         log.info("stopping")
         await self._health.enter_graceful_shutdown()
         for step in self._stop_steps:
-            # Not `wait_for`: some of Kafka's clients hang even when cancelled.
-            await asyncio.wait([asyncio.create_task(_try(step))], timeout=STOP_STEP_SECONDS)
+            # `wait_for` would not do, since some of Kafka's clients hang even when cancelled.
+            await asyncio.wait(
+                [asyncio.create_task(_run_stop_step(step))], timeout=STOP_STEP_SECONDS
+            )
         await self._server.stop(CALLS_GRACE_SECONDS)
         if self.tracer:
             await asyncio.wait(
@@ -149,8 +150,8 @@ class Service:
             )
 
 
-async def _try(step: Callable[[], Awaitable[object]]) -> None:
-    """A step only shortens a pause, so an outage that stops it is no fault."""
+async def _run_stop_step(step: Callable[[], Awaitable[object]]) -> None:
+    """Runs a step of the shutdown. It only shortens a pause, so an outage in it is no fault."""
     try:
         await step()
     except OUTAGES as error:
@@ -170,7 +171,7 @@ def _bind(server: grpc.aio.Server, address: str, tls: grpc.ServerCredentials | N
 def run_service(
     name: str, kind: type[S], wire: Callable[[Service, S], Awaitable[None]]
 ) -> NoReturn:
-    """Exits with 0 when asked to stop, 1 after a fault, and 2 if it is set up wrongly."""
+    """Runs a service, and exits with 0 when asked to, 1 after a fault, or 2 if set up wrongly."""
 
     async def main() -> None:
         try:

@@ -1,4 +1,4 @@
-"""Settings from `PAIGOW_*` variables, checked before a service starts."""
+"""Reads settings from `PAIGOW_*` variables, and checks them before a service starts."""
 
 import re
 import socket
@@ -155,6 +155,6 @@ def load_settings(kind: type[S]) -> S:
 
 
 def cause(message: str) -> str:
-    """One of pydantic's messages, as the end of a sentence."""
+    """Rewords one of pydantic's messages as the end of a sentence."""
     message = message.removeprefix("Value error, ")
     return message[:1].lower() + message[1:]

@@ -1,8 +1,8 @@
-"""Which shard a table is in."""
+"""Says which shard a table is in."""
 
 import zlib
 
-SHARDS = 64  # Stored with every table, so it cannot change.
+SHARDS = 64  # A shard is stored with every table, so this cannot change.
 
 
 def shard_of(table_id: str) -> int:

@@ -1,4 +1,4 @@
-"""Tasks that nobody awaits. The event loop alone would not keep them from being collected."""
+"""Holds tasks that nobody awaits, which the event loop alone would let be collected."""
 
 import asyncio
 from collections.abc import Callable, Coroutine

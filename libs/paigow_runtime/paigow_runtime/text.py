@@ -1,18 +1,18 @@
-"""Text that players write: names, titles and chat."""
+"""Tidies the text that players write: names, titles and chat."""
 
 import unicodedata
 
-# Controls, and the invisible marks that reorder the text around them or make a name look empty.
+# These are controls, and invisible marks that reorder the text or make a name look empty.
 _UNSHOWN = {"Cc", "Cf", "Cs"}
 _BLANKS = {"\u115f", "\u1160", "\u2800", "\u3164", "\uffa0"}
 # Emoji and some scripts need the joiners; the flags of regions are spelt with tags.
 _NEEDED = {"\u200c", "\u200d", *map(chr, range(0xE0020, 0xE0080))}
-# What copying and pasting adds unseen.
+# Copying and pasting adds these unseen.
 _STRAYS = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
 
 
 def tidy(text: str, limit: int) -> str:
-    """One line, composed and singly spaced. A `ValueError` completes the sentence "it ..."."""
+    """Returns one composed, singly spaced line. A `ValueError` completes the sentence "it ..."."""
     too_long = ValueError(f"is longer than {limit} characters")
     if len(text) > 8 * limit:
         raise too_long
@@ -29,6 +29,6 @@ def tidy(text: str, limit: int) -> str:
 
 
 def name_key(name: str) -> str:
-    """The same for names that differ only in case, width or invisible characters."""
+    """Returns the same key for names that differ only in case, width or invisible characters."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
     return "".join(c for c in folded if c not in _NEEDED and not "\ufe00" <= c <= "\ufe0f")

@@ -1,4 +1,4 @@
-"""Certificates from the settings, checked at start so that a wrong file is named at once."""
+"""Loads the certificates that the settings name, at start, so a wrong file is named at once."""
 
 import ssl
 from pathlib import Path
@@ -11,7 +11,7 @@ from paigow_runtime.settings import Settings, SettingsError
 def checked_context(
     setting: str, authority: Path | None, certificate: Path | None, key: Path | None
 ) -> ssl.SSLContext:
-    """A client's context. Without an authority, the system's are trusted."""
+    """Returns a client's context. Without an authority, the system's are trusted."""
     try:
         context = ssl.create_default_context(cafile=authority)
         if certificate or key:
@@ -39,7 +39,7 @@ def peer_credentials(settings: Settings) -> grpc.ChannelCredentials | None:
 
 
 def internal_credentials(settings: Settings) -> grpc.ServerCredentials | None:
-    """For a service that only our other services may reach."""
+    """Returns the credentials of a service that only our other services may reach."""
     if (files := _mutual_files(settings)) is None:
         return None
     authority, key, certificate = files

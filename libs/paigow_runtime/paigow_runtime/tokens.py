@@ -1,9 +1,10 @@
-"""Access tokens: JWTs signed by the lobby, which every service can check by itself."""
+"""Issues and reads access tokens: JWTs that the lobby signs and every service can check."""
 
 import time
 from typing import NamedTuple
 
 import jwt
+from cachetools import TTLCache
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from paigow_api.errors import Reason, Refusal
@@ -13,8 +14,8 @@ from paigow_runtime.keys import Keyring
 ALGORITHM = "EdDSA"
 AUDIENCE = "paigow"
 MAX_TOKEN_LENGTH = 2048
-TOKENS_REMEMBERED = 20_000
-REMEMBER_SECONDS = 120
+TOKENS_REMEMBERED = 40_000
+REMEMBER_SECONDS = 240
 ROLES = {"player": ROLE_PLAYER, "operator": ROLE_OPERATOR, "auditor": ROLE_AUDITOR}
 
 
@@ -29,7 +30,7 @@ class Caller(NamedTuple):
     forwarded: bool = False
 
     def __repr__(self) -> str:
-        return f"Caller({Role.Name(self.role)}, {self.id!r})"  # Never the token.
+        return f"Caller({Role.Name(self.role)}, {self.id!r})"  # The token stays out of logs.
 
 
 def issue_token(
@@ -51,19 +52,15 @@ class TokenReader:
 
     def __init__(self, public: Keyring) -> None:
         self._keys = {i: Ed25519PublicKey.from_public_bytes(key) for i, key in public.keys.items()}
-        self._recent: dict[str, Caller] = {}
-        self._older: dict[str, Caller] = {}
-        self._turn_at = 0.0
+        self._callers: TTLCache[str, Caller] = TTLCache(TOKENS_REMEMBERED, REMEMBER_SECONDS)
 
     def read(self, token: str) -> Caller:
-        """A signature costs as much as a move, so tokens are remembered while they are in use."""
-        if (caller := self._recent.get(token)) is None:
-            caller = self._older.get(token) or self._read(token)
-            if time.monotonic() > self._turn_at or len(self._recent) >= TOKENS_REMEMBERED:
-                self._older, self._recent = self._recent, {}
-                self._turn_at = time.monotonic() + REMEMBER_SECONDS
-            self._recent[token] = caller
-        return caller
+        """Returns a token's caller. A signature costs as much as a move, so it is remembered."""
+        try:
+            return self._callers[token]  # This is a few times cheaper than `get`.
+        except KeyError:
+            caller = self._callers[token] = self._read(token)
+            return caller
 
     def _read(self, token: str) -> Caller:
         try:

@@ -16,13 +16,13 @@ PUBLIC = "token-public"
 class KeyPlan:
     folder: Path
     rings: dict[str, Keyring]
-    """As they will be."""
+    """These are the rings as they will be."""
     changed: list[str]
     foreign: list[str]
-    """Files in the way: another game's, or damaged."""
+    """These files are in the way: they are another game's, or damaged."""
 
     def carry_out(self) -> Path | None:
-        """Returns where the files that were in the way have gone."""
+        """Writes the rings, and returns where the files that were in the way have gone."""
         aside = None
         if self.foreign:
             aside = Path(tempfile.mkdtemp(prefix="replaced-", dir=self.folder))
@@ -30,7 +30,7 @@ class KeyPlan:
                 (self.folder / f"{name}.json").rename(aside / f"{name}.json")
         make_folder(self.folder, 0o700)
         for name in self.changed:
-            write_private(self.folder / f"{name}.json", self.rings[name].file_text(), durable=True)
+            write_private(self.folder / f"{name}.json", self.rings[name].file_text())
         return aside
 
 
@@ -70,7 +70,7 @@ def saved_rings(backup: Backup) -> dict[str, Keyring]:
 
 
 def _merged(saved: Keyring, found: Keyring) -> Keyring:
-    """A receipt key from the lost time is all that tells its receipts from forgeries."""
+    """Keeps the keys of both: only a key from the lost time tells its receipts from forgeries."""
     newer = found if saved.current_id in found.keys else saved
     return Keyring(newer.current_id, {**found.keys, **saved.keys})
 

@@ -1,8 +1,6 @@
 """`paigow up`."""
 
 import os
-import signal
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -74,6 +72,7 @@ def command(
     import asyncio
 
     from paigow_tools.stack import Stack, default_data_dir
+    from paigow_tools.stack.foreground import run_until_signalled
 
     if grpc_port is None:
         if port == MAX_PORT:
@@ -89,36 +88,7 @@ def command(
         database_url=os.environ.get("PAIGOW_DATABASE_URL"),
         kafka_bootstrap=os.environ.get("PAIGOW_KAFKA_BOOTSTRAP"),
     )
-    asyncio.run(_run_until_signalled(stack))
-
-
-async def _run_until_signalled(stack: "Stack") -> None:
-    import asyncio
-    from contextlib import suppress
-
-    from paigow_tools.stack.messages import say
-
-    async def run() -> None:
-        if sys.stderr.isatty():
-            say("Starting")
-        async with stack:
-            _print_addresses(stack)
-            await stack.supervise()
-
-    def stop() -> None:
-        # A second signal must not cut short the shutdown, which has its own time limit.
-        if not running.cancelling():
-            say("Stopping")
-            running.cancel()
-
-    running = asyncio.create_task(run())
-    signals = [signal.SIGINT, signal.SIGTERM]
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # It is ignored under nohup.
-        signals.append(signal.SIGHUP)
-    for number in signals:
-        asyncio.get_running_loop().add_signal_handler(number, stop)
-    with suppress(asyncio.CancelledError):
-        await running
+    asyncio.run(run_until_signalled(stack, _print_addresses))
 
 
 def _print_addresses(stack: "Stack") -> None:

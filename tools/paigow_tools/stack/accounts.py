@@ -1,4 +1,4 @@
-"""The system account that runs Postgres, which refuses to run as root."""
+"""Finds the system account that runs Postgres, which refuses to run as root."""
 
 import os
 import pwd
@@ -32,7 +32,7 @@ class Account:
 
 
 def postgres_account() -> Account | None:
-    """None means the current user."""
+    """Returns the account to run Postgres as, or None for the current user."""
     if os.geteuid() != 0:
         return None
     for name in ("postgres", "_postgres", "nobody"):

@@ -1,4 +1,4 @@
-"""A script that installs one conda package, printing `total BYTES`, `done BYTES` or `failed WHY`.
+"""Installs one conda package, as a script that prints `total BYTES`, `done BYTES` or `failed WHY`.
 
 It is a process of its own because rattler can crash as the interpreter exits.
 """

@@ -1,7 +1,6 @@
-"""A stack's data folder, held by one owner, whose processes do not outlive that owner."""
+"""Holds a stack's data folder for one owner, and sees that no process outlives that owner."""
 
 import asyncio
-import fcntl
 import json
 import os
 import secrets
@@ -13,6 +12,8 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
+from filelock import FileLock, Timeout
+
 from paigow_tools.stack import orphans
 from paigow_tools.stack.accounts import postgres_account
 from paigow_tools.stack.locations import make_folder, write_private
@@ -21,7 +22,7 @@ from paigow_tools.stack.running import running_stack
 
 
 class DataFolder:
-    """An async context manager. Without a path it is a throwaway folder, removed on exit."""
+    """Holds a folder, under `async with`. Without a path it makes one, and removes it on exit."""
 
     path: Path
 
@@ -53,10 +54,10 @@ class DataFolder:
         return self.path / "logs" / f"{name}.log"
 
     def secret(self, name: str, first_value: str | None = None) -> str:
-        """A value that is set once, by default at random, and kept."""
+        """Returns a value that is set once, by default at random, and kept."""
         file = self.path / name
         if not file.exists():
-            write_private(file, first_value or secrets.token_hex(24), durable=True)
+            write_private(file, first_value or secrets.token_hex(24))
         return file.read_text(encoding="utf-8").strip()
 
     def record(self, name: str, process: orphans.Record) -> None:
@@ -87,11 +88,11 @@ class DataFolder:
         self.path.chmod(mode)
 
     def _lock(self, cleanup: ExitStack) -> None:
-        lock = os.open(self.path / "lock", os.O_RDWR | os.O_CREAT, 0o600)
-        cleanup.callback(os.close, lock)
+        # Another thread releases it.
+        lock = FileLock(self.path / "lock", timeout=0, mode=0o600, thread_local=False)
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+            cleanup.enter_context(lock)
+        except Timeout:
             other = running_stack(self.path)
             where = f" at {other.url} (pid {other.pid})" if other else ""
             raise StackError(

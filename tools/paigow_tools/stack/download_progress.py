@@ -1,4 +1,4 @@
-"""A download's progress on stderr: a bar on a terminal, a line per quarter elsewhere."""
+"""Shows a download's progress on stderr: a bar on a terminal, a line per quarter elsewhere."""
 
 from pathlib import Path
 from typing import Self

@@ -1,7 +1,6 @@
 """Fetches a program into the cache: once, one process at a time, with its progress shown."""
 
 import asyncio
-import fcntl
 import os
 import shutil
 import signal
@@ -11,6 +10,9 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
+from paigow_api.retries import retry
 from paigow_tools.stack.download_progress import DownloadProgress
 from paigow_tools.stack.locations import cache_dir, make_folder
 from paigow_tools.stack.messages import StackError, one_line, say
@@ -22,7 +24,7 @@ LOCK_POLL_SECONDS = 0.2
 
 @dataclass(frozen=True)
 class Package:
-    """A package of conda-forge."""
+    """This names a package of conda-forge."""
 
     title: str
     name: str
@@ -55,9 +57,9 @@ async def fetch_once(title: str, name: str, fill: Callable[[Path, Path], Awaitab
         if fetch_policy() == "never":
             raise StackError(f"{title} was not found, and PAIGOW_FETCH=never forbids fetching it")
         make_folder(cache_dir(), 0o755)
-        async with _alone(cache_dir() / f"{name}.lock", title):
+        async with _locked(cache_dir() / f"{name}.lock", title):
             if not complete.exists():
-                # Filled in place: a conda package has its own path written into it.
+                # It is filled in place, since a conda package has its own path written into it.
                 shutil.rmtree(folder, ignore_errors=True)
                 make_folder(folder, 0o755)
                 make_folder(scratch, 0o755)
@@ -70,18 +72,24 @@ async def fetch_once(title: str, name: str, fill: Callable[[Path, Path], Awaitab
 
 
 @asynccontextmanager
-async def _alone(lock_file: Path, title: str) -> AsyncIterator[None]:
-    with lock_file.open("a") as lock:
-        told = False
-        while True:
-            with suppress(BlockingIOError):
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            if not told:
-                say(f"Waiting for another process to fetch {title}")
-                told = True
-            await asyncio.sleep(LOCK_POLL_SECONDS)
+async def _locked(lock_file: Path, title: str) -> AsyncIterator[None]:
+    lock = FileLock(lock_file, timeout=0)
+
+    async def acquire() -> None:
+        lock.acquire()
+
+    def pause_after(error: Exception, failures: int) -> float:
+        if not isinstance(error, Timeout):
+            raise error
+        if failures == 0:
+            say(f"Waiting for another process to fetch {title}")
+        return LOCK_POLL_SECONDS
+
+    await retry(acquire, pause_after)
+    try:
         yield
+    finally:
+        lock.release()
 
 
 async def fetch_package(package: Package) -> Path:
@@ -116,7 +124,11 @@ async def download(
     """Runs a downloader, hands each line it prints to `read`, and tells whether it succeeded."""
     child = await asyncio.create_subprocess_exec(
         # Under root, Postgres's own user must be able to read what is installed.
-        *("/bin/sh", "-c", 'umask 022 && exec "$@"', "sh", *arguments),
+        "/bin/sh",
+        "-c",
+        'umask 022 && exec "$@"',
+        "sh",
+        *arguments,
         cwd=cwd,
         env=dict(env),
         stdin=asyncio.subprocess.DEVNULL,

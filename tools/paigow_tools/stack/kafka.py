@@ -1,4 +1,4 @@
-"""A private one-node Kafka in the data folder, run from Kafka's own jars."""
+"""Runs a private one-node Kafka in the data folder, from Kafka's own jars."""
 
 import asyncio
 import base64
@@ -20,7 +20,7 @@ LOG_OPTIONS = (
     "-Dorg.slf4j.simpleLogger.showDateTime=true",
     "-Dorg.slf4j.simpleLogger.dateTimeFormat=yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
 )
-# Length, ApiVersions, version 0, correlation id, no client id: the smallest request there is.
+# This is the smallest request: its length, ApiVersions, version 0, a correlation id, no client id.
 API_VERSIONS_REQUEST = struct.pack(">ihhih", 10, 18, 0, 1, -1)
 
 PROPERTIES = """\
@@ -72,8 +72,11 @@ class Kafka(Server):
         if not (self._home / "data/meta.properties").exists():
             cluster_id = base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
             storage_tool = self._command(
-                *("kafka.tools.StorageTool", "format", f"--cluster-id={cluster_id}"),
-                *("-c", "server.properties"),
+                "kafka.tools.StorageTool",
+                "format",
+                f"--cluster-id={cluster_id}",
+                "-c",
+                "server.properties",
             )
             await self.run_step("format its folder", storage_tool)
         return self._command("kafka.Kafka", "server.properties")

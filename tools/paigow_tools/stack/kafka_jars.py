@@ -1,4 +1,4 @@
-"""Kafka's jars, fetched by Maven."""
+"""Fetches Kafka's jars with Maven."""
 
 import re
 import ssl
@@ -14,7 +14,7 @@ from paigow_tools.stack.fetching import DownloadFailed, download, fetch_once
 from paigow_tools.stack.programs import Java, find_maven
 
 KAFKA_VERSION = "4.4.0"
-# The jars and Maven's plugin. Maven learns the size only as it goes.
+# This covers the jars and Maven's plugin. Maven learns the size only as it goes.
 EXPECTED_BYTES = 63 * MEGABYTE
 COPY_DEPENDENCIES = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
 # Java wants a password even for a store of public certificates.
@@ -98,7 +98,7 @@ def _trust_options(scratch: Path) -> str:
         return ""
     encryption = BestAvailableEncryption(TRUST_STORE_PASSWORD.encode())
     (scratch / "trust.p12").write_bytes(pkcs12.serialize_java_truststore(authorities, encryption))
-    # A relative path, because Maven splits these options on spaces.
+    # The path is relative, because Maven splits these options on spaces.
     return (
         "-Djavax.net.ssl.trustStore=trust.p12 "
         f"-Djavax.net.ssl.trustStorePassword={TRUST_STORE_PASSWORD}"

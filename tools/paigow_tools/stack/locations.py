@@ -1,4 +1,4 @@
-"""Where data and fetched programs go unless the user says otherwise.
+"""Says where data and fetched programs go unless the user chooses, and makes files there.
 
 Root gets system folders: Postgres then runs as another user, who cannot enter root's home.
 """
@@ -7,25 +7,41 @@ import os
 import sys
 from pathlib import Path
 
+from platformdirs.unix import Unix
+
+from paigow_runtime.files import atomic_file
+
+APP = "paigow"
+
+# Root's folders are the Unix ones on macOS too.
+_UNIX = Unix(APP)
+
 
 def default_data_dir() -> Path:
     if chosen := os.environ.get("PAIGOW_DATA_DIR"):
         return Path(chosen).expanduser().absolute()
     if os.geteuid() == 0:
-        return Path("/var/lib/paigow")
-    if sys.platform == "darwin":
-        return Path.home() / "Library/Application Support/paigow"
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "paigow"
+        return _UNIX.site_state_path
+    return _special_case("Application Support", "XDG_DATA_HOME") or _UNIX.user_data_path
 
 
 def cache_dir() -> Path:
     if chosen := os.environ.get("PAIGOW_CACHE_DIR"):
         return Path(chosen).expanduser().absolute()
     if os.geteuid() == 0:
-        return Path("/var/cache/paigow")
+        return _UNIX.site_cache_path
+    return _special_case("Caches", "XDG_CACHE_HOME") or _UNIX.user_cache_path
+
+
+def _special_case(macos_library: str, xdg_variable: str) -> Path | None:
+    """Returns a user's folder in the two cases where platformdirs would look elsewhere.
+
+    It follows the XDG variables on macOS too, and ignores one that is relative, such as `~/data`.
+    """
     if sys.platform == "darwin":
-        return Path.home() / "Library/Caches/paigow"
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "paigow"
+        return Path.home() / "Library" / macos_library / APP
+    base = os.environ.get(xdg_variable)
+    return Path(base, APP) if base and not Path(base).is_absolute() else None
 
 
 def make_folder(path: Path, mode: int) -> None:
@@ -37,13 +53,7 @@ def make_folder(path: Path, mode: int) -> None:
     path.chmod(mode)
 
 
-def write_private(path: Path, text: str, *, durable: bool = False) -> None:
+def write_private(path: Path, text: str) -> None:
     """Replaces a file in one step, so that a crash leaves the old content or the new."""
-    draft = path.with_name(path.name + ".new")
-    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
-    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-        file.write(text)
-        if durable:
-            file.flush()
-            os.fsync(descriptor)
-    draft.replace(path)
+    with atomic_file(path) as file:
+        file.write(text.encode())

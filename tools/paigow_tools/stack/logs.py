@@ -1,4 +1,4 @@
-"""Log files. Children append to them directly, so a busy or dead parent never blocks a child."""
+"""Trims and reads logs. Children append to them directly, so no parent can block a child."""
 
 import json
 import os
@@ -27,7 +27,7 @@ def size(log: Path) -> int:
 
 
 def tail(log: Path, lines: int, *, since: int = 0) -> list[str]:
-    """The last lines that are not blank, among those after byte `since`."""
+    """Returns the last lines that are not blank, among those after byte `since`."""
     end = size(log)
     if end == 0:
         return []
@@ -38,7 +38,7 @@ def tail(log: Path, lines: int, *, since: int = 0) -> list[str]:
 
 
 def gist(line: str) -> str:
-    """A service's JSON line as its message and the end of its traceback; any other, as it is."""
+    """Shortens a service's JSON line to its message and its traceback's end. Others stay whole."""
     try:
         entry = json.loads(line)
         return ": ".join([entry["message"], *entry.get("exception", "").splitlines()[-1:]])

@@ -1,4 +1,4 @@
-"""How the stack speaks to its user: one line at a time, on stderr."""
+"""Writes the stack's messages to its user, one line at a time, on stderr."""
 
 import sys
 from contextlib import suppress

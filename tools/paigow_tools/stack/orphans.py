@@ -22,7 +22,7 @@ START_TIME_SLACK_SECONDS = 2
 
 
 class Record(NamedTuple):
-    """A process. Its start time tells it from a stranger who was later given the same pid."""
+    """This names a process. Its start time tells it from a later one with the same pid."""
 
     pid: int
     started: float
@@ -46,7 +46,7 @@ def is_alive(process: psutil.Process) -> bool:
 
 
 def family(process: psutil.Process) -> list[psutil.Process]:
-    """A process and its descendants. Postgres's backends leave their parent's process group."""
+    """Lists a process and its descendants, since Postgres's backends leave its process group."""
     try:
         return [process, *process.children(recursive=True)]
     except psutil.Error:

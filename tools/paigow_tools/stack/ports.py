@@ -1,4 +1,4 @@
-"""Ports and addresses."""
+"""Finds free ports, and the addresses at which a listener is reached."""
 
 import errno
 import ipaddress
@@ -10,8 +10,8 @@ import psutil
 from paigow_tools.stack.messages import StackError
 
 LOOPBACK = "127.0.0.1"
-# Below the range that systems give to outgoing connections, one of which could otherwise take a
-# port while its process restarts.
+# These are below the range that systems give to outgoing connections, one of which could otherwise
+# take a port while its process restarts.
 PRIVATE_PORTS = range(15000, 32000)
 MAX_PORT_TRIES = 1000
 VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "bridge", "vmnet", "utun", "tun")
@@ -64,7 +64,7 @@ def host_for_this_machine(listening_on: str) -> str:
 
 
 def host_for_others(listening_on: str) -> str | None:
-    """The address at which other machines reach a listener, or None if they cannot."""
+    """Returns the address at which other machines reach a listener, or None if they cannot."""
     try:
         address = ipaddress.ip_address(listening_on)
     except ValueError:
@@ -88,6 +88,6 @@ def _network_address() -> str | None:
 
 
 def nth_from(address: str, index: int) -> str:
-    """Port 0 stays any port, and what is no address is left for its reader to refuse."""
+    """Adds `index` to the port. Port 0 stays, and what is no address is left to be refused."""
     host, _, port = address.rpartition(":")
     return f"{host}:{int(port) + index}" if port.isdecimal() and int(port) else address

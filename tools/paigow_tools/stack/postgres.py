@@ -1,4 +1,4 @@
-"""A private Postgres server in the data folder."""
+"""Runs a private Postgres server in the data folder."""
 
 import asyncio
 import os
@@ -10,6 +10,7 @@ from pathlib import Path
 import asyncpg
 import psutil
 
+from paigow_runtime.database import connected
 from paigow_tools.stack import orphans
 from paigow_tools.stack.accounts import postgres_account
 from paigow_tools.stack.data_folder import DataFolder
@@ -23,8 +24,9 @@ ADMIN = "paigow"
 DATABASE = "paigow"
 CLUSTER = "postgres"
 PASSWORD_FILE = "postgres.password"
-# Ten for each of three services' eight replicas, and room for tools.
+# This allows ten for each of three services' eight replicas, and room for tools.
 MAX_CONNECTIONS = 300
+CONNECT_SECONDS = 60
 
 
 def has_cluster(data: Path) -> bool:
@@ -35,7 +37,7 @@ def has_cluster(data: Path) -> bool:
 
 
 def url_of_running(data: Path) -> str:
-    """The administrator's URL for the Postgres that a running stack has in `data`."""
+    """Returns the administrator's URL for the Postgres that a running stack has in `data`."""
     try:
         port = int((data / CLUSTER / "postmaster.pid").read_text().splitlines()[3])
         password = (data / PASSWORD_FILE).read_text().strip()
@@ -72,14 +74,11 @@ class Postgres(Server):
 
     async def start(self) -> None:
         await super().start()
-        connection = await asyncpg.connect(self.url("postgres"))
-        try:
+        async with connected(self.url("postgres"), timeout=CONNECT_SECONDS) as connection:
             if not await connection.fetchval(
                 "SELECT 1 FROM pg_database WHERE datname=$1", DATABASE
             ):
                 await connection.execute(f"CREATE DATABASE {DATABASE}")
-        finally:
-            await connection.close()
 
     async def prepare(self) -> Command:
         if self._programs is None:
@@ -89,24 +88,31 @@ class Postgres(Server):
         await self._clear_last_run()
         return self._command(
             self._programs / "postgres",
-            *("-D", self._cluster, "-h", LOOPBACK, "-p", str(self.port)),
-            # No Unix socket: its path may be no longer than about a hundred bytes.
-            *("-k", "", "-N", str(MAX_CONNECTIONS)),
+            "-D",
+            self._cluster,
+            "-h",
+            LOOPBACK,
+            "-p",
+            str(self.port),
+            # There is no Unix socket, whose path may be no longer than about a hundred bytes.
+            "-k",
+            "",
+            "-N",
+            str(MAX_CONNECTIONS),
         )
 
     async def answers(self) -> bool:
         try:
-            connection = await asyncpg.connect(self.url("postgres"), timeout=PROBE_SECONDS)
+            async with connected(self.url("postgres"), timeout=PROBE_SECONDS):
+                return True
         except asyncpg.InvalidAuthorizationSpecificationError as error:
             file = self.folder.path / PASSWORD_FILE
             raise StackError(f"Postgres refuses the password in {file}: {error}") from error
         except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError):
             return False
-        await connection.close()
-        return True
 
     def _command(self, *arguments: str | Path) -> Command:
-        # None of the user's PG* variables. On macOS, Postgres does not start without a locale.
+        # The user's PG* variables stay out. On macOS, Postgres does not start without a locale.
         env = {"PATH": os.defpath, "LC_ALL": "C"}
         if libraries := os.environ.get("LD_LIBRARY_PATH"):
             env["LD_LIBRARY_PATH"] = libraries
@@ -121,21 +127,29 @@ class Postgres(Server):
             raise StackError(f"{self._cluster} is not a usable Postgres folder: {error}") from error
 
     async def _create_cluster(self, programs: Path) -> None:
-        """Builds it under another name, so that an interrupted attempt is never taken for one."""
-        workshop = self.folder.path / "postgres.new"
-        shutil.rmtree(workshop, ignore_errors=True)
-        workshop.mkdir(0o700)
-        write_private(workshop / "password", self._password)
-        self._hand_over(workshop, workshop / "password")
+        """Builds the cluster under another name, so that half of one is never taken for whole."""
+        draft = self.folder.path / "postgres.new"
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(0o700)
+        write_private(draft / "password", self._password)
+        self._hand_over(draft, draft / "password")
         initdb = self._command(
             programs / "initdb",
-            *("-D", workshop / "cluster", "-U", ADMIN, "--pwfile", workshop / "password"),
-            *("--auth=scram-sha-256", "--encoding=UTF8", "--locale=C", "--data-checksums"),
+            "-D",
+            draft / "cluster",
+            "-U",
+            ADMIN,
+            "--pwfile",
+            draft / "password",
+            "--auth=scram-sha-256",
+            "--encoding=UTF8",
+            "--locale=C",
+            "--data-checksums",
             *(["--no-sync"] if self.folder.throwaway else []),
         )
         await self.run_step("create its folder", initdb)
-        (workshop / "cluster").rename(self._cluster)
-        shutil.rmtree(workshop)
+        (draft / "cluster").rename(self._cluster)
+        shutil.rmtree(draft)
 
     def _hand_over(self, *paths: Path) -> None:
         if self._account:
@@ -143,7 +157,7 @@ class Postgres(Server):
                 os.chown(path, self._account.uid, self._account.gid)
 
     async def _clear_last_run(self) -> None:
-        """A busy backend survives `kill -9` of its postmaster, and would block the next one."""
+        """Ends any busy backend that survived `kill -9` of its postmaster, and blocks the next."""
         pid_file = self._cluster / "postmaster.pid"
         if not pid_file.exists():
             return

@@ -45,7 +45,7 @@ class Java:
 
 
 async def postgres_programs(major: int | None, account: Account | None) -> Path:
-    """The folder of `postgres` and `initdb`: of version `major`, if data needs a certain one."""
+    """Returns the folder of `postgres` and `initdb`, of version `major` if the data needs one."""
     for folder in _postgres_folders():
         found = await _postgres_major(folder, account)
         if found and (found == major if major else found >= OLDEST_POSTGRES):
@@ -98,7 +98,7 @@ def _java_programs() -> Iterator[Path]:
 
 
 async def _usable_java(program: Path) -> Java | None:
-    """Asks the program itself: it may be a version manager's shim, or macOS's empty stub."""
+    """Asks a program for its version and home, since it may be a shim or macOS's empty stub."""
     env = Java(program, program.parent.parent).environment()
     del env["JAVA_HOME"]
     output = await _output_of([program, "-XshowSettings:properties", "-version"], env=env)
@@ -118,7 +118,7 @@ async def find_maven() -> Path:
 async def _output_of(
     arguments: list[str | Path], account: Account | None = None, env: dict[str, str] | None = None
 ) -> str:
-    """What a program prints, or nothing if it cannot run."""
+    """Returns what a program prints, or nothing if it cannot run."""
 
     def run() -> bytes:
         output: bytes = subprocess.check_output(

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 import asyncpg
 
+from paigow_runtime.database import UNREADABLE_URL, URL_FORM, Connection, connected
 from paigow_tools.stack.messages import StackError, one_line, say
 
 SERVICES_WITH_DATA = ("lobby", "table", "settlement")
@@ -18,7 +19,7 @@ class NotAllowed(Exception):
 
 
 def first_secret(admin_url: str) -> str | None:
-    """Stacks on one server share its roles, so they start from what they share: its password."""
+    """Derives a secret from the server's password, since stacks on one server share its roles."""
     with suppress(ValueError):
         if password := urlsplit(admin_url).password:
             return hmac.new(password.encode(), b"paigow roles", "sha256").hexdigest()
@@ -31,20 +32,19 @@ async def provision(admin_url: str, secret: str) -> dict[str, str]:
         service: hmac.new(secret.encode(), f"paigow_{service}".encode(), "sha256").hexdigest()
         for service in SERVICES_WITH_DATA
     }
-    admin = await _connect(admin_url)
-    try:
-        return await create_roles(admin, admin_url, passwords)
-    except NotAllowed as refusal:
-        say(f"The services share PAIGOW_DATABASE_URL's user, not a role each: {one_line(refusal)}")
-        return dict.fromkeys(SERVICES_WITH_DATA, admin_url)
-    except asyncpg.PostgresError as error:
-        raise StackError(f"cannot prepare the database: {one_line(error)}") from error
-    finally:
-        await admin.close()
+    async with connected(admin_url, _explain, timeout=CONNECT_SECONDS) as admin:
+        try:
+            return await create_roles(admin, admin_url, passwords)
+        except NotAllowed as refusal:
+            cause = one_line(refusal)
+            say(f"The services share PAIGOW_DATABASE_URL's user, not a role each: {cause}")
+            return dict.fromkeys(SERVICES_WITH_DATA, admin_url)
+        except asyncpg.PostgresError as error:
+            raise StackError(f"cannot prepare the database: {one_line(error)}") from error
 
 
 async def create_roles(
-    admin: "asyncpg.Connection[asyncpg.Record]", admin_url: str, passwords: Mapping[str, str]
+    admin: Connection, admin_url: str, passwords: Mapping[str, str]
 ) -> dict[str, str]:
     """Makes the roles and schemas that are missing, and returns each service's URL."""
     database = await admin.fetchval("SELECT current_database()")
@@ -63,21 +63,14 @@ async def create_roles(
     return urls
 
 
-async def _connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
-    try:
-        return await asyncpg.connect(url, timeout=CONNECT_SECONDS)
-    except (ValueError, IndexError, OverflowError):
-        # The parser's own message can quote the password.
-        raise StackError(
-            "PAIGOW_DATABASE_URL must look like postgresql://user:password@host:port/database"
-        ) from None
-    except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+def _explain(error: Exception) -> None:
+    if isinstance(error, UNREADABLE_URL):
+        raise StackError(f"PAIGOW_DATABASE_URL must look like {URL_FORM}") from None
+    if isinstance(error, OSError | asyncpg.PostgresError | asyncpg.InterfaceError):
         raise StackError(f"cannot connect to PAIGOW_DATABASE_URL: {one_line(error)}") from error
 
 
-async def _create_role(
-    admin: "asyncpg.Connection[asyncpg.Record]", role: str, password: str
-) -> None:
+async def _create_role(admin: Connection, role: str, password: str) -> None:
     # Roles belong to the whole server. One that exists may serve another database: leave it be.
     if await admin.fetchval("SELECT 1 FROM pg_roles WHERE rolname = $1", role):
         return
@@ -92,13 +85,13 @@ async def _create_role(
 
 async def _require_sign_in(url: str, role: str) -> None:
     try:
-        connection = await asyncpg.connect(url, timeout=CONNECT_SECONDS)
+        async with connected(url, timeout=CONNECT_SECONDS):
+            pass
     except asyncpg.InvalidAuthorizationSpecificationError as error:
         raise NotAllowed(f"cannot sign in as {role} ({error})") from error
-    await connection.close()
 
 
-async def _create_schema(admin: "asyncpg.Connection[asyncpg.Record]", name: str) -> None:
+async def _create_schema(admin: Connection, name: str) -> None:
     owner = await admin.fetchval(
         "SELECT nspowner::regrole::text FROM pg_namespace WHERE nspname = $1", name
     )

@@ -1,4 +1,4 @@
-"""The note in a data folder by which other commands find the stack that runs there."""
+"""Keeps the note in a data folder by which other commands find the stack that runs there."""
 
 import json
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class RunningStack:
 
 
 def running_stack(data: Path | None = None) -> RunningStack | None:
-    """The stack that runs on `data`, or on the default folder, if there is one."""
+    """Returns the stack that runs on `data`, or on the default folder, if there is one."""
     folder = (data or default_data_dir()).expanduser().resolve()
     try:
         note = json.loads((folder / NOTE).read_text(encoding="utf-8"))

@@ -1,4 +1,4 @@
-"""What Postgres, Kafka and the services share: a process that starts, answers and stops."""
+"""Starts, probes and stops a process: the part that Postgres, Kafka and the services share."""
 
 import asyncio
 import signal
@@ -55,7 +55,7 @@ class Server(ABC):
 
     @abstractmethod
     async def answers(self) -> bool:
-        """Whether it is ready for work."""
+        """Tells whether it is ready for work."""
 
     @property
     def running(self) -> bool:
@@ -100,7 +100,7 @@ class Server(ABC):
     def freeze(self) -> None:
         if not self._signal_family(signal.SIGSTOP):
             raise StackError(f"{self.name} is not running")
-        # Again, for a child that was forked before its parent had stopped.
+        # The second signal is for a child that was forked before its parent had stopped.
         self._signal_family(signal.SIGSTOP)
 
     def thaw(self) -> None:
@@ -160,7 +160,7 @@ class Server(ABC):
         quote = one_line(logs.gist((marked or lines or ["it logged nothing"])[-1]))
         where = "" if self.folder.throwaway else f" (see {self.log})"
         failure = StackError(f"{self.name} {what}: {quote[:MAX_QUOTE_CHARACTERS]}{where}")
-        # For a test's traceback: a throwaway folder is gone before anyone can read its logs.
+        # The note is for a test's traceback, since a throwaway folder's logs are soon gone.
         failure.add_note("\n".join(lines[-NOTE_LINES:]))
         return failure
 

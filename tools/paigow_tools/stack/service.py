@@ -1,4 +1,4 @@
-"""One replica of one of the four services."""
+"""Runs one replica of one of the four services."""
 
 import shutil
 import sys

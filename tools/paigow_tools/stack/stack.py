@@ -25,12 +25,12 @@ from paigow_tools.stack.supervision import keep_running
 BUSES = ("auto", "kafka", "direct")
 MAX_REPLICAS = 8
 DEFAULT_TOPIC = "paigow.table-events.v1"
-# Never inherited: a stack uses an existing server only when it is handed one.
+# These are never inherited: a stack uses an existing server only when it is handed one.
 NOT_INHERITED = ("PAIGOW_DATABASE_URL", "PAIGOW_KAFKA_BOOTSTRAP", "PAIGOW_HTTP_LISTEN")
 
 
 class Stack:
-    """An async context manager that returns when every server is healthy.
+    """Runs a whole stack, under an `async with` that begins when every server is healthy.
 
     Without `data` it lives in a throwaway folder. Port 0 is any free port. `env` is added last to
     every service's environment. `database_url` and `kafka_bootstrap` name existing servers to use
@@ -86,7 +86,7 @@ class Stack:
             await cleanup.enter_async_context(self._folder)
             cleanup.push_async_callback(self._stop_all)
             try:
-                self._lay_out()
+                self._plan()
                 await self._start_all()
                 running.announce(self.data, self.address, self.url)
             except (OSError, SettingsError) as error:
@@ -151,7 +151,7 @@ class Stack:
     def _services(self) -> list[Service]:
         return [server for server in self._servers.values() if isinstance(server, Service)]
 
-    def _lay_out(self) -> None:
+    def _plan(self) -> None:
         """Settles all that can be refused at once, before anything is fetched or started."""
         folder = self._folder
         self.data = folder.path
@@ -181,7 +181,7 @@ class Stack:
         ensure_keys(self.keys_dir)
 
     async def _start_all(self) -> None:
-        # Postgres first: if it cannot be had, Kafka's much larger download would be in vain.
+        # Postgres is first. If it cannot be had, Kafka's much larger download would be in vain.
         if postgres := self._servers.get(("postgres", 0)):
             await postgres.start()
         secret = role_secret(self._folder, self.admin_database_url)
@@ -201,9 +201,9 @@ class Stack:
         await self._start_services()
 
     async def _start_with_kafka(self) -> None:
-        await _for_kafka(self._find_kafka())
+        await _as_kafka_step(self._find_kafka())
         kafka = self._servers.get(("kafka", 0))
-        await _together(*([_for_kafka(kafka.start())] if kafka else []), self._start_services())
+        await _together(*([_as_kafka_step(kafka.start())] if kafka else []), self._start_services())
 
     async def _find_kafka(self) -> None:
         if self.kafka_bootstrap:
@@ -260,7 +260,7 @@ class _NoKafka(Exception):
     pass
 
 
-async def _for_kafka(step: Coroutine[None, None, None]) -> None:
+async def _as_kafka_step(step: Coroutine[None, None, None]) -> None:
     """Tells Kafka's failures, which the direct feed can make up for, from those of the services."""
     try:
         await step

@@ -1,4 +1,4 @@
-"""The record of what operators did. An act is written in the transaction that does it."""
+"""Records what operators did. An act is written in the transaction that does it."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -32,7 +32,7 @@ _PAGE = """
 
 
 class NewAct(NamedTuple):
-    """An act that is yet to be recorded, which adds who did it and when."""
+    """This act is yet to be recorded. Recording adds who did it, and when."""
 
     kind: str
     subject: str = ""
@@ -44,7 +44,7 @@ class NewAct(NamedTuple):
 class Recorded(NamedTuple):
     act_id: int
     is_new: bool
-    """False for a retry, which must not act again."""
+    """This is False for a retry, which must not act again."""
 
 
 def one_line(field: str, text: str) -> str:
@@ -62,8 +62,8 @@ async def record(
 ) -> Recorded:
     words = tuple(one_line(field, getattr(act, field)) for field in NewAct._fields[:4])
     request = request_id_hash(act.request_id) if act.request_id else None
-    doer = caller.id, caller.session_id
-    if act_id := await connection.fetchval(_RECORD, *words, request, *doer, at_ms):
+    operator = caller.id, caller.session_id
+    if act_id := await connection.fetchval(_RECORD, *words, request, *operator, at_ms):
         return Recorded(act_id, is_new=True)
     (earlier,) = await connection.fetch(_EARLIER, request)
     if tuple(earlier)[1:] != words:

@@ -1,4 +1,4 @@
-"""Uses of the key files made while no lobby could be told. The next to start records them."""
+"""Notes uses of the key files while no lobby can be told. The next to start records them."""
 
 import json
 import logging
@@ -25,7 +25,7 @@ def note(keys_dir: Path, operator: str, act: NewAct) -> None:
 
 
 async def record_journal(database: Database, keys_dir: Path) -> None:
-    """The file is left as it is, since it may be read-only. Request ids keep repeats out."""
+    """Records the noted acts once each, by request id. The file may be read-only, and stays."""
     path = keys_dir / JOURNAL
     if not os.access(path, os.R_OK):
         return

@@ -1,4 +1,4 @@
-"""Which processes are running. Each says so in Postgres, where any replica can read it."""
+"""Tracks which processes are running. Each says so in Postgres, where any replica can read it."""
 
 from collections.abc import Callable
 from importlib.metadata import version
@@ -31,7 +31,7 @@ _PROGRESS = (
 
 
 def this_replica(service: str, settings: Settings, *own_rings: str) -> Replica:
-    """Called as the service starts, which is when it reads its keys."""
+    """Describes this replica. Call it as the service starts, which is when it reads its keys."""
     replica = Replica(
         service=service, name=settings.instance, version=version("paigow"), started_ms=now_ms()
     )
@@ -60,7 +60,8 @@ def keep_answering(
 
     async def leave() -> None:
         nonlocal stopping
-        stopping, query = True, "DELETE FROM roll_call WHERE service = $1 AND name = $2"
+        stopping = True
+        query = "DELETE FROM roll_call WHERE service = $1 AND name = $2"
         await database.execute(query, replica().service, replica().name)
 
     service.background("roll call", repeatedly("answer the roll call", seconds, say_so))
@@ -72,6 +73,6 @@ async def present(database: Database) -> list[Replica]:
 
 
 async def progress(database: Database) -> Progress:
-    """Of a service that consumes the log."""
+    """Returns how far a service that consumes the log has got."""
     (row,) = await database.fetch(_PROGRESS)
     return Progress(**row)

@@ -1,4 +1,4 @@
-"""Tokens for operators and auditors, signed by the lobby or by whoever holds its key."""
+"""Issues tokens to operators and auditors, in the lobby or for whoever holds its key."""
 
 import secrets
 import time
@@ -19,11 +19,11 @@ class StaffToken(NamedTuple):
     token_id: str
     expires_ms: int
     described: str
-    """For the record."""
+    """This is the token's detail in the record of acts."""
 
 
 def staff_name(text: str) -> str:
-    """A `ValueError` completes the sentence "the name ..."."""
+    """Tidies a name. A `ValueError` completes the sentence "the name ..."."""
     name = tidy(text, MAX_NAME_LENGTH)
     if is_player_id(name):
         # A caller is shown the cards of the player whose id they bear.

@@ -1,1 +1,1 @@
-"""From the log to its consumers, by Kafka or directly."""
+"""Carries the log's events to its consumers, by Kafka or directly."""

@@ -1,4 +1,4 @@
-"""How to reach Kafka."""
+"""Reads from the settings how to reach Kafka."""
 
 import ssl
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ class Broker:
 
     @property
     def client_options(self) -> dict[str, Any]:
-        """For any of aiokafka's clients."""
+        """Returns the options that any of aiokafka's clients takes."""
         transport = "SSL" if self.tls else "PLAINTEXT"
         options = {
             "bootstrap_servers": self.bootstrap,
@@ -37,7 +37,7 @@ class Broker:
 
 
 def broker_of(settings: StatefulSettings) -> Broker | None:
-    """None for the direct feed."""
+    """Returns the broker that the settings name, or None for the direct feed."""
     if not settings.kafka_bootstrap:
         return None
     files = settings.kafka_tls_ca, settings.kafka_tls_cert, settings.kafka_tls_key

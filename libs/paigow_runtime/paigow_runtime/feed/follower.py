@@ -53,10 +53,10 @@ _MOVE_CURSORS = """
 
 
 class Projection(Protocol):
-    """What a consumer builds from the log."""
+    """A projection is what a consumer builds from the log."""
 
     def objection(self, event: Event) -> str | None:
-        """Why an event must wait for an operator, with all that follow it at its table."""
+        """Says why an event, and all after it at its table, must wait for an operator."""
 
     async def apply(self, connection: Connection, events: Sequence[Event]) -> None:
         """Writes events of many tables, each table's in order, in the caller's transaction."""
@@ -83,7 +83,7 @@ class Follower:
         self._connections_at_epoch = 0
 
     async def take_records(self, records: Iterable[Record]) -> None:
-        """Safe to repeat. Once it returns, the records' offsets may be committed."""
+        """Applies Kafka's records, and is safe to repeat. Their offsets may then be committed."""
         runs = await self._trusted(records)
         gaps: dict[str, int] = {}
         for batch in _batches(runs):
@@ -95,14 +95,14 @@ class Follower:
         await self.catch_up(gaps)
 
     async def behind(self, goals: Mapping[str, int], *, held_too: bool = False) -> dict[str, int]:
-        """How far the cursor has got, for each table at which it is short of its goal."""
+        """Returns how far the cursor has got, for each table at which it is short of its goal."""
         if not goals:
             return {}
         rows = await self._database.fetch(_BEHIND, list(goals), list(goals.values()), held_too)
         return {row["table_id"]: row["seq"] for row in rows}
 
     async def retry_holds(self) -> None:
-        """An upgrade may have taught this service an event that it had stopped at."""
+        """Tries the held tables again, since an upgrade may have taught this service an event."""
         rows = await self._database.fetch("SELECT * FROM cursors WHERE hold IS NOT NULL")
         await self.catch_up({row["table_id"]: LOG_END for row in rows}, retry_held=True)
 
@@ -123,7 +123,7 @@ class Follower:
                     behind.append(run.table_id)
 
     async def release(self, table_id: str, seq: int, by: str) -> bool:
-        """Overrules the objection to one event. False if nothing was held there."""
+        """Overrules the objection to one event. Returns False if nothing was held there."""
         await self._database.execute(
             """
             INSERT INTO releases (table_id, seq, hold, released_by)
@@ -131,7 +131,9 @@ class Follower:
             WHERE table_id = $1 AND seq + 1 = $2 AND hold IS NOT NULL
             ON CONFLICT DO NOTHING
             """,
-            *(table_id, seq, by),
+            table_id,
+            seq,
+            by,
         )
         query = "SELECT true FROM releases WHERE table_id = $1 AND seq = $2"
         if not await self._database.fetchval(query, table_id, seq):
@@ -164,7 +166,7 @@ class Follower:
         self._connections_at_epoch = connections
 
     async def _require_same_epoch(self) -> None:
-        """No connection outlives a restore, so only a new one can be to another history."""
+        """Checks the epoch after each new connection, since no connection outlives a restore."""
         if self._database.connections_opened != self._connections_at_epoch:
             trusted = self._epoch
             await self._learn_epoch()
@@ -211,7 +213,7 @@ class Follower:
         return cursors
 
     def _advance(self, cursor: _Cursor, run: EventRun, refusal: str | None) -> list[Event]:
-        """The run's events that come next, up to any that must be held."""
+        """Moves the cursor over the run's next events, up to any to be held, and returns them."""
         seen = cursor.seq + 1 - run.first_seq
         events: list[Event] = []
         for encoded in run.events[seen:] if seen >= 0 else ():

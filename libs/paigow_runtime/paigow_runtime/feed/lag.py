@@ -1,4 +1,4 @@
-"""How far a consumer is behind the log. Kafka's offsets would not show a lost record."""
+"""Measures how far a consumer is behind the log. Kafka's offsets would not show a lost record."""
 
 import time
 
@@ -22,7 +22,7 @@ _HELD = Gauge("paigow_quarantined_tables", "Tables that wait for an operator.", 
 
 
 class Lag:
-    """Quarantined tables are counted apart, so that one of them does not hide a real lag."""
+    """Sets the lag's gauges. Quarantined tables count apart, so that none hides a real lag."""
 
     def __init__(self, consumer: str, database: Database, follower: Follower) -> None:
         self._consumer = consumer
@@ -32,7 +32,7 @@ class Lag:
         self._since_ms = now_ms() - FIRST_LOOK_BACK_MS
         self._heads: dict[str, int] = {}
         self._awaited: dict[str, tuple[int, float]] = {}
-        """For each table that is behind, an event that it lacks and when that was first seen."""
+        """Each table that is behind has an event that it lacks, and when that was first seen."""
 
     async def measure(self) -> None:
         query = "SELECT count(*) FROM cursors WHERE hold IS NOT NULL"

@@ -1,4 +1,4 @@
-"""Kafka records: a run of one table's events, sealed so that the broker need not be trusted."""
+"""Seals a run of one table's events in a Kafka record, so that the broker need not be trusted."""
 
 import hmac
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ def sealed_record(run: EventRun, keys: Keyring) -> Record:
 
 
 def opened_record(record: Record, keys: Keyring) -> EventRun | None:
-    """None unless the table service wrote it."""
+    """Returns a record's events, or None unless the table service wrote it."""
     seal = dict(record.headers or ()).get(SEAL_HEADER) or b""
     value = record.value or b""
     if any(hmac.compare_digest(seal, _seal(key, value)) for key in keys.keys.values()):

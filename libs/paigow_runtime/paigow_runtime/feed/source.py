@@ -1,4 +1,4 @@
-"""The log itself, as the table service serves it to consumers."""
+"""Reads the log itself, as the table service serves it to consumers."""
 
 from collections.abc import AsyncIterator
 from typing import Protocol
@@ -28,7 +28,7 @@ class TableServiceSource:
 
 
 async def changed_heads(source: Source, since_ms: int) -> AsyncIterator[tuple[int, dict[str, int]]]:
-    """For each page, the log's clock and each table's last seq. There is always one page."""
+    """Yields the log's clock and each table's last seq, by pages. There is at least one page."""
     request = ListHeadsRequest(changed_since_ms=since_ms)
     while True:
         page = await source.list_heads(request)

@@ -22,7 +22,7 @@ FULL_SWEEP_SECONDS = 600.0
 HOLDS_SECONDS = 10.0
 # A head is stamped when its statement starts, and seen only when that has committed.
 COMMIT_MARGIN_MS = 15_000
-# Anything older, the sweep has taken.
+# The sweep has taken anything older.
 LATEST_MS = 30_000
 
 

@@ -1,4 +1,4 @@
-"""The Kafka topic, made by whichever service needs it first."""
+"""Makes the Kafka topic, in whichever service needs it first."""
 
 import contextlib
 from collections.abc import Iterator

@@ -22,12 +22,12 @@ _MARK = re.compile(rb"([0-9]{1,18}) (00-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2})")
 
 class Mark(NamedTuple):
     seq: int
-    """Of a traced command's last event."""
+    """This is the seq of a traced command's last event."""
     traceparent: str
 
 
 def place(table_id: str, seq: int) -> dict[str, str | int]:
-    """A span's attributes for an event."""
+    """Returns a span's attributes for an event."""
     return {"paigow.table": table_id, "paigow.seq": seq}
 
 

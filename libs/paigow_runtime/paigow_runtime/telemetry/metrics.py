@@ -31,7 +31,7 @@ class CallMeter:
             _REFUSALS.labels(method, reason.name)
 
     def answered(self, began: float) -> None:
-        """`began` is from `perf_counter`."""
+        """Records the time that a call took. `began` is from `perf_counter`."""
         self._observe(perf_counter() - began)
 
     def refused(self, reason: Reason) -> None:

@@ -14,7 +14,7 @@ from paigow_runtime.telemetry import metrics
 
 log = logging.getLogger(__name__)
 
-# Under Prometheus's default limit of 10 s, so that an outage does not hide the other metrics.
+# This is under Prometheus's default of 10 s, so that an outage does not hide the other metrics.
 LOOK_UP_SECONDS = 4.0
 
 

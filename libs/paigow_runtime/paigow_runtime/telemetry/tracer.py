@@ -24,7 +24,9 @@ _W3C = TraceContextTextMapPropagator()
 class Tracer:
     def __init__(self, service: str, instance: str, endpoint: str, ratio: float) -> None:
         # A collector that is away is no fault of this service.
-        logging.getLogger("opentelemetry.exporter.otlp.proto.grpc.exporter").addFilter(_no_error)
+        logging.getLogger("opentelemetry.exporter.otlp.proto.grpc.exporter").addFilter(
+            _demote_to_warning
+        )
         names = {"service.name": f"paigow-{service}", "service.instance.id": instance}
         self._provider = TracerProvider(ParentBasedTraceIdRatio(ratio), Resource.create(names))
         self._provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(endpoint)))
@@ -32,7 +34,7 @@ class Tracer:
 
     @contextlib.contextmanager
     def call(self, method: str, parent: str) -> Iterator[None]:
-        """A span for a call being handled. Its request stays out: it may hold cards."""
+        """Opens a span for a call being handled. Its request stays out: it may hold cards."""
         attributes = {"rpc.system": "grpc", "rpc.method": method}
         with self.span(method, parent, "server", attributes) as traceparent:
             token = current.set(traceparent)
@@ -61,7 +63,7 @@ class Tracer:
     def record(
         self, name: str, parent: str, kind: str, began_ns: int, attributes: Attributes
     ) -> str:
-        """A span that ends now. One commit or record serves many traces, and each gets its own."""
+        """Records a span that ends now. Each trace that a commit or record serves gets one."""
         with self.span(name, parent, kind, attributes, began_ns) as traceparent:
             return traceparent
 
@@ -75,6 +77,6 @@ def _traceparent(span: Span) -> str:
     return carrier.get(HEADER, "")
 
 
-def _no_error(record: logging.LogRecord) -> bool:
+def _demote_to_warning(record: logging.LogRecord) -> bool:
     record.levelno, record.levelname = logging.WARNING, "WARNING"
     return True

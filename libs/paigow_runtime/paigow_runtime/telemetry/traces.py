@@ -1,4 +1,4 @@
-"""Traces. While they are off, OpenTelemetry is not imported and no handler is wrapped.
+"""Turns traces on. While they are off, OpenTelemetry is not imported and no handler is wrapped.
 
 A span is known outside this package only by its W3C `traceparent`, which is "" for none.
 """
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 HEADER = "traceparent"
 
 current: ContextVar[str] = ContextVar("traceparent", default="")
-"""The span of the call that is being handled."""
+"""This is the span of the call that is being handled."""
 
 
 def tracer_of(service: str, settings: Settings) -> "Tracer | None":
@@ -26,7 +26,7 @@ def tracer_of(service: str, settings: Settings) -> "Tracer | None":
 
 
 def headers() -> tuple[tuple[str, str], ...]:
-    """For a call that passes on the one being handled."""
+    """Returns the headers for a call that passes on the one being handled."""
     parent = current.get()
     return ((HEADER, parent),) if parent else ()
 
