@@ -104,7 +104,9 @@ class Room:
         self._credential = ((CREDENTIAL, load_keyring(stack.keys_dir, "service").current.hex()),)
         token = issue_token(
             load_keyring(stack.keys_dir, "token"),
-            *("player", _player_id(0), TOKEN_SECONDS),
+            "player",
+            _player_id(0),
+            TOKEN_SECONDS,
             session_id="benchmark",
         )
         self._veteran = client.with_token(token)

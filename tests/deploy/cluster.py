@@ -55,7 +55,8 @@ class Cluster:
     async def run(self, name, *arguments, stdin="", check=True):
         """The exit status of helm or kubectl, and all that it printed."""
         process = await asyncio.create_subprocess_exec(
-            *(program(name), *map(str, arguments)),
+            program(name),
+            *map(str, arguments),
             env={"HOME": str(self.folder), "KUBECONFIG": str(self.kubeconfig)},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -114,16 +115,26 @@ async def control_plane(folder):
             cleanup.callback(process.kill)
 
         start(
-            *(etcd, "--unsafe-no-fsync", f"--listen-peer-urls={peer}"),
-            *(f"--listen-client-urls={store}", f"--advertise-client-urls={store}"),
+            etcd,
+            "--unsafe-no-fsync",
+            f"--listen-peer-urls={peer}",
+            f"--listen-client-urls={store}",
+            f"--advertise-client-urls={store}",
         )
         start(
-            *(api_server, f"--etcd-servers={store}", f"--secure-port={cluster.port}"),
-            *("--bind-address=127.0.0.1", "--advertise-address=127.0.0.1"),
-            *(f"--tls-cert-file={certificate}", f"--tls-private-key-file={key}"),
-            *("--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.0.0.0/24"),
-            *("--token-auth-file=tokens.csv", "--authorization-mode=RBAC"),
-            *("--service-account-key-file=accounts.key", f"--service-account-issuer={url}"),
+            api_server,
+            f"--etcd-servers={store}",
+            f"--secure-port={cluster.port}",
+            "--bind-address=127.0.0.1",
+            "--advertise-address=127.0.0.1",
+            f"--tls-cert-file={certificate}",
+            f"--tls-private-key-file={key}",
+            "--endpoint-reconciler-type=none",
+            "--service-cluster-ip-range=10.0.0.0/24",
+            "--token-auth-file=tokens.csv",
+            "--authorization-mode=RBAC",
+            "--service-account-key-file=accounts.key",
+            f"--service-account-issuer={url}",
             "--service-account-signing-key-file=accounts.key",
         )
         tls = ssl.create_default_context(cafile=cluster.authority.path)
@@ -136,12 +147,12 @@ async def control_plane(folder):
         )
         await eventually(cluster.is_ready, timeout=120)
         start(
-            *(controllers, f"--kubeconfig={cluster.kubeconfig}", f"--controllers={CONTROLLERS}"),
-            *(
-                "--leader-elect=false",
-                "--secure-port=0",
-                f"--root-ca-file={cluster.authority.path}",
-            ),
+            controllers,
+            f"--kubeconfig={cluster.kubeconfig}",
+            f"--controllers={CONTROLLERS}",
+            "--leader-elect=false",
+            "--secure-port=0",
+            f"--root-ca-file={cluster.authority.path}",
         )
         yield cluster
 

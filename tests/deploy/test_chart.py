@@ -15,7 +15,8 @@ from paigow_runtime.settings import PREFIX, load_settings
 from paigow_settlement.settings import SettlementSettings
 from paigow_table.settings import TableSettings
 from paigow_tools import cli
-from paigow_tools.install.migration import PASSWORD_VARIABLES, ServerSettings
+from paigow_tools.install.migration import PASSWORD_VARIABLES
+from paigow_tools.install.servers import ServerSettings
 from tests.deploy.cluster import CHART, EXAMPLES, ROOT, helm_offline, render
 
 TRIAL = "--set=trial.enabled=true"

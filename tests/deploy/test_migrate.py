@@ -86,7 +86,12 @@ async def test_each_mistake_is_named(place, monkeypatch):
 
 async def test_a_service_that_is_still_waiting_stops_when_asked(place):
     service = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "paigow_tools", "serve", "table", "--after-migrate"),
+        sys.executable,
+        "-m",
+        "paigow_tools",
+        "serve",
+        "table",
+        "--after-migrate",
         stderr=subprocess.PIPE,
     )
     line = await service.stderr.readline()

@@ -260,7 +260,13 @@ async def test_the_statement_explains_every_chip_and_the_leaderboard_has_no_bots
     request = settlement_pb2.GetStatementRequest(page_size=2)
     lines = [line async for line in ann.paged(client.settlement.GetStatement, request, "lines")]
     assert [settlement_pb2.EntryKind.Name(line.kind)[11:] for line in reversed(lines)] == [
-        *("STARTING_CHIPS", "BUY_IN", "TO_STACK", "ROUND", "ROUND", "ROUND", "CASH_OUT")
+        "STARTING_CHIPS",
+        "BUY_IN",
+        "TO_STACK",
+        "ROUND",
+        "ROUND",
+        "ROUND",
+        "CASH_OUT",
     ]
     assert [line.round_reference for line in lines if line.round_reference] == references[::-1]
     assert sum(line.wallet_change for line in lines) == balance.wallet

@@ -15,7 +15,7 @@ from paigow_api import Client, Reason
 from paigow_api.v1.events_pb2 import VOID_CAUSE_LOST_KEY, VOID_CAUSE_RESTORE
 from paigow_runtime import keys as key_files
 from paigow_runtime.keys import ensure_keys, load_keyring
-from paigow_tools.backup.catalog import SCHEMAS
+from paigow_tools.schemas import SCHEMAS
 from paigow_tools.stack import Stack, StackError, roles
 from paigow_tools.stack.data_folder import DataFolder
 from tests.support.checkout import TESTS

@@ -1,4 +1,4 @@
-"""A backup file: a zip of a manifest, the key files, and each table's rows as COPY writes them."""
+"""Reads and writes a backup: a zip of a manifest, the key files and each table's COPY rows."""
 
 import zipfile
 import zlib
@@ -16,7 +16,7 @@ VERSION = 1
 CHUNK_BYTES = 1 << 20
 MAX_SMALL_MEMBER_BYTES = 1 << 20
 ZIP_MAGIC = b"PK\x03\x04"
-# All that zipfile raises for bytes that it did not write.
+# zipfile raises any of these for bytes that it did not write.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
@@ -59,7 +59,7 @@ def create(file: IO[bytes]) -> zipfile.ZipFile:
 
 
 class Backup:
-    """An open backup, every byte of which has been checked."""
+    """Reads an open backup, after checking every byte of it."""
 
     def __init__(self, path: Path, archive: zipfile.ZipFile) -> None:
         self.path = path

@@ -1,13 +1,10 @@
-"""What the services' schemas hold, as Postgres itself tells it."""
+"""Asks Postgres's own catalogue what the services' schemas hold."""
 
 from graphlib import TopologicalSorter
 
+from paigow_runtime.database import Connection
 from paigow_tools.backup.archive import BackupError
-from paigow_tools.backup.site import Connection
-from paigow_tools.stack.roles import SERVICES_WITH_DATA
-
-SCHEMAS = tuple(f"paigow_{service}" for service in SERVICES_WITH_DATA)
-LOBBY, TABLE, SETTLEMENT = "paigow_lobby", "paigow_table", "paigow_settlement"
+from paigow_tools.schemas import SCHEMAS
 
 _TABLES = """
     SELECT c.relname::text, ARRAY(
@@ -28,7 +25,7 @@ def quoted(*names: str) -> str:
 
 
 async def tables_of(connection: Connection, schema: str) -> dict[str, list[str]]:
-    """Their columns. A table comes after those that it refers to; unlogged ones are left out."""
+    """Returns each logged table's columns. A table comes after those that it refers to."""
     rows = await connection.fetch(_TABLES, schema)
     columns = {name: names for name, names, _ in rows}
     order = TopologicalSorter({name: parents for name, _, parents in rows}).static_order()

@@ -1,15 +1,19 @@
 """Writes a backup: all three schemas as they were at one moment, and the keys."""
 
+import os
 import zipfile
 from pathlib import Path
 from typing import IO
 
+from paigow_runtime.database import Connection, enter_schema
+from paigow_runtime.files import atomic_file
 from paigow_runtime.keys import SECRET_RINGS, load_keyring
-from paigow_table.store.dealer_keys import check_dealer_keys
+from paigow_table import ops as table_service
 from paigow_tools.backup import archive, catalog
-from paigow_tools.backup.archive import Manifest, Rows, Schema
-from paigow_tools.backup.catalog import SCHEMAS, TABLE, quoted
-from paigow_tools.backup.site import Connection
+from paigow_tools.backup.archive import BackupError, Manifest, Rows, Schema
+from paigow_tools.backup.catalog import quoted
+from paigow_tools.backup.site import Site
+from paigow_tools.schemas import SCHEMAS
 
 _SEQUENCES = """
     SELECT sequencename::text, pg_sequence_last_value(format('%I.%I', schemaname, sequencename))
@@ -17,17 +21,40 @@ _SEQUENCES = """
 """
 
 
-async def dump(connection: Connection, keys: Path, file: IO[bytes]) -> Manifest:
+async def save_as(site: Site, path: Path) -> Manifest:
+    """Saves a new file that only its owner can read. It has its name only once it is whole."""
+    _require_new(path)
+    with atomic_file(path, _rename_as_new) as file:
+        return await save(site, file)
+
+
+async def save(site: Site, file: IO[bytes]) -> Manifest:
+    async with site.reading() as connection:
+        return await _dump(connection, site.keys, file)
+
+
+def _rename_as_new(draft: Path, path: Path) -> None:
+    # A hard link would need no check, but many a backup's disk has none.
+    _require_new(path)
+    draft.rename(path)
+
+
+def _require_new(path: Path) -> None:
+    if os.path.lexists(path):
+        raise BackupError(f"{path} exists, and a backup replaces nothing: choose a name")
+
+
+async def _dump(connection: Connection, keys: Path, file: IO[bytes]) -> Manifest:
     await catalog.require_a_game(connection)
     tables = [quoted(s, table) for s in SCHEMAS for table in await catalog.tables_of(connection, s)]
     async with connection.transaction(isolation="repeatable_read", readonly=True):
-        # Before the snapshot, in which a table that a migration then rewrote would look empty.
+        # This precedes the snapshot, in which a table that a migration rewrote would look empty.
         await connection.execute(f"LOCK {', '.join(tables)} IN ACCESS SHARE MODE")
         taken_at = await connection.fetchval("SELECT statement_timestamp()")
-        # The keys after the snapshot, so that none that it needs is newer than they are.
+        # The keys are read after the snapshot, so that they include all that it needs.
         rings = {name: load_keyring(keys, name) for name in SECRET_RINGS}
-        used = await connection.fetch(f"SELECT key_id FROM {TABLE}.dealer_keys")
-        check_dealer_keys([row[0] for row in used], rings["dealer"])
+        log = await enter_schema(connection, table_service.SCHEMA)
+        await table_service.check_dealer_keys(log, rings["dealer"])
         with archive.create(file) as zipped:
             for name in rings:
                 zipped.writestr(archive.key_member(name), (keys / f"{name}.json").read_bytes())
@@ -38,7 +65,7 @@ async def dump(connection: Connection, keys: Path, file: IO[bytes]) -> Manifest:
                 schemas={name: await _dump_schema(connection, name, zipped) for name in SCHEMAS},
                 keys=list(rings),
             )
-            # Last, so that a backup that failed halfway has none.
+            # It comes last, so that a backup that failed halfway has none.
             zipped.writestr(archive.MANIFEST, manifest.model_dump_json(indent=1))
     return manifest
 

@@ -4,35 +4,35 @@ The backup holds no SQL. Each schema is made by the migrations that it then had,
 so that owners, rights and triggers are those of any other installation.
 """
 
-from importlib import import_module
-from pathlib import Path
-
 import asyncpg
 
+from paigow_lobby import ops as lobby
+from paigow_runtime.database import Connection, Database, enter_schema
 from paigow_runtime.migrate import migrate, migration_files
+from paigow_settlement import ops as settlement
+from paigow_table import ops as table_service
 from paigow_tools.backup import catalog
 from paigow_tools.backup.archive import Backup, BackupError, Rows, rows_member
-from paigow_tools.backup.catalog import LOBBY, SCHEMAS, SETTLEMENT, TABLE, quoted
-from paigow_tools.backup.site import Connection
+from paigow_tools.backup.catalog import quoted
+from paigow_tools.schemas import MIGRATIONS, SCHEMAS
 from paigow_tools.stack.messages import one_line, say
 
-# A game that has none of these has only been set up, and holds nothing of anyone's.
-_SIGNS_OF_PLAY = ((LOBBY, "players"), (TABLE, "heads"), (SETTLEMENT, "entries"))
+# A game that has no row in these has only been set up, and holds nothing of anyone's.
+_SIGNS_OF_PLAY = (
+    (lobby.SCHEMA, lobby.SIGN_OF_PLAY),
+    (table_service.SCHEMA, "heads"),
+    (settlement.SCHEMA, settlement.SIGN_OF_PLAY),
+)
 _ALWAYS_TRIGGERS = """
     SELECT tgname FROM pg_trigger WHERE tgrelid = $1::text::regclass AND tgenabled = 'A'
 """
-
-
-def migrations_of(schema: str) -> dict[str, Path]:
-    folders: dict[str, Path] = import_module(f"{schema}.ops").MIGRATIONS
-    return folders
 
 
 def require_loadable(backup: Backup) -> None:
     for schema in SCHEMAS:
         if schema not in backup.manifest.schemas:
             raise backup.damaged(f"it lacks the schema {schema}")
-        known = {part: migration_files(folder) for part, folder in migrations_of(schema).items()}
+        known = {part: migration_files(folder) for part, folder in MIGRATIONS[schema].items()}
         for part, numbers in backup.manifest.schemas[schema].migrations.items():
             if unknown := set(numbers) - known.get(part, {}).keys():
                 raise BackupError(
@@ -55,7 +55,7 @@ async def load(connection: Connection, backup: Backup) -> None:
         schema = backup.manifest.schemas[name]
         await _empty_schema(connection, name)
         await act_as_owner(connection, name)
-        await migrate(connection, name, migrations_of(name), only=schema.migrations)
+        await migrate(connection, name, MIGRATIONS[name], only=schema.migrations)
         tables = await catalog.tables_of(connection, name)
         del tables["migrations"]
         for table in sorted(schema.tables.keys() - tables.keys()):
@@ -69,13 +69,15 @@ async def load(connection: Connection, backup: Backup) -> None:
         await connection.execute("RESET ROLE")
 
 
-async def act_as_owner(connection: Connection, schema: str) -> None:
+async def act_as_owner(connection: Connection, schema: str) -> Database:
+    """Enters a schema as the role that owns it, for the rest of the transaction."""
     owner = await catalog.owner_of(connection, schema) or ""
-    await connection.execute(f"SET LOCAL ROLE {quoted(owner)}; SET LOCAL search_path = {schema}")
+    await connection.execute(f"SET LOCAL ROLE {quoted(owner)}")
+    return await enter_schema(connection, schema)
 
 
 async def _empty_schema(connection: Connection, schema: str) -> None:
-    """It keeps its owner. A new one goes to the role of its name, if there is one."""
+    """Makes a schema anew, for its old owner, or else for the role of its name if there is one."""
     owner = await catalog.owner_of(connection, schema) or await connection.fetchval(
         "SELECT rolname::text FROM pg_roles WHERE rolname = $1", schema
     )

@@ -1,4 +1,4 @@
-"""The three ways back into play. Each is one transaction, so a failure changes no data."""
+"""Brings a game back into play, in three ways. Each is one transaction: all of it, or nothing."""
 
 import contextlib
 from collections.abc import AsyncIterator, Iterator, Sequence
@@ -6,50 +6,42 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from paigow_runtime.database import Database
+from paigow_lobby import ops as lobby
+from paigow_runtime.database import Connection, Database
 from paigow_runtime.keys import Keyring, ensure_keys, load_keyring
 from paigow_runtime.migrate import migrate
 from paigow_runtime.outages import Outage
-from paigow_table.domain.evolve import UnknownEvent
-from paigow_table.engine.dealer_resets import Resets
-from paigow_table.engine.snapshots import BrokenLog
-from paigow_table.store.dealer_keys import give_up_lost_keys, require_dealer_keys
-from paigow_table.store.epochs import begin_epoch
+from paigow_table import ops as table_service
 from paigow_tools.backup import catalog
 from paigow_tools.backup.archive import Backup, BackupError
-from paigow_tools.backup.catalog import LOBBY, SCHEMAS, TABLE
-from paigow_tools.backup.key_files import plan_keys
-from paigow_tools.backup.load import (
-    act_as_owner,
-    holds_a_game,
-    load,
-    migrations_of,
-    require_loadable,
-)
-from paigow_tools.backup.site import Connection, Site
+from paigow_tools.backup.key_files import plan_keys, saved_rings
+from paigow_tools.backup.load import act_as_owner, holds_a_game, load, require_loadable
+from paigow_tools.backup.site import Site
+from paigow_tools.schemas import MIGRATIONS, SCHEMAS
 
 _SERVICES_CONNECTED = """
     SELECT DISTINCT application_name FROM pg_stat_activity
     WHERE datname = current_database() AND application_name = ANY($1) ORDER BY 1
 """
-# A sign-out or a new password may be among what was lost. A guest has no other way back in.
-_SIGN_OUT_ACCOUNTS = """
-    UPDATE sessions SET ended = true
-    WHERE NOT ended AND player_id IN (SELECT player_id FROM players WHERE password_hash IS NOT NULL)
-"""
 
 
 class Recovery(NamedTuple):
-    resets: Resets
+    resets: table_service.Resets
     sessions_ended: int = 0
     keys_set_aside: Path | None = None
     lost_keys: tuple[str, ...] = ()
 
 
+def check(backup: Backup) -> None:
+    """Raises `BackupError` unless this release could restore the backup. It changes nothing."""
+    require_loadable(backup)
+    saved_rings(backup)
+
+
 async def restore(site: Site, backup: Backup, *, replace: bool) -> Recovery:
     require_loadable(backup)
     keys = plan_keys(backup, site.keys)
-    async with site.changing(may_be_new=True) as connection, _alone(connection):
+    async with site.changing(may_be_new=True) as connection, _with_services_stopped(connection):
         if not replace and await holds_a_game(connection):
             raise BackupError("the database already holds a game: --replace discards it for good")
         if not replace and keys.foreign:
@@ -58,51 +50,59 @@ async def restore(site: Site, backup: Backup, *, replace: bool) -> Recovery:
                 "--replace sets it aside"
             )
         await load(connection, backup)
-        recovery = await _begin_anew(connection, keys.rings["dealer"], backup.manifest.taken_at)
-        # Before the commit: keys without their data are harmless, and data without its keys is not.
+        recovery = await _begin_epoch(connection, keys.rings["dealer"], backup.manifest.taken_at)
+        # This precedes the commit, since keys without their data are harmless and not the reverse.
         with _writing_keys(site.keys):
             return recovery._replace(keys_set_aside=keys.carry_out())
 
 
 async def draw_new_epoch(site: Site) -> Recovery:
-    async with site.changing() as connection, _alone(connection):
+    async with site.changing() as connection, _with_services_stopped(connection):
         await catalog.require_a_game(connection)
-        return await _begin_anew(connection, load_keyring(site.keys, "dealer"), None)
+        return await _begin_epoch(connection, load_keyring(site.keys, "dealer"), None)
 
 
 async def give_up_dealer_key(site: Site) -> Recovery:
-    async with site.changing() as connection, _alone(connection, [TABLE]):
+    async with (
+        site.changing() as connection,
+        _with_services_stopped(connection, [table_service.SCHEMA]),
+    ):
         await catalog.require_a_game(connection)
         if not (site.keys / "dealer.json").exists():
             with _writing_keys(site.keys):
                 ensure_keys(site.keys)
         ring = load_keyring(site.keys, "dealer")
-        database = await _up_to_date(connection, TABLE)
-        lost, resets = await give_up_lost_keys(database, ring)
+        database = await _migrated(connection, table_service.SCHEMA)
+        lost, resets = await table_service.give_up_lost_keys(database, ring)
         if not lost:
             raise BackupError("dealer.json has every key that the database needs: none is lost")
-        await require_dealer_keys(database, ring)
+        await table_service.require_dealer_keys(database, ring)
         return Recovery(resets, lost_keys=tuple(lost))
 
 
-async def _begin_anew(connection: Connection, ring: Keyring, kept: datetime | None) -> Recovery:
-    database = await _up_to_date(connection, TABLE)
-    await require_dealer_keys(database, ring)
-    resets = await begin_epoch(database, ring, kept)
-    await act_as_owner(connection, LOBBY)
-    status = await connection.execute(_SIGN_OUT_ACCOUNTS)
-    return Recovery(resets, sessions_ended=int(status.split()[-1]))
+async def _begin_epoch(
+    connection: Connection, ring: Keyring, kept_until: datetime | None
+) -> Recovery:
+    database = await _migrated(connection, table_service.SCHEMA)
+    await table_service.require_dealer_keys(database, ring)
+    resets = await table_service.begin_epoch(database, ring, kept_until)
+    # A sign-out or a new password may be among what was lost.
+    ended = await lobby.sign_out_accounts(await act_as_owner(connection, lobby.SCHEMA))
+    return Recovery(resets, sessions_ended=ended)
 
 
 @contextlib.asynccontextmanager
-async def _alone(connection: Connection, schemas: Sequence[str] = SCHEMAS) -> AsyncIterator[None]:
+async def _with_services_stopped(
+    connection: Connection, schemas: Sequence[str] = SCHEMAS
+) -> AsyncIterator[None]:
+    """Runs a transaction that commits only if no service of these schemas is connected."""
     await _require_stopped(connection, schemas)
     try:
         async with connection.transaction():
             yield
             await connection.execute("SELECT pg_stat_clear_snapshot()")
             await _require_stopped(connection, schemas)
-    except (BrokenLog, UnknownEvent, Outage) as error:
+    except (table_service.BrokenLog, table_service.UnknownEvent, Outage) as error:
         raise BackupError(f"cannot go on, and no data was changed: {error}") from None
 
 
@@ -112,10 +112,10 @@ async def _require_stopped(connection: Connection, schemas: Sequence[str]) -> No
         raise BackupError(f"services are using this database ({names}): stop all their replicas")
 
 
-async def _up_to_date(connection: Connection, schema: str) -> Database:
-    await act_as_owner(connection, schema)
-    await migrate(connection, schema, migrations_of(schema))
-    return Database(connection)
+async def _migrated(connection: Connection, schema: str) -> Database:
+    database = await act_as_owner(connection, schema)
+    await migrate(connection, schema, MIGRATIONS[schema])
+    return database
 
 
 @contextlib.contextmanager

@@ -1,24 +1,19 @@
-"""Where a game is kept: a data folder, or any Postgres and a folder of keys."""
+"""Connects to a game where it is kept: a data folder, or any Postgres and a folder of keys."""
 
 import contextlib
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
 
 import asyncpg
 
+from paigow_runtime.database import UNREADABLE_URL, URL_FORM, Connection, connected
 from paigow_tools.backup.archive import BackupError
 from paigow_tools.stack import roles, running_stack
 from paigow_tools.stack.data_folder import DataFolder
 from paigow_tools.stack.messages import one_line
 from paigow_tools.stack.postgres import Postgres, has_cluster, url_of_running
 from paigow_tools.stack.stack import role_secret
-
-if TYPE_CHECKING:
-    Connection: TypeAlias = asyncpg.Connection[asyncpg.Record]
-else:
-    Connection = asyncpg.Connection
 
 CONNECT_SECONDS = 15
 # Rows then read the same on any server, and none of its time limits cuts a long copy short.
@@ -32,13 +27,13 @@ _SESSION = """
 class Site:
     keys: Path
     data: Path | None
-    """None unless `paigow up` runs this game."""
+    """This is None unless `paigow up` runs this game."""
     url: str | None
-    """None if the database is in the data folder."""
+    """This is None if the database is in the data folder."""
 
     @contextlib.asynccontextmanager
     async def reading(self) -> AsyncIterator[Connection]:
-        """The game may be running."""
+        """Connects to a game that may be running."""
         async with contextlib.AsyncExitStack() as cleanup:
             url = self.url
             if url is None:
@@ -52,7 +47,7 @@ class Site:
 
     @contextlib.asynccontextmanager
     async def changing(self, *, may_be_new: bool = False) -> AsyncIterator[Connection]:
-        """A data folder is held meanwhile, so that no stack starts on it."""
+        """Connects to a game and holds its data folder, so that no stack starts on it."""
         if self.url is None and not may_be_new:
             self._folder_with_a_game()
         async with contextlib.AsyncExitStack() as cleanup:
@@ -80,23 +75,22 @@ async def _start_postgres(folder: DataFolder, cleanup: contextlib.AsyncExitStack
 @contextlib.asynccontextmanager
 async def _connected(url: str) -> AsyncIterator[Connection]:
     try:
-        # No cache of statements: one text means another table under another search path.
-        connection = await asyncpg.connect(url, timeout=CONNECT_SECONDS, statement_cache_size=0)
-    except (ValueError, IndexError, OverflowError):
-        # The parser's own message can quote the password.
-        raise BackupError(
-            "the database's URL must look like postgresql://user:password@host:port/database"
-        ) from None
-    except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
-        raise BackupError(f"cannot connect to the database: {one_line(error)}") from None
-    try:
-        await connection.execute(_SESSION)
-        yield connection
+        # Statements are not cached, since one text means another table under another search path.
+        async with connected(
+            url, _explain, timeout=CONNECT_SECONDS, statement_cache_size=0
+        ) as connection:
+            await connection.execute(_SESSION)
+            yield connection
     except asyncpg.InsufficientPrivilegeError as error:
         raise BackupError(
             f"{one_line(error)}: connect as a user who has the rights of all three services' roles"
         ) from None
     except (asyncpg.PostgresError, asyncpg.InterfaceError) as error:
         raise BackupError(f"the database failed: {one_line(error)}") from None
-    finally:
-        connection.terminate()
+
+
+def _explain(error: Exception) -> None:
+    if isinstance(error, UNREADABLE_URL):
+        raise BackupError(f"the database's URL must look like {URL_FORM}") from None
+    if isinstance(error, OSError | asyncpg.PostgresError | asyncpg.InterfaceError):
+        raise BackupError(f"cannot connect to the database: {one_line(error)}") from None

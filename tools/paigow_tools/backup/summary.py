@@ -1,8 +1,10 @@
-"""What a backup holds, in a few figures."""
+"""Sums up a backup in a few figures, from its manifest."""
 
-from paigow_tools.audit.findings import counted
+from paigow_lobby import ops as lobby
+from paigow_settlement import ops as settlement
+from paigow_table import ops as table_service
 from paigow_tools.backup.archive import Manifest
-from paigow_tools.backup.catalog import LOBBY, SETTLEMENT, TABLE
+from paigow_tools.output.text import counted
 
 
 def contents(manifest: Manifest) -> dict[str, object]:
@@ -25,8 +27,8 @@ def _counts(manifest: Manifest) -> dict[str, int]:
         return found.count if found else 0
 
     return {
-        "players": rows(LOBBY, "players"),
-        "tables": rows(TABLE, "heads"),
-        "events": rows(TABLE, "events"),
-        "entries": rows(SETTLEMENT, "entries"),
+        "players": rows(lobby.SCHEMA, "players"),
+        "tables": rows(table_service.SCHEMA, "heads"),
+        "events": rows(table_service.SCHEMA, "events"),
+        "entries": rows(settlement.SCHEMA, "entries"),
     }

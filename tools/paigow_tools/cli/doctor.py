@@ -31,8 +31,8 @@ def command(service: str | None, data: Path | None, as_json: bool) -> None:
     """
     import asyncio
 
-    from paigow_tools.audit.findings import counted, printable
     from paigow_tools.doctor.examine import examine
+    from paigow_tools.output.text import counted, printable
 
     if service and data:
         raise click.UsageError("give a service or --data, not both")

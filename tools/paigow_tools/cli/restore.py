@@ -54,20 +54,17 @@ def command(
 
     from paigow_tools.backup import recovery, summary
     from paigow_tools.backup.archive import open_backup
-    from paigow_tools.backup.key_files import saved_rings
-    from paigow_tools.backup.load import require_loadable
 
     facts: dict[str, object] = {}
     lines: list[str] = []
     done = None
     if file is None:
-        way_on = recovery.draw_new_epoch if new_epoch else recovery.give_up_dealer_key
-        done = asyncio.run(way_on(chosen_site(data, database_url, keys)))
+        recover = recovery.draw_new_epoch if new_epoch else recovery.give_up_dealer_key
+        done = asyncio.run(recover(chosen_site(data, database_url, keys)))
     else:
         with open_backup(file) as backup:
             if check:
-                require_loadable(backup)
-                saved_rings(backup)
+                recovery.check(backup)
             else:
                 site = chosen_site(data, database_url, keys)
                 done = asyncio.run(recovery.restore(site, backup, replace=replace))
@@ -91,7 +88,7 @@ def _facts(done: "Recovery") -> dict[str, object]:
 
 
 def _lines(done: "Recovery") -> list[str]:
-    from paigow_tools.audit.findings import counted
+    from paigow_tools.output.text import counted
 
     epoch, tables, voided = done.resets
     lost = ", ".join(done.lost_keys)

@@ -25,7 +25,7 @@ def command(name: str, after_migrate: bool) -> None:
     if after_migrate and name != "gateway":
         import asyncio
 
-        from paigow_tools.install.migration import wait_for_schema
+        from paigow_tools.install.servers import wait_for_schema
 
         asyncio.run(wait_for_schema(name))
     import_module(f"paigow_{name}.main").main()

@@ -1,4 +1,4 @@
-"""Which checks a service gets, and with whose variables."""
+"""Chooses the checks for each service, and runs them with that service's variables."""
 
 import contextlib
 import os
@@ -20,7 +20,7 @@ from paigow_tools.stack.running import KEYS
 
 
 async def examine(service: str | None, data: Path | None) -> list[Finding]:
-    """A finding that several services share is given once."""
+    """Runs the checks. A finding that several services share is given once."""
     found = list(variables.check_spelling())
     if service:
         found += await _examine_service(service)
@@ -46,7 +46,7 @@ async def _examine_stack(stack: RunningStack) -> list[Finding]:
 
 
 def _services_of(stack: RunningStack) -> Iterator[tuple[str, tuple[dict[str, str], str]]]:
-    """Each one's variables and working folder, as the stack started it."""
+    """Yields each service with its variables and working folder, as the stack started it."""
     for child in psutil.Process(stack.pid).children():
         with contextlib.suppress(psutil.Error):
             *_, verb, service = ("", "", *child.cmdline())
@@ -55,7 +55,7 @@ def _services_of(stack: RunningStack) -> Iterator[tuple[str, tuple[dict[str, str
 
 
 async def _examine_before_start(data: Path) -> list[Finding]:
-    """Only what is set: `paigow up` supplies the rest."""
+    """Checks only what is set, since `paigow up` supplies the rest."""
     given = {name for name in ("keys_dir", "database_url", "kafka_bootstrap") if _is_set(name)}
     found, environment = [], dict(os.environ)
     if not given:
@@ -85,7 +85,7 @@ async def _examine_service(service: str, *, only_what_is_set: bool = False) -> l
     if isinstance(settings, StatefulSettings):
         if "database_url" not in unset:
             url = settings.database_url.get_secret_value()
-            found += [each async for each in check_postgres(url, service, settings.keys_dir)]
+            found += await check_postgres(url, service, settings.keys_dir)
         if settings.kafka_bootstrap or not only_what_is_set:
             found.append(await check_kafka(settings))
     if not only_what_is_set:
@@ -99,7 +99,7 @@ def _is_set(setting: str) -> bool:
 
 @contextlib.contextmanager
 def _variables(environment: Mapping[str, str]) -> Iterator[None]:
-    """Settings, and Postgres's own PG* variables, are read from the process."""
+    """Swaps the process's PAIGOW_* and PG* variables, which settings and asyncpg read there."""
     ours = (PREFIX, "PG")
 
     def use(source: Mapping[str, str]) -> None:

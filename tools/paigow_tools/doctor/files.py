@@ -1,4 +1,4 @@
-"""Key files, certificates and the game file."""
+"""Checks the key files, the certificates and the game file."""
 
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
@@ -10,8 +10,8 @@ from paigow_lobby.game_file import load_game
 from paigow_runtime.keys import load_keyring
 from paigow_runtime.settings import PREFIX, Settings, SettingsError
 from paigow_runtime.tls import peer_credentials, public_credentials
-from paigow_tools.audit.findings import counted
 from paigow_tools.doctor.findings import Finding, failed, ok, warning
+from paigow_tools.output.text import counted
 
 RENEW_WITHIN = timedelta(days=14)
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-PATIENCE_SECONDS = 5.0
+TIMEOUT_SECONDS = 5.0
 
 
 class Finding(NamedTuple):

@@ -1,4 +1,4 @@
-"""Kafka: that it answers, and has the topic."""
+"""Checks that Kafka answers, and has the topic."""
 
 import asyncio
 import contextlib
@@ -9,7 +9,7 @@ from aiokafka.errors import KafkaError
 
 from paigow_runtime.feed.broker import Broker, broker_of
 from paigow_runtime.settings import SettingsError, StatefulSettings
-from paigow_tools.doctor.findings import PATIENCE_SECONDS, Finding, failed, ok, warning
+from paigow_tools.doctor.findings import TIMEOUT_SECONDS, Finding, failed, ok, warning
 from paigow_tools.stack.messages import one_line
 
 
@@ -23,7 +23,7 @@ async def check_kafka(settings: StatefulSettings) -> Finding:
     logging.getLogger("aiokafka").setLevel(logging.CRITICAL)  # It would repeat what we say.
     admin = AIOKafkaAdminClient(**broker.client_options)
     try:
-        async with asyncio.timeout(2 * PATIENCE_SECONDS):
+        async with asyncio.timeout(2 * TIMEOUT_SECONDS):
             await admin.start()
             return await _check_topic(admin, broker)
     except (KafkaError, OSError) as error:
@@ -35,7 +35,7 @@ async def check_kafka(settings: StatefulSettings) -> Finding:
         return failed("Kafka", f"cannot use {broker.bootstrap}: {cause}", fix)
     finally:
         with contextlib.suppress(KafkaError, OSError):
-            await asyncio.wait_for(admin.close(), PATIENCE_SECONDS)
+            await asyncio.wait_for(admin.close(), TIMEOUT_SECONDS)
 
 
 async def _check_topic(admin: AIOKafkaAdminClient, broker: Broker) -> Finding:

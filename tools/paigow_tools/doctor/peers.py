@@ -1,4 +1,4 @@
-"""The other services: that they answer, and accept our service key."""
+"""Checks that the other services answer, and accept our service key."""
 
 import asyncio
 from typing import Any
@@ -14,7 +14,7 @@ from paigow_runtime.peers import Peers
 from paigow_runtime.settings import Settings, SettingsError
 from paigow_tools.doctor.findings import Finding, failed, ok
 
-# Calls that change nothing. Settlement checks the key, and then finds the request empty.
+# These calls change nothing. Settlement checks the key, and then finds the request empty.
 _PROBES: dict[str, tuple[Any, str, Any]] = {
     "lobby": (stubs.LobbyInternalServiceStub, "ListEndedSessions", pb.ListEndedSessionsRequest()),
     "table": (stubs.TableInternalServiceStub, "ListHeads", pb.ListHeadsRequest(page_size=1)),

@@ -1,25 +1,24 @@
-"""Postgres: that it answers, keeps what it acknowledges, and has a schema that we can use."""
+"""Checks that Postgres answers, keeps what it acknowledges, and has a schema that we can use."""
 
 import time
-from collections.abc import AsyncIterator, Iterator
-from importlib import import_module
+from collections.abc import Iterator
+from contextlib import AsyncExitStack
 from pathlib import Path
-from typing import TypeAlias
 
 import asyncpg
 
+from paigow_runtime.database import UNREADABLE_URL, URL_FORM, Connection, connected, enter_schema
 from paigow_runtime.keys import load_keyring
 from paigow_runtime.migrate import migration_files, missing_migration
 from paigow_runtime.outages import OUTAGES
 from paigow_runtime.settings import SettingsError
-from paigow_table.store.dealer_keys import check_dealer_keys
-from paigow_tools.doctor.findings import PATIENCE_SECONDS, Finding, failed, ok, warning
+from paigow_table import ops as table_service
+from paigow_tools.doctor.findings import TIMEOUT_SECONDS, Finding, failed, ok, warning
+from paigow_tools.schemas import MIGRATIONS
 from paigow_tools.stack.messages import one_line
 from paigow_tools.stack.programs import OLDEST_POSTGRES
 
 MAX_CLOCK_GAP_SECONDS = 5
-
-Connection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
 
 _SERVER = """
     SELECT current_setting('fsync') AS fsync,
@@ -38,31 +37,32 @@ _SCHEMA = """
 """
 
 
-async def check_postgres(url: str, service: str, keys_dir: Path) -> AsyncIterator[Finding]:
-    try:
-        connection = await asyncpg.connect(
-            url, timeout=PATIENCE_SECONDS, command_timeout=PATIENCE_SECONDS
-        )
-    except (ValueError, IndexError, OverflowError):
-        # The parser's own message can quote the password.
-        fix = "Write it as postgresql://user:password@host:port/database, with %-escapes."
-        yield failed("Postgres", "PAIGOW_DATABASE_URL cannot be read", fix)
-        return
-    except (asyncpg.PostgresError, *OUTAGES) as error:
-        yield failed("Postgres", f"cannot connect: {_cause(error)}", _fix_for(error))
-        return
+async def check_postgres(url: str, service: str, keys_dir: Path) -> list[Finding]:
+    async with AsyncExitStack() as cleanup:
+        try:
+            connection = await cleanup.enter_async_context(
+                connected(url, timeout=TIMEOUT_SECONDS, command_timeout=TIMEOUT_SECONDS)
+            )
+        except UNREADABLE_URL:
+            fix = f"Write it as {URL_FORM}, with %-escapes."
+            return [failed("Postgres", "PAIGOW_DATABASE_URL cannot be read", fix)]
+        except (asyncpg.PostgresError, *OUTAGES) as error:
+            return [failed("Postgres", f"cannot connect: {_cause(error)}", _fix_for(error))]
+        return await _check_connected(connection, service, keys_dir)
+
+
+async def _check_connected(connection: Connection, service: str, keys_dir: Path) -> list[Finding]:
+    found: list[Finding] = []
     try:
         (server,) = await connection.fetch(_SERVER)
-        for finding in _check_server(server, connection.get_server_version().major):
-            yield finding
-        yield await _check_schema(connection, service)
-        if service == "table" and (finding_or_none := await _check_dealer(connection, keys_dir)):
-            yield finding_or_none
+        found += _check_server(server, connection.get_server_version().major)
+        found.append(await _check_schema(connection, service))
+        if service == "table":
+            found += await _check_dealer(connection, keys_dir)
     except (asyncpg.PostgresError, *OUTAGES) as error:
         fix = "See Postgres's own log, and that this role owns its schema."
-        yield failed("Postgres", f"a query failed: {_cause(error)}", fix)
-    finally:
-        connection.terminate()
+        found.append(failed("Postgres", f"a query failed: {_cause(error)}", fix))
+    return found
 
 
 def _cause(error: Exception) -> str:
@@ -126,7 +126,7 @@ async def _check_schema(connection: Connection, service: str) -> Finding:
     begun = schema and schema["begun"]
     applied = await connection.fetch(f"SELECT * FROM {name}.migrations") if begun else []
     due = 0
-    for part, folder in import_module(f"{name}.ops").MIGRATIONS.items():
+    for part, folder in MIGRATIONS[name].items():
         known, rows = migration_files(folder), [row for row in applied if row["part"] == part]
         if needed := missing_migration(rows, known):
             detail = f"{name} needs {part} migration {needed}, and this release has {max(known)}"
@@ -138,16 +138,19 @@ async def _check_schema(connection: Connection, service: str) -> Finding:
     return ok("schema", f"{name} is up to date")
 
 
-async def _check_dealer(connection: Connection, keys_dir: Path) -> Finding | None:
-    """None where another check has already said what is missing."""
+async def _check_dealer(connection: Connection, keys_dir: Path) -> list[Finding]:
+    """Checks the dealer's keys against the log, unless another check has found either missing."""
     try:
         ring = load_keyring(keys_dir, "dealer")
-        used = await connection.fetch("SELECT key_id FROM paigow_table.dealer_keys")
-    except (SettingsError, asyncpg.SyntaxOrAccessError, asyncpg.InvalidSchemaNameError):
-        return None
+    except SettingsError:
+        return []
     try:
-        check_dealer_keys([row[0] for row in used], ring)
+        async with connection.transaction(readonly=True):
+            log = await enter_schema(connection, table_service.SCHEMA)
+            await table_service.check_dealer_keys(log, ring)
+    except (asyncpg.SyntaxOrAccessError, asyncpg.InvalidSchemaNameError):
+        return []
     except SettingsError as error:
         detail, _, fix = str(error).partition(": ")
-        return failed("dealer key", detail, f"{fix[:1].upper()}{fix[1:]}.")
-    return ok("dealer key", "dealer.json has every key that the log was dealt with")
+        return [failed("dealer key", detail, f"{fix[:1].upper()}{fix[1:]}.")]
+    return [ok("dealer key", "dealer.json has every key that the log was dealt with")]

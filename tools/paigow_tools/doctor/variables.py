@@ -1,4 +1,4 @@
-"""Variables: a wrong one stops a service, and a misspelt one is ignored without a word."""
+"""Checks the names of variables, since a service ignores a misspelt one without a word."""
 
 import difflib
 import os
@@ -19,11 +19,20 @@ SETTINGS: dict[str, type[Settings]] = {
     "settlement": SettlementSettings,
     "gateway": GatewaySettings,
 }
-# Read by the command line, the launcher and the tests.
+# The command line, the launcher and the tests read these.
 OTHER_VARIABLES = (
-    *("ADDRESS", "TOKEN", "DATA_DIR", "CACHE_DIR", "CONDA_CHANNEL", "FETCH", "PYTHON"),
-    *("LOBBY_ROLE_PASSWORD", "TABLE_ROLE_PASSWORD", "SETTLEMENT_ROLE_PASSWORD"),
-    *("REQUIRE_ALL", "TEST_DOCKER"),
+    "ADDRESS",
+    "TOKEN",
+    "DATA_DIR",
+    "CACHE_DIR",
+    "CONDA_CHANNEL",
+    "FETCH",
+    "PYTHON",
+    "LOBBY_ROLE_PASSWORD",
+    "TABLE_ROLE_PASSWORD",
+    "SETTLEMENT_ROLE_PASSWORD",
+    "REQUIRE_ALL",
+    "TEST_DOCKER",
 )
 KNOWN = {*OTHER_VARIABLES, *(f.upper() for kind in SETTINGS.values() for f in kind.model_fields)}
 
@@ -50,7 +59,7 @@ def check_spelling() -> Iterator[Finding]:
 
 
 def stand_ins(kind: type[Settings]) -> dict[str, Any]:
-    """For the required settings that are not set, where `paigow up` would supply them."""
+    """Returns placeholders for the required settings that are left for `paigow up` to supply."""
     values = {"keys_dir": ".", "database_url": "postgresql://"}
     given = {name.upper() for name, value in os.environ.items() if value}
     return {

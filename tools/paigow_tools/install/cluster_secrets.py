@@ -1,4 +1,4 @@
-"""Secrets made inside Kubernetes, by a pod that may create one but never read or change one."""
+"""Makes Secrets inside Kubernetes, from a pod that may create one but not read or change it."""
 
 import json
 import os
@@ -28,7 +28,7 @@ def new_passwords() -> dict[str, str]:
 
 
 def create_secret(account: Path, name: str, content: dict[str, str]) -> bool:
-    """False if it exists. The API server decides, so two jobs at once cannot both win."""
+    """Returns False if it exists. The API server decides, so two jobs at once cannot both win."""
     try:
         token, namespace = ((account / file).read_text().strip() for file in ("token", "namespace"))
         authority = ssl.create_default_context(cafile=account / "ca.crt")

@@ -155,10 +155,6 @@ class Players:
         return [row["name"] for row in await self._database.fetch(_LONGER, name_key(name))]
 
 
-async def has_players(database: Database) -> bool:
-    return bool(await database.fetchval("SELECT true FROM players LIMIT 1"))
-
-
 async def _lock_player(connection: Connection, player_id: str) -> asyncpg.Record:
     query = "SELECT * FROM players WHERE player_id = $1 FOR NO KEY UPDATE"
     row = await connection.fetchrow(query, player_id) if is_player_id(player_id) else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from paigow_runtime.database import Connection, Database, columns
+from paigow_runtime.database import Connection, columns
 from paigow_settlement.domain.entries import Entry
 
 _NEW_IDS = """
@@ -35,7 +35,3 @@ async def post(connection: Connection, entries: Sequence[Entry]) -> None:
     postings = [(id, *posting) for id, entry in numbered for posting in entry.postings]
     await connection.execute(_ENTRIES, *columns(heads, 6))
     await connection.execute(_POSTINGS, *columns(postings, 4))
-
-
-async def has_entries(database: Database) -> bool:
-    return bool(await database.fetchval("SELECT true FROM entries LIMIT 1"))

@@ -7,6 +7,8 @@ from paigow_runtime.database import Database
 from paigow_runtime.feed import follower as feed
 
 SCHEMA = "paigow_settlement"
+# While this table is empty, the schema holds nothing of anyone's.
+SIGN_OF_PLAY = "entries"
 MIGRATIONS = {
     **feed.MIGRATIONS,
     **acts.MIGRATIONS,

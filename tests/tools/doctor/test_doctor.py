@@ -1,4 +1,4 @@
-"""`paigow doctor`, one mistake at a time. `test_running_service` shows it a whole stack."""
+"""Gives `paigow doctor` one mistake at a time. The admin tests show it a whole stack."""
 
 import socket
 from datetime import timedelta
@@ -10,8 +10,7 @@ from paigow_runtime.database import open_database
 from paigow_runtime.feed.broker import Broker
 from paigow_runtime.feed.topic import ensure_topic
 from paigow_runtime.keys import ensure_keys, load_keyring
-from paigow_table.ops import MIGRATIONS
-from paigow_table.store.dealer_keys import require_dealer_keys
+from paigow_table.ops import MIGRATIONS, require_dealer_keys
 from paigow_tools.doctor import files
 from tests.support.certificates import Authority
 from tests.support.playing import query
@@ -21,7 +20,7 @@ from tests.support.waiting import eventually
 @pytest.fixture
 def doctor(run):
     async def doctor(check, status=1, **variables):
-        """What one check says, as text."""
+        """Returns what one check says, as text."""
         env = {f"PAIGOW_{name}": str(value) for name, value in variables.items()}
         report = await run("doctor", "--json", env=env, status=status)
         assert status is None or report["ok"] == (status == 0)

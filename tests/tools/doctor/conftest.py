@@ -1,0 +1,3 @@
+from tests.tools.admin.conftest import run
+
+__all__ = ["run"]
