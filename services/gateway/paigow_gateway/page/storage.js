@@ -75,7 +75,7 @@ export class Shelf {
   }
 
   /**
-   * The first item under a key stays.
+   * Stores the item, unless the key already has one.
    * @param {string} key
    * @param {T} item
    */
@@ -84,7 +84,7 @@ export class Shelf {
   }
 
   /**
-   * Oldest first.
+   * Lists the items whose keys begin with `start`, oldest first.
    * @returns {[string, T][]}
    */
   entries(start = "") {

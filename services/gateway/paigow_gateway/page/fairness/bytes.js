@@ -11,13 +11,13 @@ export const toHex = (bytes) =>
   Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /**
- * Unlike the rest of `crypto`, this is there on plain HTTP too.
+ * Returns random bytes. Unlike the rest of `crypto`, this is there on plain HTTP too.
  * @param {number} count
  */
 export const randomBytes = (count) => crypto.getRandomValues(new Uint8Array(count));
 
 /**
- * Big-endian.
+ * Writes a number as four bytes, big-endian.
  * @param {number} value
  */
 export const u32 = (value) => [

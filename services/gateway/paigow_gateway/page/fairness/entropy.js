@@ -23,7 +23,7 @@ export function commitEntropy() {
 }
 
 /**
- * Empty if the commitment was made on another device.
+ * Returns the committed value, which is empty if the commitment was made on another device.
  * @param {string} commitment
  */
 export const revealEntropy = (commitment) => pouch.get(commitment) ?? "";

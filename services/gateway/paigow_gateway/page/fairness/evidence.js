@@ -62,7 +62,8 @@ export function witness({ view, events, hand, rounds }) {
 }
 
 /**
- * After a restore, round numbers are used again. Receipts of the lost rounds stay for download.
+ * Sets aside the rounds that a restore lost, since their numbers are used again. Their receipts
+ * stay for download.
  * @param {string} tableId
  * @param {number} firstRound
  * @param {string} lostEpoch
@@ -82,7 +83,7 @@ function setAside(tableId, firstRound, lostEpoch) {
 }
 
 /**
- * A value revealed in one round goes into the next one's shuffle.
+ * Keeps what the player submitted. A value revealed in one round goes into the next one's shuffle.
  * @param {{tableId: string, round: number, low: string[], entropy: string}} accepted
  * @param {pb.Receipt} receipt
  */
@@ -104,7 +105,7 @@ export function evidenceOf(reference) {
   };
 }
 
-/** The rounds for which this player has a receipt, oldest first. */
+/** Lists the rounds for which this player has a receipt, oldest first. */
 export function referencesKept() {
   const keys = [...submissions.entries(mine("")), ...showdowns.entries(mine(""))];
   return [...new Set(keys.map(([key]) => key.slice(mine("").length)))];

@@ -17,7 +17,7 @@ function* byteStream(key) {
 }
 
 /**
- * The deck, top card first.
+ * Returns the shuffled deck, top card first.
  * @param {Uint8Array} seed
  * @param {Uint8Array[]} entropy
  */
@@ -35,7 +35,7 @@ export function shuffle(seed, entropy) {
 }
 
 /**
- * Each player's seven cards, from the bottom.
+ * Deals each player's seven cards, from the bottom.
  * @param {string[]} deck
  * @param {number} players
  */

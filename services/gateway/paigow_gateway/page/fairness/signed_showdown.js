@@ -50,7 +50,8 @@ class Fields {
   }
 
   /**
-   * Protobuf would merge a field that comes twice, which could hide a second reading.
+   * Reads a field that must come once. Protobuf would merge a repeat, which could hide a second
+   * reading.
    * @param {number} field
    */
   #single(field) {
@@ -77,7 +78,7 @@ const text = (bytes) => new TextDecoder().decode(bytes);
 const signed = (zigzag) => (zigzag % 2 ? -(zigzag + 1) / 2 : zigzag / 2);
 
 /**
- * Throws a RangeError if the bytes are not an event.
+ * Reads the showdown in a receipt. Throws a RangeError if the bytes are not an event.
  * @param {pb.Receipt} receipt
  */
 export function signedShowdown(receipt) {

@@ -19,7 +19,7 @@ export const isReconnecting = () => isOffline() || interrupted.size > 0;
 const pause = (tries) => new Promise((resolve) => setTimeout(resolve, pauseMs(tries)));
 
 /**
- * Sent once, for a call that would act twice if it were repeated.
+ * Makes a call without retries, for one that would act twice if it were repeated.
  * @template {keyof Answers} Name
  * @param {Name} rpc
  * @param {object} [request]
@@ -48,7 +48,7 @@ export async function call(rpc, request = {}) {
 }
 
 /**
- * A call that changes something. Its request id makes the retries safe.
+ * Makes a call that changes something. Its request id makes the retries safe.
  * @template {keyof Answers} Name
  * @param {Name} rpc
  * @param {object} [request]

@@ -14,7 +14,7 @@ export function setClock(serverMs) {
 export const msUntil = (momentMs) => Math.max(0, momentMs - Date.now() - aheadMs);
 
 /**
- * For a view, which is drawn again when the number changes.
+ * Returns the seconds left, and has the view drawn again when the number changes.
  * @param {number} momentMs
  */
 export function secondsUntil(momentMs) {

@@ -19,7 +19,7 @@ export function isRefusal(error, ...reasons) {
 }
 
 /**
- * For `catch`, where these refusals (or any, if none is named) change nothing.
+ * Returns a `catch` handler that ignores these refusals, or any if none is named.
  * @param {string[]} reasons
  */
 export function ignoring(...reasons) {

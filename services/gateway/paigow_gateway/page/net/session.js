@@ -72,7 +72,10 @@ export function refresh() {
   return refreshing;
 }
 
-/** The old token serves while a new one is fetched, so play outlives the lobby. */
+/**
+ * Returns the access token. The old one serves while a new one is fetched, so play outlives the
+ * lobby.
+ */
 export function accessToken() {
   if (session && Date.now() > session.refreshAt) refresh().catch(ignoring());
   return session?.accessToken ?? "";

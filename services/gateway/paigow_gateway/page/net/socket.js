@@ -29,7 +29,8 @@ let retryTimer = 0;
 export const isOffline = () => failures > 0;
 
 /**
- * With jitter, so that a restarted server's players do not all return at once.
+ * Returns the pause before a retry. Jitter keeps a restarted server's players from all returning at
+ * once.
  * @param {number} tries
  */
 export function pauseMs(tries) {
@@ -102,7 +103,7 @@ function write(frame) {
 }
 
 /**
- * One attempt at a call. A watch resolves when it ends, or when `signal` aborts it.
+ * Makes one attempt at a call. A watch resolves when it ends, or when `signal` aborts it.
  * @template {keyof Answers} Name
  * @param {Name} call
  * @param {object} request

@@ -46,7 +46,7 @@ export function openSignIn() {
   );
 }
 
-/** A guest who signs up keeps their chips and seats. */
+/** Opens the sign-up form. A guest who signs up keeps their chips and seats. */
 export function openSignUp() {
   const signUp = async (/** @type {object} */ values) => {
     if (me()) updatePlayer((await callOnce("LobbyService/UpgradeGuest", values)).player);

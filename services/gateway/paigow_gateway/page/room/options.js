@@ -8,7 +8,7 @@ import { redraw } from "../ui/dom.js";
 /** @type {pb.GetGameOptionsResponse | null} */
 let offered = null;
 
-/** Null until they have loaded. */
+/** Returns the options, or null until they have loaded. */
 export const knownOptions = () => offered;
 
 export async function gameOptions() {

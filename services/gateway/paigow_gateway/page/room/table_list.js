@@ -115,7 +115,7 @@ function listingRow(listing, verb) {
 }
 
 /**
- * What a table plays by.
+ * Shows a table's rules as tags.
  * @param {pb.TableRules} rules
  * @param {boolean} isPrivate
  */

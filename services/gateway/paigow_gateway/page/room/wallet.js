@@ -31,7 +31,7 @@ export async function fetchBalance() {
   return known.balance;
 }
 
-/** Call it whenever the player's chips may have moved. */
+/** Fetches the balance. Call it whenever the player's chips may have moved. */
 export function followBalance(step = 0) {
   clearTimeout(timer);
   if (!myId()) return;

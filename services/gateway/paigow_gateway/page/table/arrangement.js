@@ -50,7 +50,7 @@ export class Arrangement {
     return this.cards.slice(HIGH_CARDS);
   }
 
-  /** The server's word on this setting: one of the 21 that it sent with the cards. */
+  /** The server's verdict on this setting, which is one of the 21 that it sent with the cards. */
   get split() {
     return this.#splitOf(this.low);
   }

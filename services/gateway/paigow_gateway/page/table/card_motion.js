@@ -13,7 +13,8 @@ export const cardSlots = () => [
 ];
 
 /**
- * A drag ends in a click, which must select nothing. The keyboard's clicks have no `detail`.
+ * Whether this click only ends a drag, and so must select nothing. The keyboard's clicks have no
+ * `detail`.
  * @param {MouseEvent} click
  */
 export const isEndOfDrag = (click) => wasDragged && click.detail > 0;
@@ -67,7 +68,7 @@ export function dragCard(press, drop) {
 }
 
 /**
- * Each card starts from where it lay before.
+ * Slides each card to its place, from where it lay before.
  * @param {string[]} before
  * @param {string[]} after
  */

@@ -40,7 +40,7 @@ export function setBet(table, bet) {
 }
 
 /**
- * A change of the bet cancels the wish.
+ * Whether the player has asked to deal. A change of the bet cancels that.
  * @param {TableState} table
  */
 export function isWaitingToDeal(table) {
@@ -76,7 +76,7 @@ export function deal(table) {
 }
 
 /**
- * Call it after each change of the table.
+ * Schedules the deal that the player is waiting for. Call it after each change of the table.
  * @param {TableState} table
  */
 export function retryDeal(table) {

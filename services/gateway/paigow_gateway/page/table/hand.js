@@ -27,7 +27,7 @@ export function handView(arrangement) {
 }
 
 /**
- * The last showdown's cards, or else their empty places.
+ * Shows the last showdown's cards, or else their empty places.
  * @param {pb.PlayedHand | undefined} played
  */
 export function restingHandView(played) {

@@ -19,7 +19,8 @@ export function noteMaintenance(on) {
 }
 
 /**
- * Call it after each update, heartbeats included.
+ * Asks again whether dealing is paused, if that is due. Call it after each update, heartbeats
+ * included.
  * @param {import("./table_state.js").TableState} table
  */
 export function followMaintenance(table) {

@@ -86,7 +86,7 @@ function stateOf(table, seat) {
 }
 
 /**
- * The player's newest line of chat, for a moment.
+ * Shows the player's newest line of chat, for a moment.
  * @param {TableState} table
  * @param {string} playerId
  */

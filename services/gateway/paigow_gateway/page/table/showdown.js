@@ -71,7 +71,8 @@ const botLabel = ({ playerId }) => playerOf(playerId)?.bot && h("span.bot-label"
 const setByNote = ({ setBy }) => setBy !== "SET_BY_PLAYER" && h("p.faint", {}, tOr(setBy, ""));
 
 /**
- * The server gives each duel once, from the side of its first player.
+ * Returns the duel from `own`'s side. The server gives each once, from the side of its first
+ * player.
  * @param {pb.Round} round
  * @param {string} own
  * @param {string} other

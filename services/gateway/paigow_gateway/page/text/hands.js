@@ -11,13 +11,14 @@ const letter = (rank) => RANKS[rank - 2].replace("T", "10");
 const word = (list, rank) => t(list).split(" ")[rank - 2];
 
 /**
- * For laying cards out in order: the joker first.
+ * Ranks a card for laying cards out in order, with the joker first.
  * @param {string} card
  */
 export const rankOf = (card) => (card === "Jk" ? ACE + 1 : RANKS.indexOf(card[0]) + 2);
 
 /**
- * The cards in the order of their value's ranks, so that a pair lies together and a straight runs.
+ * Sorts the cards in the order of their value's ranks, so that a pair lies together and a straight
+ * runs.
  * @param {string[]} cards
  * @param {pb.HandValue} value
  */

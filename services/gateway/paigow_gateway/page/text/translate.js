@@ -38,7 +38,7 @@ function fill(template, values) {
 export const t = (key, values = {}) => fill(TEXTS[language][key], values);
 
 /**
- * For a key made from what the server sent, which may be one that we have no words for.
+ * Translates a key made from what the server sent, which may be one that we have no words for.
  * @param {string} key
  * @param {string} fallback
  * @param {Values} [values]

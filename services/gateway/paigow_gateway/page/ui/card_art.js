@@ -35,7 +35,7 @@ function pip(suit, x, y, size, fill = "currentColor") {
 }
 
 /**
- * A figure on a 60 by 80 canvas.
+ * Draws a figure on a 60 by 80 canvas.
  * @param {string} transform
  * @param {Sketch[]} parts
  */

@@ -28,7 +28,7 @@ export function hiddenCards() {
 }
 
 /**
- * Cards with their hand's name under them.
+ * Shows cards with their hand's name under them.
  * @param {string[]} cards
  * @param {pb.HandValue} value
  * @param {import("./dom.js").Child} [verdict]

@@ -14,7 +14,7 @@ export function button(label, onclick, props = {}) {
 }
 
 /**
- * Its label shows only where there is room.
+ * Makes a button with an icon, whose label shows only where there is room.
  * @param {IconName} which
  * @param {string} label
  * @param {() => unknown} onclick
@@ -88,7 +88,7 @@ export function submitButton(label) {
 }
 
 /**
- * The first cell of each row heads it.
+ * Makes a table in which the first cell of each row is its heading.
  * @param {string[]} headings
  * @param {Child[][]} rows
  */
@@ -117,7 +117,7 @@ export function grid(headings, rows) {
 }
 
 /**
- * Chips won or lost.
+ * Shows chips won or lost.
  * @param {number} chips
  */
 export function gain(chips) {

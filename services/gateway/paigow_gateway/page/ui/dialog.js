@@ -25,7 +25,7 @@ export function closeDialog() {
   redraw();
 }
 
-/** A dialog covers the page, so notices move into it. */
+/** Shows the open dialog. It covers the page, so notices move into it. */
 export function dialogView() {
   if (!current) return noticeView();
   const { key, title, body } = current;

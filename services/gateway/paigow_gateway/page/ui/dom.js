@@ -40,7 +40,7 @@ function flatten(child) {
 }
 
 /**
- * The names whose conditions hold.
+ * Joins the names whose conditions hold.
  * @param {Record<string, unknown>} conditions
  */
 export function classNames(conditions) {
@@ -64,7 +64,8 @@ export function mount(root, view) {
 }
 
 /**
- * Moves it to what a view marked `data-next`. False while there is nowhere to put it yet.
+ * Moves the focus to what a view marked `data-next`. Returns false while there is nowhere to put it
+ * yet.
  * @param {Element} root
  */
 function recoverFocus(root) {
@@ -80,7 +81,7 @@ export function redraw() {
 }
 
 /**
- * Nodes match if these do.
+ * Returns what a node is matched by between draws.
  * @param {Sketch | string | undefined} sketch
  */
 function identity(sketch) {
