@@ -42,7 +42,7 @@ Figures = dict[str, Any]
 
 
 class Meter:
-    """Wall and CPU time from one moment to another."""
+    """Measures wall and CPU time from one moment to another."""
 
     def __init__(self, stack: Stack, database: "asyncpg.Connection[asyncpg.Record]") -> None:
         self._stack, self._database = stack, database
@@ -143,7 +143,7 @@ async def measure(seconds: float) -> Figures:
 
 
 def ratios(making: Figures, working: Figures) -> Figures:
-    """A service is one process, so its own CPU bounds its rate on any number of cores."""
+    """Compares rates by CPU, which bounds a one-process service on any number of cores."""
     made, settled = making["cpu_us_per_move"], working["cpu_us_per_move"]
     with_postgres = settled["settlement"] + settled["settlement postgres"]
     return {

@@ -94,7 +94,7 @@ async def load(stack: Stack, tables: int) -> dict[str, int]:
 
 
 class Room:
-    """One stack's calls. Each checks its answer, so that an empty page is never what was timed."""
+    """Makes one stack's calls, and checks each answer so that no empty page is timed."""
 
     def __init__(self, stack: Stack, client: Client, tables: int) -> None:
         self._stack, self._client, self._tables = stack, client, tables
@@ -158,7 +158,7 @@ class Room:
         }
 
     async def open_a_table(self) -> None:
-        """A real one, with one seat left, so that quick seat picks it."""
+        """Opens a real table with one seat left, so that quick seat picks it."""
         players = [await self._client.guest("Regular") for _ in range(5)]
         self._table_id = (await players[0].create_table()).table_id
         for player in players:
@@ -177,7 +177,7 @@ class Room:
         return milliseconds
 
     def postgres_nanoseconds(self) -> Counter[int]:
-        """The CPU time of each of the services' connections, finer than psutil gives it."""
+        """Returns the CPU time of each of the services' connections, finer than psutil gives it."""
         used = Counter[int]()
         for backend in psutil.Process(self._stack.pid("postgres")).children():
             with suppress(OSError, psutil.Error):

@@ -1,4 +1,4 @@
-"""Write the variables in docs/configuration.md from the code. With `--check`, fail if stale."""
+"""Writes the variables in docs/configuration.md from the code. `--check` fails if stale."""
 
 import sys
 from pathlib import Path

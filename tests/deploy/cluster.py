@@ -1,4 +1,4 @@
-"""Kubernetes' real control plane on loopback, and Helm and kubectl to drive it."""
+"""Runs Kubernetes' real control plane on loopback, with Helm and kubectl to drive it."""
 
 import asyncio
 import json
@@ -31,7 +31,7 @@ def program(name):
 
 
 def helm_offline(*arguments):
-    """Helm, with no way to the user's own cluster."""
+    """Runs Helm with no way to the user's own cluster."""
     command = [program("helm"), *map(str, arguments)]
     env = {"PATH": os.environ["PATH"], "KUBECONFIG": os.devnull}
     return subprocess.run(command, env=env, capture_output=True, text=True)
@@ -53,7 +53,7 @@ class Cluster:
         self.session = None
 
     async def run(self, name, *arguments, stdin="", check=True):
-        """The exit status of helm or kubectl, and all that it printed."""
+        """Returns the exit status of helm or kubectl, and all that it printed."""
         process = await asyncio.create_subprocess_exec(
             program(name),
             *map(str, arguments),
@@ -71,7 +71,7 @@ class Cluster:
         return process.returncode, output
 
     async def call(self, method, path, body=None):
-        """The answer, or None if there is no such object."""
+        """Returns the API server's answer, or None if there is no such object."""
         kind = "application/merge-patch+json" if method == "PATCH" else "application/json"
         data = None if body is None else json.dumps(body)
         headers = {"Content-Type": kind}

@@ -1,4 +1,4 @@
-"""What stands for each container image: programs on this machine."""
+"""Stands in for each container image with programs on this machine."""
 
 import os
 import subprocess
@@ -22,7 +22,7 @@ class Image:
 
 
 def paigow_image(folder):
-    """The built wheel, with this environment's libraries but none of the checkout."""
+    """Installs the built wheel, with this environment's libraries but none of the checkout."""
     venv.create(folder, symlinks=True)
     build = [sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={folder}"]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)

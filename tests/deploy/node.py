@@ -36,7 +36,7 @@ class Node:
         self._addresses = {}
 
     def addresses(self, component):
-        """Two, for a pod and its successor. There is no DNS to announce one later."""
+        """Returns two addresses, for a pod and its successor: no DNS announces one later."""
         if component not in self._addresses:
             self._addresses[component] = [str(self._next_address + n) for n in range(2)]
             self._next_address += 2
@@ -109,7 +109,7 @@ class Pod:
             process.wait()
 
     async def execute(self, *command):
-        """As `kubectl exec`."""
+        """Runs a command as `kubectl exec` would."""
         ended = await asyncio.to_thread(
             subprocess.run, command, capture_output=True, text=True, **self._options()
         )
@@ -239,5 +239,5 @@ class Pod:
 
 
 def _expand(text, env):
-    """Kubernetes' $(NAME), and $$ for a plain $."""
+    """Expands Kubernetes' $(NAME), and $$ for a plain $."""
     return re.sub(r"\$\$|\$\((\w+)\)", lambda m: env.get(m[1], m[0]) if m[1] else "$", text)

@@ -50,7 +50,7 @@ def variables_of(workload):
 
 
 def settings_from(variables, name):
-    """As the service would read them. It would ignore a misspelt one, so that is refused here."""
+    """Reads settings as the service would, but refuses a misspelt one, which it would ignore."""
     known = {PREFIX + field.upper() for field in SETTINGS[name].model_fields}
     others = {"PAIGOW_ADDRESS", "PGPASSWORD", "POD_IP", *PASSWORD_VARIABLES.values()}
     assert variables.keys() <= known | others

@@ -29,7 +29,7 @@ async def postgres():
 
 @pytest.fixture
 async def place(postgres, monkeypatch, request):
-    """The end of a new database's URL. Its owner is no superuser, as under CloudNativePG."""
+    """Gives the end of a new database's URL. As under CloudNativePG, its owner is no superuser."""
     name = request.node.name[:60]
     await query(postgres.url(), f"CREATE DATABASE {name} OWNER me")
     monkeypatch.setenv("PAIGOW_DATABASE_URL", f"postgresql://me:mine@{postgres.address}/{name}")

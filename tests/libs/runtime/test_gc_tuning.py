@@ -14,7 +14,7 @@ class Knot:
 
 
 def generations_collected(scenario):
-    """Plays it in an interpreter of its own, where no other test's objects or tasks count."""
+    """Runs a scenario in its own interpreter, where no other test's objects or tasks count."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(run_beside_the_collector, scenario).result()
 

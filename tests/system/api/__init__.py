@@ -1,1 +1,1 @@
-"""A package, so that its shared stack stops with its last test."""
+"""This is a package, so that its shared stack stops with its last test."""

@@ -19,7 +19,7 @@ default = [2, 1.5, 1.15]
 
 @pytest.fixture(scope="package")
 async def stack(start_stack, tmp_path_factory):
-    """One stack for the tests that harm nothing."""
+    """Starts one stack for the tests that harm nothing."""
     game_file = tmp_path_factory.mktemp("game") / "game.toml"
     game_file.write_text(GAME)
     async with start_stack(env={**NO_SIGN_IN_LIMITS, "PAIGOW_GAME_FILE": str(game_file)}) as stack:

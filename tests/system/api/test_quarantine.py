@@ -9,7 +9,7 @@ from tests.support.waiting import eventually
 
 
 async def overpay_last_round(stack, table_id):
-    """What a faulty table service might have logged, written by the database's administrator."""
+    """Writes, as the database's administrator, what a faulty table service might have logged."""
     last = "table_id = $1 AND showdown_of = 1"
     url = stack.admin_database_url
     (row,) = await query(url, f"SELECT data FROM paigow_table.events WHERE {last}", table_id)

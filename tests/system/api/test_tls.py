@@ -26,7 +26,7 @@ BACKENDS = ("lobby", "table", "settlement")
 
 
 class GuardedKafka(Kafka):
-    """Its services' listener takes only TLS with a password."""
+    """This Kafka's listener for the services takes only TLS with a password."""
 
     async def prepare(self):
         command = await super().prepare()

@@ -1,4 +1,4 @@
-"""An operator's commands, as the tests of backups and upgrades give them."""
+"""Gives an operator's commands, for the tests of backups and upgrades."""
 
 import asyncio
 import json
@@ -14,7 +14,7 @@ WITH_DATA = ("lobby", "table", "settlement")
 
 
 async def run(*arguments):
-    """In this process, which spares each the imports. A traceback fails the test."""
+    """Runs a command in this process, which spares it the imports. A traceback fails the test."""
     arguments = list(map(str, arguments))
     return await asyncio.to_thread(CliRunner().invoke, main, arguments, catch_exceptions=False)
 

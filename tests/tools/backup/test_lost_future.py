@@ -72,7 +72,7 @@ async def story(start_stack, kafka_bootstrap, tmp_path_factory):
 
 
 async def live_the_future(story, client):
-    """Rounds 2 to 4, and one at a new table. Settlement is away, and leaves them in Kafka."""
+    """Plays rounds 2 to 4, and one at a new table. Settlement is away, and leaves them in Kafka."""
     stack, tables = story.stack, story.tables
     async with seated(client) as (others, new_tables):
         await stack.stop("settlement")
@@ -110,7 +110,7 @@ async def records_up_to(stack, table_id, seq):
 
 
 async def deliver_again(stack, records):
-    """Settlement's offsets have passed them by now."""
+    """Sends the records again, since settlement's offsets have passed them by now."""
     async with AIOKafkaProducer(bootstrap_servers=stack.kafka_bootstrap) as producer:
         for each in records:
             await producer.send_and_wait(

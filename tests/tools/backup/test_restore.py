@@ -243,7 +243,7 @@ async def epoch(url):
 
 
 def rezipped(name, change):
-    """A backup with one member changed, or left out, and every checksum right."""
+    """Copies a backup with one member changed or left out, and every checksum right."""
 
     def damage(source, target):
         with zipfile.ZipFile(target, "w") as archive:

@@ -22,7 +22,7 @@ START_SECONDS = 240
 
 @pytest.fixture
 def folder():
-    """Not `tmp_path`, which Postgres's user cannot enter when the tests run as root."""
+    """Stands in for `tmp_path`, which Postgres's user cannot enter when the tests run as root."""
     path = Path(tempfile.mkdtemp(prefix="paigow bài, thử ", dir="/tmp")).resolve()
     path.chmod(0o755)
     yield path
@@ -30,7 +30,7 @@ def folder():
 
 
 class Up:
-    """A `paigow up` process, seen as its user sees it."""
+    """Runs a `paigow up` process, and sees it as its user does."""
 
     def __init__(self, data, options, env, output):
         self.data = data
@@ -61,7 +61,7 @@ class Up:
         return self.process.returncode
 
     async def refusal(self):
-        """The one line that it printed before it gave up."""
+        """Returns the one line that it printed before it gave up."""
         assert await self.ended() == 1, self.output
         [line] = self.output.splitlines()
         return line
@@ -93,7 +93,7 @@ async def up(folder, tmp_path):
 
 @pytest.fixture
 def empty_mirror():
-    """The address of a web server that has no file."""
+    """Gives the address of a web server that has no file."""
 
     class NotFound(BaseHTTPRequestHandler):
         def do_GET(self):

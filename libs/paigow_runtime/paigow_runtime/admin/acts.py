@@ -3,9 +3,6 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from asyncpg import Record
-from asyncpg.pool import PoolConnectionProxy
-
 from paigow_api.errors import invalid
 from paigow_api.v1.admin_pb2 import Act, ActPage, ActQuery
 from paigow_runtime.database import Connection, Database
@@ -55,10 +52,7 @@ def one_line(field: str, text: str) -> str:
 
 
 async def record(
-    connection: "Connection | PoolConnectionProxy[Record] | Database",
-    caller: Caller,
-    act: NewAct,
-    at_ms: int | None = None,
+    connection: Connection | Database, caller: Caller, act: NewAct, at_ms: int | None = None
 ) -> Recorded:
     words = tuple(one_line(field, getattr(act, field)) for field in NewAct._fields[:4])
     request = request_id_hash(act.request_id) if act.request_id else None
