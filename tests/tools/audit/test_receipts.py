@@ -255,6 +255,7 @@ def test_a_receipts_file_may_have_nulls_and_the_protos_own_names(true, verdict):
         ({"witnessed": [{"reference": "41"}]}, "not a round's reference"),
         ({"i_won": 9000}, '"i_won", which is not part of the format'),
         ({"receipts": [{"note": ""}]}, 'receipt 1 has "note", which is not part of the format'),
+        ({f"note {n}": n for n in range(50)}, '"note 0", which is not part of the format'),
         ({"receipts": [None]}, 'its "receipts" is not a list of objects'),
         ({"witnessed": [{"seedHash": "@"}]}, 'the "seedHash" of witnessed round 1 is not base64'),
         ({"\ud800": 1}, "it has a member whose name is not text"),

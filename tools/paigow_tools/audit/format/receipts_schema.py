@@ -1,5 +1,6 @@
 """Validates the JSON of a receipts file, and says where its first fault is."""
 
+from itertools import islice
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
@@ -7,6 +8,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from paigow_tools.audit.findings import Unreadable
 from paigow_tools.audit.format.records import from_base64
 from paigow_tools.output.text import printable
+
+# No object of the format has this many, so one that is cut here is still refused.
+MAX_MEMBERS = 10
 
 _ITEM_NAMES = {"receipts": "receipt", "witnessed": "witnessed round"}
 
@@ -35,6 +39,12 @@ _NULL_IS_EMPTY = BeforeValidator(lambda items: items or [])
 class _Object(BaseModel):
     # Any other member would be read by a person, and checked by nothing.
     model_config = ConfigDict(extra="forbid", strict=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bound_the_faults(cls, members: Any) -> Any:
+        """Cuts short an object with far too many members, each of which would cost an error."""
+        return dict(islice(members.items(), MAX_MEMBERS)) if isinstance(members, dict) else members
 
 
 class ReceiptJson(_Object):
