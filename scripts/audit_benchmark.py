@@ -27,13 +27,13 @@ def make_export(path: Path, tables: int, rounds: int, players: int, pause_ms: in
 
 
 def _memory(process: psutil.Process) -> int:
-    """Where the system can tell, a page that processes share is split between them."""
+    """Returns a process's memory. Where the system can tell, shared pages are split evenly."""
     info = process.memory_full_info()
     return int(getattr(info, "pss", info.rss))
 
 
 def measure(path: Path, jobs: int) -> str:
-    """CPU time is that of every process, start-up included, so a busy machine matters little."""
+    """Times a run by every process's CPU, start-up included, so a busy machine matters little."""
     began = time.monotonic()
     command = [sys.executable, "-m", "paigow_tools", "audit", "verify", str(path), "--json"]
     verifier = psutil.Popen([*command, "--jobs", str(jobs)], stdout=subprocess.PIPE)

@@ -27,7 +27,7 @@ WARNING = "TEST ONLY. These keys are public. Never give them to a real service."
 
 
 async def play_and_leave(client: Client) -> None:
-    """At a private table, one player times out twice and is stood up."""
+    """Plays at a private table, where one player times out twice and is stood up."""
     async with seated(client, private=True, time_limit=1, pay_table="standard") as (_, tables):
         stays, idles = tables
         for _ in range(2):
@@ -39,7 +39,7 @@ async def play_and_leave(client: Client) -> None:
 
 
 async def play_and_stay(client: Client, watches: AsyncExitStack) -> str:
-    """Stops in the middle of round 4. Returns what the first player kept."""
+    """Plays until the middle of round 4, and returns what the first player kept."""
     players = [await client.sign_up(name, PASSWORD) for name in NAMES]
     listing = await players[0].create_table("Format fixture", no_waits=True, time_limit=600)
     tables = [await watches.enter_async_context(p.table(listing.table_id)) for p in players]
@@ -59,7 +59,7 @@ async def play_and_stay(client: Client, watches: AsyncExitStack) -> str:
 
 
 async def dump(url: str) -> str:
-    """Plain SQL, without what only psql or one version of Postgres would accept."""
+    """Dumps plain SQL, without what only psql or one version of Postgres would accept."""
     program = await postgres_programs(None, None) / "pg_dump"
     command = [str(program), "--inserts", "--no-owner", "--no-privileges", url]
     sql = subprocess.run(command, check=True, capture_output=True, text=True).stdout

@@ -22,8 +22,20 @@ from tests.support.needs import need
 PAIGOW = Path(sys.executable).with_name("paigow")
 NAMES = [name for names in cli.SECTIONS.values() for name in names]
 SLOW_IMPORTS = {
-    *("aiohttp", "aiokafka", "asyncio", "asyncpg", "cryptography", "faust", "google", "grpc"),
-    *("numpy", "paigow_api", "paigow_runtime", "psutil", "pydantic", "rich"),
+    "aiohttp",
+    "aiokafka",
+    "asyncio",
+    "asyncpg",
+    "cryptography",
+    "faust",
+    "google",
+    "grpc",
+    "numpy",
+    "paigow_api",
+    "paigow_runtime",
+    "psutil",
+    "pydantic",
+    "rich",
 }
 HAND = "As Kd 9c 9d 5h 2c Jk"
 

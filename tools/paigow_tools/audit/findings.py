@@ -1,4 +1,4 @@
-"""What an audit can come to: a broken rule, something worth knowing, or a file it cannot read."""
+"""The outcomes of an audit: a broken rule, a remark, or a file that it cannot read."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -33,7 +33,7 @@ class Rule(StrEnum):
 
 
 class Remark(StrEnum):
-    """Within the rules, and still something that an operator could hide behind."""
+    """Something that is within the rules, but that a cheating operator could hide behind."""
 
     VOIDED = "voided_rounds"
     DEALER_RESET = "dealer_resets"
@@ -70,7 +70,7 @@ class Finding(NamedTuple):
 
 @dataclass
 class Tally:
-    """What part of an audit came to. Its size is bounded, and parts add up in any order."""
+    """Gathers counts, findings and examples. Its size is bounded, and tallies add in any order."""
 
     counts: Counter[str] = field(default_factory=Counter)
     findings: list[Finding] = field(default_factory=list)
@@ -80,7 +80,7 @@ class Tally:
         self.counts["findings"] += 1
         self.findings.append(Finding(printable(table), seq, rule, printable(detail, 600)))
         if len(self.findings) > 2 * MAX_FINDINGS:
-            self._trim()
+            self.sort_and_trim()
 
     def note(self, what: str, example: str) -> None:
         self.counts[what] += 1
@@ -91,13 +91,14 @@ class Tally:
     def add(self, other: "Tally") -> None:
         self.counts.update(other.counts)
         self.findings += other.findings
-        self._trim()
+        self.sort_and_trim()
         for what, examples in other.examples.items():
             both = self.examples.get(what, []) + examples
             self.examples[what] = sorted(both, key=_table_of)[:MAX_EXAMPLES]
 
-    def _trim(self) -> None:
-        # A stable sort, so that an event's findings stay in the order of its checks.
+    def sort_and_trim(self) -> None:
+        """Puts the findings in order of table and event, and keeps the first `MAX_FINDINGS`."""
+        # The sort is stable, so that an event's findings stay in the order of its checks.
         self.findings.sort(key=lambda finding: (not finding.table, finding.table, finding.seq))
         del self.findings[MAX_FINDINGS:]
 

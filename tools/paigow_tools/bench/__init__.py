@@ -1,1 +1,1 @@
-"""Load on a running game, and what it costs."""
+"""Puts load on a running game, and measures what it costs."""

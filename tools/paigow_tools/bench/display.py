@@ -1,4 +1,4 @@
-"""A run's progress and its figures, for a terminal."""
+"""Shows a run's progress and its figures at a terminal."""
 
 import contextlib
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _STORES = {
 
 @contextlib.contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """On stderr, and only if that is a terminal."""
+    """Draws a bar on stderr, if that is a terminal."""
     console = Console(stderr=True)
     columns = bars.TextColumn("{task.description}"), bars.BarColumn()
     with bars.Progress(

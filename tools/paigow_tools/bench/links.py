@@ -12,7 +12,7 @@ from paigow_api.v1.play_pb2 import Command
 from paigow_api.v1.table_pb2_grpc import TableServiceStub
 from paigow_tools.bench.plan import Plan
 
-# Or gRPC would put every channel on one connection.
+# Without these, gRPC would put every channel on one connection.
 _OWN_CONNECTION = (("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0))
 
 
@@ -20,7 +20,7 @@ class Link(Protocol):
     async def watch(self, table_id: str, on_update: OnUpdate) -> None: ...
 
     async def deal(self, request: pb.DealRequest) -> int:
-        """The seq that acknowledges it."""
+        """Deals, and returns the seq that acknowledges it."""
 
     async def submit(self, request: pb.SubmitRequest) -> int: ...
 
@@ -59,7 +59,7 @@ class UnaryLink:
 
 
 class Links:
-    """Use it with `async with`."""
+    """Opens each player's link as the plan says. Use it with `async with`."""
 
     def __init__(self, address: str, tls: grpc.ChannelCredentials | None, plan: Plan) -> None:
         self._address, self._tls, self._plan = address, tls, plan

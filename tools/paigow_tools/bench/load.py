@@ -30,7 +30,7 @@ class Tally:
 
 @dataclass
 class Score:
-    """Shared by all tables. A new tally starts a new measurement."""
+    """Holds the tally that all tables add to. A new tally starts a new measurement."""
 
     tally: Tally = field(default_factory=Tally)
 
@@ -68,7 +68,7 @@ class TableLoad:
     def __init__(
         self, table_id: str, links: list[Link], pouches: list[EntropyPouch], score: Score
     ) -> None:
-        """The first six links are the players', in the order of their seats."""
+        """Takes the players' links first, in the order of their seats, and then any observers'."""
         self._pouches = pouches
         self._id = table_id
         self._score = score
@@ -95,11 +95,11 @@ class TableLoad:
         me, pouch = self._watchers[seat], self._pouches[seat]
         for played, number in enumerate(itertools.count(1)):
             if seat == 0:
-                await _turn(schedule, played * MOVES_PER_ROUND)
+                await _wait_until_due(schedule, played * MOVES_PER_ROUND)
                 await me.until(lambda: me.latest.view.phase == pb.PHASE_BETWEEN_ROUNDS)
                 deal = pb.DealRequest(table_id=self._id, request_id=new_request_id(), round=number)
                 self._acknowledge(await me.link.deal(deal), None)
-            due = await _turn(schedule, played * MOVES_PER_ROUND + 1 + seat)
+            due = await _wait_until_due(schedule, played * MOVES_PER_ROUND + 1 + seat)
             await me.until(lambda: me.hand.round == number)  # noqa: B023
             request = pb.SubmitRequest(
                 table_id=self._id,
@@ -138,7 +138,7 @@ class TableLoad:
         self._acknowledged = waiting
 
 
-async def _turn(schedule: Schedule | None, move: int) -> float | None:
+async def _wait_until_due(schedule: Schedule | None, move: int) -> float | None:
     """Waits until a table's move is due, and returns that time."""
     if schedule is None:
         return None

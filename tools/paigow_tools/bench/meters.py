@@ -1,4 +1,4 @@
-"""CPU, memory and storage of a local stack."""
+"""Measures the CPU, memory and storage of a local stack."""
 
 import contextlib
 from collections import Counter
@@ -41,7 +41,7 @@ def usage(stack: Stack | None, replicas: int = 1) -> Usage:
             times = process.cpu_times()
             ended = times.children_user + times.children_system if name == TABLE_POSTGRES else 0
             cpu[name] = cpu.get(name, 0) + times.user + times.system + ended
-            # Postgres's processes share most of theirs.
+            # Postgres's processes share most of their memory, so a sum would mislead.
             if not name.startswith("postgres"):
                 memory[name] += process.memory_info().rss
     return Usage(cpu, dict(memory))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 SEATS = 6
 MOVES_PER_ROUND = SEATS + 1
-"""A Deal, and each player's Submit."""
+"""A round takes a Deal, and each player's Submit."""
 
 
 @dataclass(frozen=True)
@@ -13,10 +13,10 @@ class Plan:
     seconds: float = 10
     warm_up: float = 2
     streams: str = "shared"
-    """`shared`: one Play stream for all. `player`: one each. `unary`: calls and WatchTable."""
+    """`shared` is one Play stream for all, `player` one each, and `unary` calls and WatchTable."""
     rate: float = 0
-    """Moves a second, on schedule. With 0, every player moves as soon as they can."""
+    """The moves to send each second. With 0, every player moves as soon as they can."""
     observers: int = 0
-    """At the first table."""
+    """They all watch the first table."""
     connections: int = 300
     """The players' streams are spread over at most this many."""

@@ -27,15 +27,15 @@ class Room:
     async def fill(
         self, tables: int, observers: int, watch: Callable[[SeatedTable], Awaitable[None]]
     ) -> None:
-        """Each table is watched at once, or its players would be stood up as absent."""
+        """Seats each table and has it watched at once, before its players count as absent."""
 
         async def seat(index: int) -> None:
             await watch(await self._seat_table(0 if index else observers))
 
-        await _each(seat, range(tables))
+        await _for_each_concurrently(seat, range(tables))
 
     async def leave(self) -> None:
-        await _each(_stand, self._seats)
+        await _for_each_concurrently(_stand, self._seats)
 
     async def _seat_table(self, observers: int) -> SeatedTable:
         host = await self._client.guest("Bench", bot=True)
@@ -46,7 +46,7 @@ class Room:
             table.watchers.append(guest := await self._client.guest("Bench", bot=True))
             await guest.accept_invitation(listing.invitation)
 
-        await _each(invite, range(SEATS - 1 + observers))
+        await _for_each_concurrently(invite, range(SEATS - 1 + observers))
         for index, pouch in enumerate(table.pouches):
             self._seats.append(seat := Table(table.watchers[index], table.id, pouch))
             await seat.sit(index + 1)
@@ -61,7 +61,9 @@ async def _stand(seat: Table) -> None:
             raise
 
 
-async def _each(work: Callable[[T], Awaitable[object]], items: Iterable[T]) -> None:
+async def _for_each_concurrently(
+    work: Callable[[T], Awaitable[object]], items: Iterable[T]
+) -> None:
     left = iter(items)
 
     async def worker() -> None:

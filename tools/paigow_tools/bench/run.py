@@ -1,4 +1,4 @@
-"""One run: seat the players, warm up, measure, leave, and reconcile the ledger with the log."""
+"""Runs the bench: seats the players, warms up, measures, leaves and reconciles the ledger."""
 
 import asyncio
 import contextlib
@@ -16,7 +16,7 @@ import grpc
 from paigow_api import Client
 from paigow_api.status import from_rpc_error
 from paigow_runtime.gc_tuning import collect_in_steps
-from paigow_tools.audit.live.reconcile import caught_up, reconcile
+from paigow_tools.audit.live.reconcile import reconcile, wait_for_settlement
 from paigow_tools.bench import meters
 from paigow_tools.bench.links import Links
 from paigow_tools.bench.load import Schedule, Score, TableLoad, Tally
@@ -38,7 +38,7 @@ STACK_SETTINGS = {
 }
 
 Progress = Callable[[str, float], None]
-"""What is going on, and how much of it is done, from 0 to 1."""
+"""It is told what is going on, and how much of it is done, from 0 to 1."""
 Result = dict[str, Any]
 
 
@@ -50,7 +50,7 @@ class Target:
     play_address: str = ""
     """Where moves go, if not to `address`."""
     stack: Stack | None = None
-    """One with its own Postgres and Kafka, whose costs can be read."""
+    """The stack, if it is a local one with its own Postgres and Kafka, whose costs can be read."""
     replicas: int = 1
 
 
@@ -65,7 +65,7 @@ async def local_target(
 
 
 def allow_many_sockets() -> None:
-    """Before a stack starts, so that its processes inherit the limit."""
+    """Raises the limit on open files. Call it before a stack starts, which inherits the limit."""
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     with contextlib.suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
@@ -78,14 +78,14 @@ async def run(target: Target, plan: Plan, progress: Progress = lambda *_: None) 
         Staff(target.address, target.auditor_token, tls=target.tls) as auditor,
     ):
         if target.auditor_token:
-            await caught_up(auditor, 0)  # A bad token is better found now.
+            await wait_for_settlement(auditor, 0)  # A bad token is better found now.
         room = Room(client)
         try:
             result = await _play(target, tls, plan, room, progress)
             if target.auditor_token:
                 progress("Waiting for settlement", 1)
                 stopped = perf_counter()
-                await caught_up(auditor, CATCH_UP_SECONDS)
+                await wait_for_settlement(auditor, CATCH_UP_SECONDS)
                 result["settled_after_seconds"] = round(perf_counter() - stopped, 2)
         finally:
             progress("Standing up", 1)
@@ -107,7 +107,7 @@ async def _play(
             asyncio.TaskGroup() as group,
         ):
             loads, tasks = await take_seats(room, plan, links, score, group, progress)
-            # Or the load generator's own pauses would be counted as the game's.
+            # The load generator's own pauses would otherwise be counted as the game's.
             gc.collect()
             tasks.append(group.create_task(collect_in_steps()))
             for load in loads:
@@ -137,7 +137,7 @@ async def take_seats(
     group: asyncio.TaskGroup,
     progress: Progress = lambda *_: None,
 ) -> tuple[list[TableLoad], list[asyncio.Task[None]]]:
-    """The tables, ready to play, and the tasks in `group` that watch them."""
+    """Returns the tables, ready to play, and the tasks in `group` that watch them."""
     loads: list[TableLoad] = []
     watches: list[asyncio.Task[None]] = []
 

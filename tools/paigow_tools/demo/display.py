@@ -1,4 +1,4 @@
-"""The demo's outcome, for a person and for a program."""
+"""Presents the demo's rounds and outcome, for a person or as JSON."""
 
 from collections.abc import Sequence
 

@@ -19,7 +19,7 @@ from paigow_tools.stack import Stack
 NAMES = ("Lotus", "Bamboo", "Jade", "Mango", "Pepper", "Tiger", "Willow")
 BET = 50
 SETTLEMENT_SECONDS = 60.0
-# So that even a demo of one round has a snapshot to lose.
+# With this, even a demo of one round has a snapshot to lose.
 STACK_SETTINGS = {"PAIGOW_SNAPSHOT_EVERY": "5"}
 
 
@@ -145,7 +145,7 @@ class Demo:
         return views
 
     async def _await_settlement(self) -> None:
-        """If it never catches up, the report shows how far it got."""
+        """Waits for every stack to reach its wallet. If time runs out, the report shows the gap."""
         deadline = time.monotonic() + SETTLEMENT_SECONDS
         for bot in self.report.bots:
             while (balance := await bot.player.balance()).total != balance.wallet:

@@ -1,7 +1,7 @@
-"""Whether each event was allowed at its table, which takes the log from its first event.
+"""Checks that each event was allowed at its table. It needs the log from its first event.
 
 It keeps its own account of the table and has its own reading of the rules, so that a fault in the
-table service's shows here. What a round owes to earlier events is in `promises`.
+table service's shows here. What a round owes to earlier events is in `commitments`.
 """
 
 from collections.abc import Callable
@@ -42,8 +42,8 @@ def _require(condition: object, otherwise: str, rule: Rule = Rule.ALLOWED) -> No
         raise Broken(rule, otherwise)
 
 
-class Conduct:
-    """The method `_on_bet_set` checks a `bet_set` event and then applies it; likewise the rest."""
+class AllowedEventCheck:
+    """Follows one table. Each `_on_KIND` method checks an event of that kind, then applies it."""
 
     def __init__(self) -> None:
         self._rules = TableRules()
@@ -157,8 +157,8 @@ class Conduct:
     def _on_sit_out_changed(self, changed: events.SitOutChanged, event: Event) -> None:
         self._seated(changed.player_id).sitting_out = changed.sitting_out
 
-    def _is_bound(self, player: str, cause: int) -> bool:
-        """Whether one who has this cause to leave must first see out a round or a buy-in."""
+    def _must_wait_to_leave(self, player: str, cause: int) -> bool:
+        """Checks the cause for leaving, and says whether a round or a buy-in must end first."""
         seat = self._seat(player)
         if cause == events.LEAVE_CAUSE_TIMED_OUT:
             ran_out = seat.timeouts >= TIMEOUTS_IN_A_ROW
@@ -178,13 +178,13 @@ class Conduct:
         return seat.buy_in is not None or player in self._playing
 
     def _on_leave_requested(self, asked: events.LeaveRequested, event: Event) -> None:
-        is_bound = self._is_bound(asked.player_id, asked.cause)
-        _require(is_bound, "the player has no round or buy-in to wait for")
+        must_wait = self._must_wait_to_leave(asked.player_id, asked.cause)
+        _require(must_wait, "the player has no round or buy-in to wait for")
         self._seats[asked.player_id].leaving = True
 
     def _on_player_stood(self, stood: events.PlayerStood, event: Event) -> None:
-        is_bound = self._is_bound(stood.player_id, stood.cause)
-        _require(not is_bound, "the player's round or buy-in is not over")
+        must_wait = self._must_wait_to_leave(stood.player_id, stood.cause)
+        _require(not must_wait, "the player's round or buy-in is not over")
         del self._seats[stood.player_id]
         self._unready.discard(stood.player_id)
 
@@ -242,6 +242,7 @@ class Conduct:
         self._rounds_dealt += 1
 
     def _who_can_play(self) -> tuple[list[tuple[int, str]], dict[str, int]]:
+        """Returns the seats and players to deal in, and the chips that each short stack needs."""
         worst_duel, short = self._pay_table.worst_loss(self._bet, 1), {}
         willing = [
             (seat.stack, -seat.number, player)
@@ -296,8 +297,10 @@ def _require_void_cause(cause: int) -> None:
     _require(known, "only a restore or a lost key voids anything")
 
 
+Conduct = AllowedEventCheck
+
 # A new kind of event without its rules fails here, at import.
-_HANDLERS: dict[str, Callable[[Conduct, Any, Event], None]] = {
-    field.name: getattr(Conduct, f"_on_{field.name}")
+_HANDLERS: dict[str, Callable[[AllowedEventCheck, Any, Event], None]] = {
+    field.name: getattr(AllowedEventCheck, f"_on_{field.name}")
     for field in Event.DESCRIPTOR.oneofs_by_name["kind"].fields
 }

@@ -1,7 +1,7 @@
-"""Holds each round to what the log promised before it: seed, entropy, terms, settings and stacks.
+"""Checks each round against what the log committed to: seed, entropy, terms, settings and stacks.
 
-It can start anywhere in a log. What was promised before its first event is unknown, and only that
-goes unchecked.
+It can start anywhere in a log. What was committed to before its first event is unknown, and only
+that goes unchecked.
 """
 
 from dataclasses import dataclass, field
@@ -24,11 +24,11 @@ class _Round:
     seed_hash: bytes | None
     entropy: _Revealed | None
     commitments: dict[str, bytes]
-    """As they stood at the deal. A later one would have been made with cards in sight."""
+    """The commitments at the deal. A later one would have been made with cards in sight."""
     settings: dict[str, tuple[list[int], int]] = field(default_factory=dict)
 
 
-class Promises:
+class CommitmentCheck:
     def __init__(self, table_id: str, tally: Tally) -> None:
         self._stacks: dict[str, int] = {}
         self._table_id = table_id
@@ -81,28 +81,28 @@ class Promises:
             raise Broken(Rule.STACK, f"{player} leaves with {taken:,} chips, and had {stack:,}")
 
     def _dealt(self, dealt: events.RoundDealt) -> None:
-        promise = self._next_seed
+        committed = self._next_seed
         if self._round is not None:
             raise Broken(Rule.ALLOWED, f"round {self._round.number} has had no showdown")
-        if promise is not None and promise.round != dealt.round:
+        if committed is not None and committed.round != dealt.round:
             raise Broken(Rule.SEED, f"no seed was committed to for round {dealt.round}")
         if dealt.next_seed.round != dealt.round + 1:
             raise Broken(Rule.SEED, "the deal does not commit to the next round's seed")
-        if promise is not None and promise.hash == dealt.next_seed.hash:
+        if committed is not None and committed.hash == dealt.next_seed.hash:
             raise Broken(Rule.SEED, "the next round is to be dealt from this round's seed")
         self._round = _Round(
             number=dealt.round,
             terms=dealt.terms,
             seats={place.player_id: place.seat for place in dealt.players[:]},
             deadline_ms=dealt.deadline_ms,
-            seed_hash=None if promise is None else promise.hash,
+            seed_hash=None if committed is None else committed.hash,
             entropy=self._revealed,
             commitments=self._commitments.copy(),
         )
         self._next_seed, self._revealed, self._knows_the_round = dealt.next_seed, [], True
 
     def _round_numbered(self, number: int) -> _Round | None:
-        """None if it was dealt before the first event that was seen."""
+        """Returns the open round, or None if it was dealt before the first event that was seen."""
         if self._knows_the_round and (self._round is None or self._round.number != number):
             raise Broken(Rule.ALLOWED, f"round {number} is not being played")
         return self._round
@@ -139,7 +139,7 @@ class Promises:
     def _showdown(self, showdown: events.Showdown) -> None:
         hands = showdown.hands[:]
         if round := self._round_numbered(showdown.round):
-            _hold_to_its_promises(showdown, hands, round)
+            _check_against_deal(showdown, hands, round)
         self._round, self._knows_the_round = None, True
         for hand in hands:
             player, stack, chips = hand.player_id, hand.stack, hand.chips
@@ -150,7 +150,7 @@ class Promises:
             self._stacks[player] = stack
 
 
-def _hold_to_its_promises(
+def _check_against_deal(
     showdown: events.Showdown, hands: list[events.ShownHand], round: _Round
 ) -> None:
     if round.seed_hash is not None and sha256(showdown.seed).digest() != round.seed_hash:

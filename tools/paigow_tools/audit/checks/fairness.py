@@ -1,4 +1,4 @@
-"""Whether the cards fell as a fair shuffle's would."""
+"""Tests whether the cards fell as a fair shuffle's would."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -38,6 +38,8 @@ _INDEXES = {card.name: card.index for card in DECK}
 
 
 class Trial(NamedTuple):
+    """The result of one statistical test."""
+
     family: str
     subject: str
     sample: int
@@ -50,7 +52,7 @@ class Trial(NamedTuple):
 class Fairness:
     frequencies: Frequencies
     trials: list[Trial] = field(default_factory=list)
-    """The least likely first."""
+    """The least likely result comes first."""
 
     @property
     def alarms(self) -> list[Trial]:
@@ -63,7 +65,7 @@ class Fairness:
         return "no bias found" if self.frequencies.rounds >= MIN_ROUNDS else "sample too small"
 
     def categories(self) -> list[tuple[str, int, float]]:
-        """Each kind of best five, how often it came, and how often it should have."""
+        """Returns each kind of best five, how often it came, and how often it should have."""
         seen = self.frequencies.best_five.sum(axis=0)
         expected = _expected(SEVEN_CARD_HANDS, int(seen.sum()))
         return [(kind.label, int(seen[kind]), float(expected[kind])) for kind in reversed(Category)]
@@ -98,6 +100,7 @@ def count_export(path: Path, progress: Callable[[int], object] = lambda _: None)
 
 
 def _count_showdown(showdown: Showdown, frequencies: Frequencies) -> bool:
+    """Adds a showdown's cards to the counts, or returns False if no deal could give them."""
     shown = showdown.hands[:]
     hands = [[_INDEXES.get(name, -1) for name in hand.cards] for hand in shown]
     distinct = {index for hand in hands for index in hand} - {-1}
@@ -130,7 +133,7 @@ def _card_trials(cards: Counts) -> list[Trial]:
     trials = []
     for position, sample in enumerate(samples.tolist()):
         card = int(squares[position].argmax())
-        detail = _oddest(DECK[card].name, cards[position, card], expected[position, 0])
+        detail = _describe_count(DECK[card].name, cards[position, card], expected[position, 0])
         p = chi_square_p(float(squares[position].sum()), freedom)
         trials.append(Trial(CARDS, f"card {position + 1} dealt", sample, detail, p))
     # A bias spread thinly shows only in the sum. Positions share a deck, which widens its spread.
@@ -143,7 +146,7 @@ def _card_trials(cards: Counts) -> list[Trial]:
 
 
 def _hand_trials(family: str, by_place: Counts, exact: Sequence[int]) -> list[Trial]:
-    """Hands from one deck are not independent, so each place in the deal is its own test."""
+    """Tests each place in the deal by itself, since hands from one deck are not independent."""
     trials = []
     for place, seen in enumerate(by_place):
         if (sample := int(seen.sum())) < MIN_ROUNDS:
@@ -154,14 +157,14 @@ def _hand_trials(family: str, by_place: Counts, exact: Sequence[int]) -> list[Tr
         squares = (seen - expected) ** 2 / expected
         kind = Category(int(squares.argmax()))
         name = kind.label + (" or better" if kind == top < Category.FIVE_ACES else "")
-        detail = _oddest(name, seen[kind], expected[kind])
+        detail = _describe_count(name, seen[kind], expected[kind])
         p = chi_square_p(float(squares.sum()), top)
         trials.append(Trial(family, f"hand {place + 1} dealt", sample, detail, p))
     return trials
 
 
 def _luck_trials(players: dict[str, list[int]]) -> list[Trial]:
-    """By the cards and not by the chips, which skill also moves."""
+    """Tests each player's luck by their cards, and not by their chips, which skill also moves."""
     trials = []
     for player, (hands, strength, chips) in sorted(players.items(), key=lambda each: each[1]):
         if hands >= MIN_HANDS_FOR_LUCK:
@@ -176,5 +179,5 @@ def _expected(exact: Sequence[int], sample: int) -> "np.typing.NDArray[np.float6
     return np.array(exact, np.float64) * (sample / sum(exact))
 
 
-def _oddest(what: str, seen: int, expected: float) -> str:
+def _describe_count(what: str, seen: int, expected: float) -> str:
     return f"{what} came {seen:,} times, for {expected:,.1f} expected"

@@ -10,37 +10,47 @@ from paigow_tools.strategy.hands import CATEGORY_SHIFT, split_values
 
 Counts = NDArray[np.int64]
 
-# Worst category first. Of the 2,869,685 five-card hands, and the best five of all seven-card hands.
+# These count each category, worst first, among the 2,869,685 five-card hands and among the best
+# fives of all seven-card hands.
 FIVE_CARD_HANDS = (1_418_964, 1_215_024, 138_600, 63_360, 20_532, 7_804, 4_368, 828, 204, 1)
 SEVEN_CARD_HANDS = (
-    *(24_780_420, 64_221_960, 35_553_816, 7_470_676, 11_236_028),
-    *(6_172_088, 4_188_528, 307_472, 210_964, 1_128),
+    24_780_420,
+    64_221_960,
+    35_553_816,
+    7_470_676,
+    11_236_028,
+    6_172_088,
+    4_188_528,
+    307_472,
+    210_964,
+    1_128,
 )
 POSITIONS = MAX_PLAYERS * HAND_SIZE
 HANDS_PER_BATCH = 10_000
 
-_FIRST_FIVE = 20  # The split that leaves the last two cards dealt as the two-card hand.
+# This split leaves the last two cards dealt as the two-card hand.
+_FIRST_FIVE = 20
 
 
 class Frequencies:
-    """Call `flush` before reading the counts."""
+    """Counts cards and hands in batches. Call `flush` before reading the counts."""
 
     def __init__(self) -> None:
         self.rounds = 0
         self.cards: Counts = np.zeros((POSITIONS, len(DECK)), np.int64)
-        """By the card's place in the deal, then by its index in the deck."""
+        """A row is a card's place in the deal, and a column its index in the deck."""
         self.first_five: Counts = np.zeros((MAX_PLAYERS, len(Category)), np.int64)
         self.best_five: Counts = np.zeros((MAX_PLAYERS, len(Category)), np.int64)
-        """Both by the hand's place in the deal, so that a row never has two hands of one deck."""
+        """In both, a row is a hand's place in the deal, so it never has two hands of one deck."""
         self.players: dict[str, list[int]] = {}
-        """Hands, the sum of their best categories, and chips won."""
+        """Each player has a count of hands, the sum of their best categories, and chips won."""
         self._batch: list[int] = []
         self._owners: list[list[int]] = []
 
     def add(
         self, hands: Sequence[Sequence[int]], players: Sequence[str], chips: Sequence[int]
     ) -> None:
-        """One round, each hand as the deck's indexes in the order dealt."""
+        """Counts one round. Each hand is its cards' indexes in the deck, in the order dealt."""
         self.rounds += 1
         for place, (hand, player, won) in enumerate(zip(hands, players, chips, strict=True)):
             self._batch += (place, len(hands), *hand)

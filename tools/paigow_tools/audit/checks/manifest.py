@@ -9,7 +9,7 @@ from paigow_tools.audit.findings import Rule, Tally
 from paigow_tools.audit.format.records import Line
 
 
-class Outline:
+class ManifestCheck:
     def __init__(self, tally: Tally) -> None:
         self.manifest: Manifest | None = None
         self._signed: Line | None = None
@@ -44,7 +44,7 @@ class Outline:
             self._tally.find(expected or self._last_table_id, 0, Rule.COMPLETE, detail)
 
     def finish(self, trusted: Collection[bytes], cut: str) -> Collection[bytes]:
-        """Returns the keys by which to judge receipts."""
+        """Checks the signature and digests, and returns the keys by which to judge receipts."""
         manifest, line = self.manifest, self._signed
         if cut or manifest is None or line is None:
             cause = cut or "it ends without a manifest"

@@ -1,4 +1,4 @@
-"""Holds a log to what a player kept. Nothing else can catch an operator who signs a new history."""
+"""Checks a log against a player's receipts, which alone can expose a history signed anew."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -10,33 +10,35 @@ from paigow_api.v1.audit_pb2 import Manifest
 from paigow_api.v1.events_pb2 import Event
 from paigow_tools.audit.checks.signatures import is_signed_by
 from paigow_tools.audit.findings import Remark, Rule, Tally
-from paigow_tools.audit.format.receipts_file import Kept, Receipts, Witnessed
+from paigow_tools.audit.format.receipts_file import KeptReceipt, Receipts, WitnessedRound
 
 # An event is dated before it commits, and replicas' clocks differ.
 COMMIT_MARGIN_MS = 60_000
 
 
 @dataclass
-class Sightings:
+class FoundInLog:
     """What a log has in the places that receipts name."""
 
     events: dict[tuple[str, int], bytes] = field(default_factory=dict)
     showdowns: dict[tuple[str, int], bytes] = field(default_factory=dict)
     restores: list[tuple[str, int, int]] = field(default_factory=list)
-    """The table, the first event that a restore replaced, and when."""
+    """Each has the table, the first event that a restore replaced, and the restore's time."""
     reseeded: set[tuple[str, int]] = field(default_factory=set)
     """Rounds whose first seed and entropy a dealer reset made void."""
 
-    def add(self, other: "Sightings") -> None:
+    def add(self, other: "FoundInLog") -> None:
         self.events |= other.events
         self.showdowns |= other.showdowns
         self.restores += other.restores
         self.reseeded |= other.reseeded
 
 
-class Witness:
+class ReceiptSearch:
+    """Picks out of a log, as it is read, the events and showdowns that receipts name."""
+
     def __init__(self, receipts: Receipts) -> None:
-        self.seen = Sightings()
+        self.seen = FoundInLog()
         self._events = {(event.table_id, event.seq) for _, event in receipts.kept}
         self._rounds = {(each.table_id, each.round) for each in receipts.witnessed}
         self.tables = {table_id for table_id, _ in self._events | self._rounds}
@@ -53,8 +55,8 @@ class Witness:
             self.seen.restores.append((table_id, event.seq, event.at_ms))
 
 
-def genuine(receipts: Receipts, keys: Collection[bytes], tally: Tally) -> list[Kept]:
-    """Those that one of the keys signed. Any other is a finding, and proves nothing."""
+def signed_receipts(receipts: Receipts, keys: Collection[bytes], tally: Tally) -> list[KeptReceipt]:
+    """Returns those that one of the keys signed. Any other is a finding, and proves nothing."""
     signed = []
     for kept in receipts.kept:
         receipt, event = kept
@@ -66,39 +68,42 @@ def genuine(receipts: Receipts, keys: Collection[bytes], tally: Tally) -> list[K
     return signed
 
 
-def compare_receipt(kept: Kept, seen: Sightings, manifest: Manifest, tally: Tally) -> bool:
-    """False if a restore explains why the log lacks it."""
+def compare_receipt(kept: KeptReceipt, seen: FoundInLog, manifest: Manifest, tally: Tally) -> bool:
+    """Compares a receipt with the log. It returns False if a restore explains its absence."""
     receipt, event = kept
     logged = seen.events.get((event.table_id, event.seq))
     other_epoch = receipt.epoch != manifest.epoch
     if logged == receipt.event:
         tally.counts["receipts"] += 1
     elif other_epoch and (
-        _was_replaced(event, seen) or (logged is None and _is_of_lost_time(event, manifest))
+        _was_replaced(event, seen) or (logged is None and _is_from_lost_time(event, manifest))
     ):
         tally.note(Remark.LOST_RECEIPT, f"{event.table_id} at event {event.seq}")
-        tally.note("lost_in_restore", f"{event.table_id} at event {event.seq} ({_told(event)})")
+        tally.note("lost_in_restore", f"{event.table_id} at event {event.seq} ({_describe(event)})")
         return False
     elif logged is None and not _is_selected(event, manifest):
         tally.note("receipts_outside", f"{event.table_id} at event {event.seq}")
     else:
-        detail = f"the operator signed {_told(event)}, and the export "
-        detail += "lacks it" if logged is None else f"has {_contrast(event, logged)}"
+        detail = f"the operator signed {_describe(event)}, and the export "
+        detail += "lacks it" if logged is None else f"has {_describe_difference(event, logged)}"
         if other_epoch:
             detail += f"; the receipt is of epoch {receipt.epoch}, and no restore is logged here"
         tally.find(event.table_id, event.seq, Rule.RECEIPT, detail)
     return True
 
 
-def _was_replaced(event: Event, seen: Sightings) -> bool:
+def _was_replaced(event: Event, seen: FoundInLog) -> bool:
     return any(
         table_id == event.table_id and seq <= event.seq and event.at_ms <= at_ms
         for table_id, seq, at_ms in seen.restores
     )
 
 
-def _is_of_lost_time(event: Event, manifest: Manifest) -> bool:
-    """A table that was opened after the backup has no log in which to say so."""
+def _is_from_lost_time(event: Event, manifest: Manifest) -> bool:
+    """Says whether the event is from a time that a restore took back.
+
+    The manifest must tell, since a table opened after the backup has no log to record the restore.
+    """
     return _is_selected(event, manifest, margin_ms=0) and any(
         restore.kept_until_ms - COMMIT_MARGIN_MS <= event.at_ms <= restore.at_ms
         for restore in manifest.lineage.restores
@@ -111,7 +116,7 @@ def _is_selected(event: Event, manifest: Manifest, margin_ms: int = COMMIT_MARGI
     return selection.table_id in ("", event.table_id) and selection.since_ms <= event.at_ms < end_ms
 
 
-def _told(event: Event) -> str:
+def _describe(event: Event) -> str:
     hand = event.hand_submitted
     if event.HasField("hand_submitted"):
         how = "submitted" if hand.set_by == events.SET_BY_PLAYER else "set by the house"
@@ -122,10 +127,10 @@ def _told(event: Event) -> str:
     return f"a {event.WhichOneof('kind')} event"
 
 
-def _contrast(signed: Event, encoded: bytes) -> str:
+def _describe_difference(signed: Event, encoded: bytes) -> str:
     logged = Event.FromString(encoded)
-    if _told(logged) != _told(signed):
-        return _told(logged)
+    if _describe(logged) != _describe(signed):
+        return _describe(logged)
     names = Event.DESCRIPTOR.fields_by_name
     differing = [name for name in names if getattr(signed, name) != getattr(logged, name)]
     if differing == ["previous_hash"]:
@@ -133,8 +138,8 @@ def _contrast(signed: Event, encoded: bytes) -> str:
     return f"it with another {' and '.join(differing) or 'encoding'}"
 
 
-def compare_witnessed(witnessed: Witnessed, event: Event | None, tally: Tally) -> None:
-    """`event` is that round's showdown."""
+def compare_witnessed(witnessed: WitnessedRound, event: Event | None, tally: Tally) -> None:
+    """Compares what a player saw and sent before a round with `event`, that round's showdown."""
     reference = round_reference(witnessed.table_id, witnessed.round)
     if event is None:
         tally.note("witnessed_outside", reference)

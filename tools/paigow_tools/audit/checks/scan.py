@@ -1,4 +1,4 @@
-"""One pass over an export, shared between processes.
+"""Makes one pass over an export, shared between processes.
 
 Each process reads the whole file and checks the tables that it is first to reach. Skipping a line
 costs a twentieth of checking it, and nothing has to be sent between processes or held for them.
@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from paigow_tools.audit.checks.manifest import Outline
-from paigow_tools.audit.checks.receipts import Sightings, Witness
+from paigow_tools.audit.checks.manifest import ManifestCheck
+from paigow_tools.audit.checks.receipts import FoundInLog, ReceiptSearch
 from paigow_tools.audit.checks.table_check import TableCheck
 from paigow_tools.audit.findings import Tally, Unreadable
 from paigow_tools.audit.format.export_file import ExportFile
@@ -24,20 +24,20 @@ LINES_PER_REPORT = 2048
 _STOPPED = -1
 
 Progress = Callable[[int], object]
-"""Told how many of the file's stored bytes have been read."""
+"""It is told how many of the file's stored bytes have been read."""
 
 
 @dataclass
-class Share:
+class ScanResult:
     """What one process found."""
 
     tally: Tally = field(default_factory=Tally)
-    seen: Sightings = field(default_factory=Sightings)
+    seen: FoundInLog = field(default_factory=FoundInLog)
     cut: str = ""
 
 
 class _Claims:
-    """How many tables have been taken, in memory that the processes share."""
+    """Counts the tables that have been taken, in memory that the processes share."""
 
     def __init__(self, taken: Any) -> None:
         self._taken = taken
@@ -60,33 +60,37 @@ _claims_of_this_worker: list[_Claims] = []
 
 
 def scan(
-    path: Path, outline: Outline, witness: Witness | None, jobs: int, progress: Progress
-) -> list[Share]:
-    """The first share is this process's own. It alone feeds the outline."""
+    path: Path,
+    manifest_check: ManifestCheck,
+    search: ReceiptSearch | None,
+    jobs: int,
+    progress: Progress,
+) -> list[ScanResult]:
+    """Returns what each process found. The first is this one, which alone checks the manifest."""
     if jobs == 1:
-        return [_scan(path, outline, witness, None, progress)]
-    # Not `fork`, which is unsafe beside a progress bar's thread. The workers still share pages.
+        return [_scan(path, manifest_check, search, None, progress)]
+    # Plain `fork` is unsafe beside a progress bar's thread. These workers still share pages.
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload([__name__])
     claims = _Claims(context.Value("q", 0))
-    with ProcessPoolExecutor(jobs - 1, context, _join, (claims,)) as pool:
+    with ProcessPoolExecutor(jobs - 1, context, _start_worker, (claims,)) as pool:
         try:
-            others = [pool.submit(_work, path, witness) for _ in range(jobs - 1)]
-            own = _scan(path, outline, witness, claims, progress)
+            others = [pool.submit(_work, path, search) for _ in range(jobs - 1)]
+            own = _scan(path, manifest_check, search, claims, progress)
             return [own, *(other.result() for other in others)]
         finally:
             claims.stop()
 
 
-def _join(claims: _Claims) -> None:
+def _start_worker(claims: _Claims) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The first process stops the others.
     _claims_of_this_worker.append(claims)
 
 
-def _work(path: Path, witness: Witness | None) -> Share:
+def _work(path: Path, search: ReceiptSearch | None) -> ScanResult:
     (claims,) = _claims_of_this_worker
     try:
-        return _scan(path, None, witness, claims, lambda _: None)
+        return _scan(path, None, search, claims, lambda _: None)
     except Unreadable:
         claims.stop()
         raise
@@ -94,12 +98,12 @@ def _work(path: Path, witness: Witness | None) -> Share:
 
 def _scan(
     path: Path,
-    outline: Outline | None,
-    witness: Witness | None,
+    manifest_check: ManifestCheck | None,
+    search: ReceiptSearch | None,
     claims: _Claims | None,
     progress: Progress,
-) -> Share:
-    share = Share(seen=witness.seen if witness else Sightings())
+) -> ScanResult:
+    result = ScanResult(seen=search.seen if search else FoundInLog())
     check: TableCheck | None = None
     tables, ended = 0, False
     with open_text(path) as file:
@@ -112,29 +116,29 @@ def _scan(
                     where = "after the manifest" if ended else "before any table's line"
                     raise Unreadable(f"line {export.line_number:,} comes {where}")
                 if kind == "event" or kind == "entry":
-                    outlined = outline if kind == "entry" else None
-                    if check or outlined:
+                    for_manifest = manifest_check if kind == "entry" else None
+                    if check or for_manifest:
                         line = export.read(record)
                         if check:
                             check.queue(line)
-                        if outlined:
-                            outlined.take(line)
+                        if for_manifest:
+                            for_manifest.take(line)
                 else:
                     line = export.read(record)
                     if check:
                         check.finish()
-                    if outline:
-                        outline.take(line)
+                    if manifest_check:
+                        manifest_check.take(line)
                     check, tables, ended = None, tables + 1, kind == "manifest"
                     if not ended and (claims is None or claims.claim(tables)):
-                        watched = witness and line.message.table_id in witness.tables
-                        check = TableCheck(line.message, share.tally, witness if watched else None)
+                        watched = search and line.message.table_id in search.tables
+                        check = TableCheck(line.message, result.tally, search if watched else None)
                 if not count % LINES_PER_REPORT:
                     progress(file.stored.tell())
                     if claims and claims.stopped:
-                        return share
+                        return result
         except CutShort as cut:
-            share.cut = str(cut)
+            result.cut = str(cut)
         if check:
             check.finish()
-    return share
+    return result

@@ -14,7 +14,7 @@ SMALLEST_EXACT_P = 1e-12
 
 
 def chi_square_p(statistic: float, freedom: float) -> float:
-    """The chance of a statistic this large or larger.
+    """Returns the chance of a statistic this large or larger.
 
     >>> round(chi_square_p(18.307, 10), 4)
     0.05
@@ -30,7 +30,7 @@ def chi_square_p(statistic: float, freedom: float) -> float:
             term *= x / shape
             total += term
         return max(0.0, 1 - scale * total)
-    # The upper incomplete gamma function's continued fraction, from its tail.
+    # This sums the upper incomplete gamma function's continued fraction from its tail.
     tail = 0.0
     for n in range(200 + int(10 * math.sqrt(shape)), 0, -1):
         tail = n * (shape - n) / (x - shape + 2 * n + 1 + tail)
@@ -38,7 +38,7 @@ def chi_square_p(statistic: float, freedom: float) -> float:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Each p-value, corrected for there being so many. It holds however the tests are related.
+    """Corrects each p-value for the number of tests. It holds however the tests are related.
 
     >>> holm([0.01, 0.04, 0.03])
     [0.03, 0.06, 0.06]
@@ -52,7 +52,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def sum_p(weights: tuple[int, ...], draws: int, total: int) -> float:
-    """The chance that draws of 0, 1, 2 …, with these weights, sum this far out on either side."""
+    """Returns the chance that weighted draws of 0, 1, 2 … sum this far out, on either side."""
     if draws > EXACT_DRAWS:
         return math.erfc(abs(sum_z(weights, draws, total)) / math.sqrt(2))
     chances = _sum_chances(weights, draws)
@@ -61,7 +61,7 @@ def sum_p(weights: tuple[int, ...], draws: int, total: int) -> float:
 
 
 def sum_z(weights: tuple[int, ...], draws: int, total: int) -> float:
-    """How many standard deviations the sum is above what is expected."""
+    """Returns how many standard deviations the sum is above what is expected."""
     mean = sum(value * weight for value, weight in enumerate(weights)) / sum(weights)
     variance = sum((value - mean) ** 2 * w for value, w in enumerate(weights)) / sum(weights)
     return (total - draws * mean) / math.sqrt(draws * variance)

@@ -1,4 +1,4 @@
-"""Checks one table's stretch of an export, line by line."""
+"""Checks one table's part of an export, line by line."""
 
 from hashlib import sha256
 
@@ -6,10 +6,10 @@ from paigow_api.log import LOG_VERSION, round_reference
 from paigow_api.v1 import events_pb2 as events
 from paigow_api.v1.audit_pb2 import TableRange
 from paigow_api.v1.events_pb2 import Event
-from paigow_tools.audit.checks.allowed_events import Conduct
-from paigow_tools.audit.checks.commitments import Promises
-from paigow_tools.audit.checks.postings import Postings
-from paigow_tools.audit.checks.receipts import Witness
+from paigow_tools.audit.checks.allowed_events import AllowedEventCheck
+from paigow_tools.audit.checks.commitments import CommitmentCheck
+from paigow_tools.audit.checks.ledger_check import LedgerCheck
+from paigow_tools.audit.checks.receipts import ReceiptSearch
 from paigow_tools.audit.checks.showdowns import redo_showdown
 from paigow_tools.audit.findings import Broken, Remark, Rule, Tally, Unreadable
 from paigow_tools.audit.format.records import Line
@@ -20,33 +20,33 @@ VOID_CAUSES = {events.VOID_CAUSE_RESTORE: "restore", events.VOID_CAUSE_LOST_KEY:
 
 
 class TableCheck:
-    def __init__(self, stretch: TableRange, tally: Tally, witness: Witness | None) -> None:
-        self._stretch = stretch
-        self._id = stretch.table_id
+    def __init__(self, table_range: TableRange, tally: Tally, search: ReceiptSearch | None) -> None:
+        self._range = table_range
+        self._id = table_range.table_id
         self._tally = tally
-        self._witness = witness
-        self._postings = Postings(stretch, tally)
-        self._promises = Promises(self._id, tally)
-        self._seq = stretch.first_seq - 1
+        self._search = search
+        self._ledger = LedgerCheck(table_range, tally)
+        self._commitments = CommitmentCheck(self._id, tally)
+        self._seq = table_range.first_seq - 1
         self._at_ms = 0
         self._events = 0
         self._queued: list[Line] = []
         self._owes_a_reset = False
-        whole = stretch.first_seq == 1
+        whole = table_range.first_seq == 1
         self._hash = b"" if whole else None
-        self._conduct = Conduct() if whole else None
+        self._allowed = AllowedEventCheck() if whole else None
         if not whole:
             tally.note("mid_stream", self._id)
-        if stretch.ledger.hold:
-            tally.note("quarantined", f"{self._id} at event {stretch.ledger.seq + 1}")
+        if table_range.ledger.hold:
+            tally.note("quarantined", f"{self._id} at event {table_range.ledger.seq + 1}")
 
     @property
     def knows_the_state(self) -> bool:
-        """Every event from the first has been there, in order and allowed."""
-        return self._conduct is not None
+        """Whether every event from the first has been there, in order and allowed."""
+        return self._allowed is not None
 
     def queue(self, line: Line) -> None:
-        """As `take`, but faster: a run of like work keeps the processor's caches warm."""
+        """Takes a line later, in a batch, which is faster as it keeps the CPU's caches warm."""
         self._queued.append(line)
         if len(self._queued) >= LINES_PER_RUN:
             self._take_queued()
@@ -64,17 +64,17 @@ class TableCheck:
         if line.kind == "event":
             self._take_event(line.message, line.encoded, bool(line.difference))
         else:
-            self._postings.take_entry(line.message)
+            self._ledger.take_entry(line.message)
 
     def finish(self) -> None:
         self._take_queued()
-        self._postings.finish()
+        self._ledger.finish()
         self._tally.counts["events"] += self._events
-        last = self._stretch.last_seq
+        last = self._range.last_seq
         if self._seq != last:
             detail = f"the events end at {self._seq}, and should end at {last}"
             self._tally.find(self._id, min(self._seq, last) + 1, Rule.COMPLETE, detail)
-        elif self._hash != self._stretch.head:
+        elif self._hash != self._range.head:
             detail = "the last event is not the head that the manifest covers"
             self._tally.find(self._id, last, Rule.CHAIN, detail)
 
@@ -100,9 +100,9 @@ class TableCheck:
             self._showdown(event.showdown, seq)
         elif kind in ("round_voided", "dealer_reset"):
             self._remark_on_void(event)
-        self._postings.take_event(event, seq, kind, encoded)
-        if self._witness is not None:
-            self._witness.see(event, encoded)
+        self._ledger.take_event(event, seq, kind, encoded)
+        if self._search is not None:
+            self._search.see(event, encoded)
 
     def _follow_chain(self, event: Event, seq: int, encoded: bytes) -> None:
         at_ms, expected = event.at_ms, self._seq + 1
@@ -122,15 +122,15 @@ class TableCheck:
         owed, self._owes_a_reset = self._owes_a_reset, kind == "round_voided"
         if owed and kind != "dealer_reset":
             raise Broken(Rule.ALLOWED, "a round was voided, and the dealer is not reset")
-        if self._conduct is not None:
-            self._conduct.take(event, kind)
-        self._promises.take(event, kind)
+        if self._allowed is not None:
+            self._allowed.take(event, kind)
+        self._commitments.take(event, kind)
 
     def _lose_track(self) -> None:
         """Goes on as from mid-stream, so that one fault is not reported again at every event."""
-        if self._conduct is not None:
+        if self._allowed is not None:
             self._tally.note("state_lost", self._id)
-        self._conduct, self._promises = None, Promises(self._id, self._tally)
+        self._allowed, self._commitments = None, CommitmentCheck(self._id, self._tally)
 
     def _showdown(self, showdown: events.Showdown, seq: int) -> None:
         self._tally.counts["rounds"] += 1

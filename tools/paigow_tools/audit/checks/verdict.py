@@ -8,8 +8,13 @@ from paigow_tools.audit.format.records import readable
 from paigow_tools.output.text import counted
 
 COUNTS = (
-    *("tables", "events", "rounds", "entries"),
-    *("receipts", "witnessed_seeds", "witnessed_entropy"),
+    "tables",
+    "events",
+    "rounds",
+    "entries",
+    "receipts",
+    "witnessed_seeds",
+    "witnessed_entropy",
 )
 REMARKS = {
     Remark.VOIDED: "Voided rounds",
@@ -19,7 +24,7 @@ REMARKS = {
     Remark.TIMED_OUT: "Hands set at the time limit",
     Remark.LOST_RECEIPT: "Receipts lost in a restore",
 }
-# By what is counted: the noun, and what goes unchecked for them.
+# Each count maps to the noun for what it counts, and to what goes unchecked for those.
 _GAPS = {
     "mid_stream": (
         "table",

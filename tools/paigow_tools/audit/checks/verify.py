@@ -6,24 +6,29 @@ from pathlib import Path
 
 from paigow_api.log import is_known, round_reference
 from paigow_api.v1.events_pb2 import Event
-from paigow_tools.audit.checks.manifest import Outline
+from paigow_tools.audit.checks.manifest import ManifestCheck
 from paigow_tools.audit.checks.receipts import (
-    Sightings,
-    Witness,
+    FoundInLog,
+    ReceiptSearch,
     compare_receipt,
     compare_witnessed,
-    genuine,
+    signed_receipts,
 )
 from paigow_tools.audit.checks.scan import Progress, scan
 from paigow_tools.audit.checks.showdowns import redo_showdown
 from paigow_tools.audit.checks.table_check import remark_on_showdown
 from paigow_tools.audit.checks.verdict import Verdict
 from paigow_tools.audit.findings import Broken, Rule, Tally, Unreadable
-from paigow_tools.audit.format.receipts_file import Kept, Receipts, is_receipts_file, read_receipts
+from paigow_tools.audit.format.receipts_file import (
+    KeptReceipt,
+    Receipts,
+    is_receipts_file,
+    read_receipts,
+)
 
-# Less than this is checked sooner than another process starts.
+# Fewer bytes than this are checked in less time than another process takes to start.
 BYTES_PER_JOB = 4 << 20
-# Each costs about 10 MB, and reads the whole file.
+# Each process costs about 10 MB, and reads the whole file.
 MAX_DEFAULT_JOBS = 8
 
 
@@ -35,6 +40,7 @@ def verify(
     jobs: int | None = None,
     progress: Progress = lambda _: None,
 ) -> Verdict:
+    """Checks a file, against the trusted `keys` and a player's `receipts` if they are given."""
     verdict = Verdict(is_export=not is_receipts_file(path), key_is_trusted=bool(keys))
     if verdict.is_export:
         _verify_export(verdict, path, keys, receipts, jobs or _jobs_for(path), progress)
@@ -42,7 +48,7 @@ def verify(
         own, more = read_receipts(path), receipts or Receipts([], [])
         both = Receipts(own.kept + more.kept, own.witnessed + more.witnessed)
         _verify_receipts(both, keys, verdict.tally)
-    verdict.tally.add(Tally())  # Puts the findings in order.
+    verdict.tally.sort_and_trim()
     return verdict
 
 
@@ -59,18 +65,20 @@ def _verify_export(
     jobs: int,
     progress: Progress,
 ) -> None:
-    tally, seen = verdict.tally, Sightings()
-    outline = Outline(tally)
-    shares = scan(path, outline, Witness(receipts) if receipts else None, jobs, progress)
-    for share in shares:
-        tally.add(share.tally)
-        seen.add(share.seen)
-    keys = outline.finish(keys, max(share.cut for share in shares))
-    verdict.manifest = manifest = outline.manifest
+    tally, seen = verdict.tally, FoundInLog()
+    manifest_check = ManifestCheck(tally)
+    results = scan(
+        path, manifest_check, ReceiptSearch(receipts) if receipts else None, jobs, progress
+    )
+    for result in results:
+        tally.add(result.tally)
+        seen.add(result.seen)
+    keys = manifest_check.finish(keys, max(result.cut for result in results))
+    verdict.manifest = manifest = manifest_check.manifest
     if receipts is None or manifest is None:
         return
     lost_rounds = set()
-    for kept in genuine(receipts, keys, tally):
+    for kept in signed_receipts(receipts, keys, tally):
         if not compare_receipt(kept, seen, manifest, tally):
             event = kept.event
             lost_rounds.add((event.table_id, event.showdown.round or event.hand_submitted.round))
@@ -83,7 +91,7 @@ def _verify_export(
 
 
 def _verify_receipts(receipts: Receipts, keys: Collection[bytes], tally: Tally) -> None:
-    signed = _distinct(genuine(receipts, keys, tally) if keys else receipts.kept, tally)
+    signed = _distinct(signed_receipts(receipts, keys, tally) if keys else receipts.kept, tally)
     tally.counts["receipts"] = len(signed)
     tally.counts["tables"] = len({event.table_id for _, event in signed})
     showdowns: dict[tuple[str, str, int], Event] = {}
@@ -103,11 +111,11 @@ def _verify_receipts(receipts: Receipts, keys: Collection[bytes], tally: Tally) 
         tally.note("unwitnessed", round_reference(*round))
 
 
-def _distinct(signed: list[Kept], tally: Tally) -> list[Kept]:
-    by_place: dict[tuple[str, str, int], Kept] = {}
+def _distinct(signed: list[KeptReceipt], tally: Tally) -> list[KeptReceipt]:
+    by_place: dict[tuple[str, str, int], KeptReceipt] = {}
     for receipt, event in signed:
         first = by_place.setdefault(
-            (receipt.epoch, event.table_id, event.seq), Kept(receipt, event)
+            (receipt.epoch, event.table_id, event.seq), KeptReceipt(receipt, event)
         )
         if first.receipt.event != receipt.event:
             detail = "two receipts give different events in this one place"

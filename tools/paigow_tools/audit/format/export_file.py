@@ -20,7 +20,7 @@ READ_AHEAD = 1 << 16
 
 
 class ExportFile:
-    """Iterating gives the text of each record after the header."""
+    """Checks an export's header, and yields the text of each record after it."""
 
     def __init__(self, file: TextFile) -> None:
         self.line_number = 0
@@ -33,7 +33,7 @@ class ExportFile:
         return self._records
 
     def read(self, record: str) -> Line:
-        """The record that was given last."""
+        """Decodes the record that was yielded last. An error names its line."""
         try:
             return read_line(record)
         except Unreadable as problem:

@@ -1,4 +1,4 @@
-"""A message as JSON for people to read: proto3 JSON, with the proto's own names and plain numbers.
+"""Writes a message for people to read: proto3 JSON, with the proto's own names and plain numbers.
 
 Verifying writes every line's copy again, and a loop over fields would be a third of all its time.
 So each message type gets one f-string, compiled from its descriptor, as `dataclasses` compiles its
@@ -17,7 +17,7 @@ from paigow_api.v1.events_pb2 import Event, Terms
 
 Writer = Callable[[Any], str]
 
-# The log's own machinery: nothing that a person reads, and a third of a typical line.
+# Nobody reads these fields, and they would be a third of a typical line.
 _NOT_COPIED = [Event.DESCRIPTOR.fields_by_name[name] for name in ("previous_hash", "request")]
 
 _scope: dict[str, Any] = {"base64": b2a_base64, "text": encode_basestring_ascii}
@@ -30,7 +30,10 @@ class _EnumNames(dict[int, str]):
 
 @cache
 def members_writer(descriptor: Any) -> Writer:
-    """It gives each member with a comma before it, even a 0, but no message that is not set."""
+    """Returns a function that writes each member of a message, with a comma before it.
+
+    It writes a field that is 0 or empty too, but leaves out a message that is not set.
+    """
     fields = [field for field in descriptor.fields if field not in _NOT_COPIED]
     parts = [_member(field) for field in fields if not field.containing_oneof]
     for oneof in descriptor.oneofs:
@@ -76,11 +79,12 @@ def _value(field: Any, source: str) -> str:
 
 @lru_cache(maxsize=64)
 def _terms(encoded: bytes) -> str:
-    """They are most of a round's fields, and seldom change."""
+    """Writes a round's terms. They are cached, as they are most of its fields and seldom change."""
     return members_writer(Terms.DESCRIPTOR)(Terms.FromString(encoded))[1:]
 
 
 def _named(value: object) -> str:
+    """Returns a new name by which the compiled f-strings can reach the value."""
     name = f"value_{len(_scope)}"
     _scope[name] = value
     return name

@@ -24,12 +24,12 @@ MAX_VALUES = 300_000
 _START = re.compile(r'\s*\{\s*"(format|version|receipts|witnessed)"')
 
 
-class Kept(NamedTuple):
+class KeptReceipt(NamedTuple):
     receipt: Receipt
     event: Event
 
 
-class Witnessed(NamedTuple):
+class WitnessedRound(NamedTuple):
     table_id: str
     round: int
     seed_hash: bytes
@@ -37,8 +37,8 @@ class Witnessed(NamedTuple):
 
 
 class Receipts(NamedTuple):
-    kept: list[Kept]
-    witnessed: list[Witnessed]
+    kept: list[KeptReceipt]
+    witnessed: list[WitnessedRound]
 
 
 def is_receipts_file(path: Path) -> bool:
@@ -69,19 +69,19 @@ def read_receipts(path: Path) -> Receipts:
     )
 
 
-def _kept(listed: "ReceiptJson", number: int) -> Kept:
+def _kept(listed: "ReceiptJson", number: int) -> KeptReceipt:
     try:
         event = Event.FromString(listed.event)
     except DecodeError:
         event = Event()
     if not event.seq:
         raise Unreadable(f"receipt {number} does not hold an event")
-    return Kept(Receipt(**listed.model_dump()), event)
+    return KeptReceipt(Receipt(**listed.model_dump()), event)
 
 
-def _witnessed(listed: "WitnessedJson", number: int) -> Witnessed:
+def _witnessed(listed: "WitnessedJson", number: int) -> WitnessedRound:
     try:
         table_id, round_number = parse_reference(listed.reference)
     except ValueError as problem:
         raise Unreadable(f"witnessed round {number}: {problem}") from None
-    return Witnessed(table_id, round_number, listed.seed_hash, listed.entropy)
+    return WitnessedRound(table_id, round_number, listed.seed_hash, listed.entropy)

@@ -1,4 +1,4 @@
-"""An export's lines: each is a message's exact bytes, and beside them a copy that people can read.
+"""Reads and writes an export's lines. Each has a message's exact bytes, and a readable copy.
 
 The copy is checked by writing it again from the bytes, so this one module is both sides of it.
 """
@@ -61,12 +61,12 @@ def write_line(kind: str, encoded: bytes, signature: bytes = b"") -> str:
 
 
 def readable(message: Message) -> Any:
-    """The copy, as Python's values."""
+    """Returns the readable copy as Python's values."""
     return json.loads(f"{{{members_writer(message.DESCRIPTOR)(message)[1:]}}}")
 
 
 def kind_of(text: str) -> str:
-    """Without the cost of reading the rest."""
+    """Returns a line's kind, without the cost of reading the rest."""
     if kind := _AS_WRITTEN.get(text[:_OPENING]):
         return kind
     match = _KIND.match(text)
@@ -130,7 +130,7 @@ def _is_too_deep(value: Any) -> bool:
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A person would read the first of two values, and a program the second."""
+    """Refuses a repeated name: a person would read its first value, and a program the second."""
     members: dict[str, Any] = {}
     for name, value in pairs:
         if name in members:
@@ -158,7 +158,8 @@ def _difference(shown: Any, true: Any, path: str) -> str:
     elif isinstance(shown, list) and isinstance(true, list) and len(shown) == len(true):
         parts = [(f"{path}[{i}]", *pair) for i, pair in enumerate(zip(shown, true, strict=True))]
     elif shown is _ABSENT and true in (0, "", []):
-        return ""  # As in proto3 JSON. An export from before a field was added lacks it.
+        # Proto3 JSON allows this, and an export from before a field was added lacks it.
+        return ""
     elif shown == true and isinstance(shown, bool) == isinstance(true, bool):
         return ""
     else:

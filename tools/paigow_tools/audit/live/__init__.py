@@ -1,1 +1,1 @@
-"""The audit's calls to a running service."""
+"""Makes the audit's calls to a running service."""

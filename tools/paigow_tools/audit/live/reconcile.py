@@ -9,15 +9,24 @@ from paigow_api.v1 import audit_pb2 as pb
 from paigow_api.v1.audit_pb2_grpc import SettlementAuditServiceStub, TableAuditServiceStub
 from paigow_api.v1.settlement_pb2 import GetSettlementStatusRequest
 from paigow_api.v1.settlement_pb2_grpc import SettlementServiceStub
-from paigow_tools.audit.checks.postings import Postings
+from paigow_tools.audit.checks.ledger_check import LedgerCheck
 from paigow_tools.audit.findings import MAX_FINDINGS, Rule, Tally
 from paigow_tools.audit.format.export_parts import decoded_event, in_file_order
 from paigow_tools.staff.calls import Staff, retry_from_the_start
 
 POLL_SECONDS = 0.25
 COUNTS = (
-    *("tables", "events", "rounds", "rounds_posted", "rounds_not_yet_posted", "entries"),
-    *("buy_ins_matched", "stacks_equal", "accounts", "tables_behind", "events_behind"),
+    "tables",
+    "events",
+    "rounds",
+    "rounds_posted",
+    "rounds_not_yet_posted",
+    "entries",
+    "buy_ins_matched",
+    "stacks_equal",
+    "accounts",
+    "tables_behind",
+    "events_behind",
 )
 
 
@@ -50,12 +59,15 @@ class Reconciliation:
 
 
 async def reconcile(auditor: Staff, wait: float) -> Reconciliation:
-    goals = await caught_up(auditor, wait)
+    goals = await wait_for_settlement(auditor, wait)
     return await retry_from_the_start(lambda: _compare(auditor, goals))
 
 
-async def caught_up(auditor: Staff, wait: float) -> dict[str, int]:
-    """Settlement is caught up once it has all that the log had at the start, since play goes on."""
+async def wait_for_settlement(auditor: Staff, wait: float) -> dict[str, int]:
+    """Waits up to `wait` seconds for settlement to post all that the log holds now.
+
+    Play goes on, so the goals are fixed at the start. It returns those of the tables then behind.
+    """
     deadline = time.monotonic() + wait
     goals = await retry_from_the_start(lambda: _behind(auditor, None))
     while goals and time.monotonic() < deadline:
@@ -66,33 +78,33 @@ async def caught_up(auditor: Staff, wait: float) -> dict[str, int]:
 
 
 async def _behind(auditor: Staff, goals: dict[str, int] | None) -> dict[str, int]:
-    """The goal of each table that is short of it, and could reach it without an operator."""
+    """Returns the goal of each table that is short of it, unless the table is quarantined."""
     behind = {}
     rpc = TableAuditServiceStub(auditor.channel).ListRanges
     async for page in auditor.stream(rpc, pb.ListRangesRequest()):
-        for stretch in page.ranges:
-            goal = stretch.log_seq if goals is None else goals.get(stretch.table_id, 0)
-            if stretch.ledger.seq < goal and not stretch.ledger.hold:
-                behind[stretch.table_id] = goal
+        for table_range in page.ranges:
+            goal = table_range.log_seq if goals is None else goals.get(table_range.table_id, 0)
+            if table_range.ledger.seq < goal and not table_range.ledger.hold:
+                behind[table_range.table_id] = goal
     return behind
 
 
 async def _compare(auditor: Staff, goals: dict[str, int]) -> Reconciliation:
     result = Reconciliation()
     tally = result.tally
-    # Before the log is read, so that a sound ledger cannot look ahead of it.
-    last_entries = await _survey(auditor, tally)
-    postings = None
+    # The ledger is read before the log, so that a sound ledger cannot seem to be ahead.
+    last_entries = await _check_accounts(auditor, tally)
+    ledger_check = None
     rpc = TableAuditServiceStub(auditor.channel).ExportLog
     async for part in auditor.stream(rpc, pb.ExportLogRequest()):
-        if postings and (part.table or part.manifest):
-            postings.finish()
+        if ledger_check and (part.table or part.manifest):
+            ledger_check.finish()
         if part.table:
-            stretch = pb.TableRange.FromString(part.table)
-            postings = Postings(stretch, tally)
-            _place(stretch, goals, last_entries.pop(stretch.table_id, 0), result)
-        if postings:
-            _take(part, postings, tally)
+            table_range = pb.TableRange.FromString(part.table)
+            ledger_check = LedgerCheck(table_range, tally)
+            _check_position(table_range, goals, last_entries.pop(table_range.table_id, 0), result)
+        if ledger_check:
+            _take(part, ledger_check, tally)
     for table_id, seq in last_entries.items():
         tally.find(table_id, seq, Rule.LEDGER, "the ledger has entries for a table with no log")
     rpc_status = SettlementServiceStub(auditor.channel).GetSettlementStatus
@@ -101,11 +113,12 @@ async def _compare(auditor: Staff, goals: dict[str, int]) -> Reconciliation:
     ).ledger_total
     if result.ledger_total:
         tally.find("", 0, Rule.LEDGER, f"all accounts sum to {result.ledger_total:+,}, not to 0")
-    tally.add(Tally())  # Puts the findings in order.
+    tally.sort_and_trim()
     return result
 
 
-async def _survey(auditor: Staff, tally: Tally) -> dict[str, int]:
+async def _check_accounts(auditor: Staff, tally: Tally) -> dict[str, int]:
+    """Checks each balance, and returns the seq of each table's last ledger entry."""
     last_entries: dict[str, int] = {}
     rpc = SettlementAuditServiceStub(auditor.channel).SurveyLedger
     async for part in auditor.stream(rpc, pb.SurveyLedgerRequest()):
@@ -121,13 +134,13 @@ async def _survey(auditor: Staff, tally: Tally) -> dict[str, int]:
     return last_entries
 
 
-def _place(
-    stretch: pb.TableRange, goals: dict[str, int], last_entry: int, result: Reconciliation
+def _check_position(
+    table_range: pb.TableRange, goals: dict[str, int], last_entry: int, result: Reconciliation
 ) -> None:
-    table_id, ledger, tally = stretch.table_id, stretch.ledger, result.tally
+    table_id, ledger, tally = table_range.table_id, table_range.ledger, result.tally
     tally.counts["tables"] += 1
-    if last_entry > stretch.log_seq:
-        detail = f"the ledger has an entry for it, and the log ends at {stretch.log_seq}"
+    if last_entry > table_range.log_seq:
+        detail = f"the ledger has an entry for it, and the log ends at {table_range.log_seq}"
         tally.find(table_id, last_entry, Rule.LEDGER, detail)
     if ledger.hold:
         tally.find(table_id, ledger.seq + 1, Rule.LEDGER, f"it is quarantined: {ledger.hold}")
@@ -138,12 +151,12 @@ def _place(
             result.lagging.append(Lag(table_id, ledger.seq, goal))
 
 
-def _take(part: pb.ExportLogResponse, postings: Postings, tally: Tally) -> None:
+def _take(part: pb.ExportLogResponse, ledger_check: LedgerCheck, tally: Tally) -> None:
     for kind, encoded in in_file_order(part):
         if kind == "entry":
-            postings.take_entry(pb.LedgerEntry.FromString(encoded))
+            ledger_check.take_entry(pb.LedgerEntry.FromString(encoded))
         else:
             event = decoded_event(encoded)
-            postings.take_event(event, event.seq, event.WhichOneof("kind") or "", encoded)
+            ledger_check.take_event(event, event.seq, event.WhichOneof("kind") or "", encoded)
             tally.counts["events"] += 1
             tally.counts["rounds"] += event.HasField("showdown")

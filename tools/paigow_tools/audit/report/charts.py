@@ -1,4 +1,4 @@
-"""The report's charts, as SVG."""
+"""Draws the report's charts, as SVG."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ MAX_LINES = 7
 
 
 def winnings_chart(stories: Sequence[Story]) -> str:
-    """Of the players who played most. Each line runs from a player's first round to their last."""
+    """Draws the chips won by those who played most, each from their first round to their last."""
     played = Counter(hand.player for story in stories for hand in story.hands)
     lines: dict[str, list[tuple[int, int]]] = {who: [] for who, _ in played.most_common(MAX_LINES)}
     for story in stories:

@@ -1,4 +1,4 @@
-"""One HTML file that needs nothing else: the verdict, charts, and a table's rounds."""
+"""Writes the verdict, charts and a table's rounds as one HTML file that needs nothing else."""
 
 import json
 import re
@@ -30,7 +30,7 @@ def write_report(path: Path, verdict: Verdict, seen: Replay) -> int:
 
 
 def _page(verdict: Verdict, seen: Replay, stories: Sequence[Story]) -> str:
-    tally, table_id = verdict.tally, seen.stretch.table_id
+    tally, table_id = verdict.tally, seen.table_range.table_id
     script = (_PAGE / "report.js").read_text("utf-8")
     rounds = {
         "table": printable(table_id),
@@ -61,7 +61,7 @@ def _page(verdict: Verdict, seen: Replay, stories: Sequence[Story]) -> str:
         "script": script,
         "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
     }
-    # In one pass, so that no text from the log is ever taken for a placeholder.
+    # It is filled in one pass, so that no text from the log is taken for a placeholder.
     template = (_PAGE / "report.html").read_text("utf-8")
     return re.sub(r"\{\{(\w+)\}\}", lambda placeholder: parts[placeholder[1]], template)
 

@@ -31,12 +31,12 @@ class Replay:
     round: int = 0
     at_seq: int = 0
     rounds_kept: int = 1
-    stretch: TableRange = field(default_factory=TableRange)
+    table_range: TableRange = field(default_factory=TableRange)
     tally: Tally = field(default_factory=Tally)
     event: Event | None = None
-    """That of `at_seq`, or else the last."""
+    """The event at `at_seq`, or else the last."""
     state: Table | None = None
-    """After that event. None where the log's start is missing, or a rule was broken before."""
+    """The table after that event, or None if the log's start is missing or a rule was broken."""
     first_round: int = 0
     last_round: int = 0
     _rounds: deque[tuple[int, list[Event]]] = field(default_factory=deque)
@@ -56,7 +56,7 @@ class Replay:
 
     def known_state(self) -> Table:
         """Returns the table as it stood, or raises with the reason why the file cannot tell."""
-        first, last = self.stretch.first_seq, self.stretch.last_seq
+        first, last = self.table_range.first_seq, self.table_range.last_seq
         if self.event is None:
             raise CannotRun(
                 f"the file has events {first} to {last} of this table, and not that one"
@@ -97,7 +97,7 @@ class Replay:
 
 
 def replay(path: Path, table_id: str | None, wanted: Replay) -> Replay:
-    """Without `table_id`, the export must hold one table."""
+    """Feeds one table's events to `wanted`. Without `table_id`, the export must hold just one."""
     tables, names = 0, []
     check: TableCheck | None = None
     is_inside = False
@@ -108,11 +108,14 @@ def replay(path: Path, table_id: str | None, wanted: Replay) -> Replay:
             if kind == "table":
                 if table_id and check:
                     break
-                stretch, tables = export.read(record).message, tables + 1
+                table_range, tables = export.read(record).message, tables + 1
                 if tables <= TABLES_LISTED:
-                    names.append(printable(stretch.table_id))
-                if is_inside := stretch.table_id == table_id if table_id else tables == 1:
-                    wanted.stretch, check = stretch, TableCheck(stretch, wanted.tally, None)
+                    names.append(printable(table_range.table_id))
+                if is_inside := table_range.table_id == table_id if table_id else tables == 1:
+                    wanted.table_range, check = (
+                        table_range,
+                        TableCheck(table_range, wanted.tally, None),
+                    )
             elif check and is_inside and kind in ("event", "entry"):
                 check.take(line := export.read(record))
                 if kind == "event":

@@ -3,7 +3,7 @@
 import click
 
 from paigow_tools.audit.report.replay import Replay
-from paigow_tools.audit.report.story import Story, describe_table, standing, tell_event
+from paigow_tools.audit.report.story import Story, describe_table, seat_flags, tell_event
 from paigow_tools.output.terminal import show_table
 from paigow_tools.output.text import counted, local_time, printable
 
@@ -13,7 +13,7 @@ def replay_as_json(seen: Replay, story: Story | None) -> dict[str, object]:
     findings = [finding._asdict() for finding in seen.tally.findings]
     if story is None:
         return {**describe_table(seen.known_state()), "findings": findings}
-    return {"table": seen.stretch.table_id, **story.as_json(), "findings": findings}
+    return {"table": seen.table_range.table_id, **story.as_json(), "findings": findings}
 
 
 def show_story(table_id: str, story: Story) -> None:
@@ -45,7 +45,7 @@ def show_story(table_id: str, story: Story) -> None:
 def show_state(seen: Replay) -> None:
     table = seen.known_state()
     assert seen.event is not None
-    place = f"Table {printable(table.id)} after event {table.seq} of {seen.stretch.last_seq}"
+    place = f"Table {printable(table.id)} after event {table.seq} of {seen.table_range.last_seq}"
     click.secho(f"{place}, {local_time(table.at_ms)}", bold=True)
     click.echo(f"{tell_event(seen.event, {})}.\n")
     if table.round is not None:
@@ -55,7 +55,7 @@ def show_state(seen: Replay) -> None:
     click.echo(f"{phase}. The bet is {table.bet:,}.")
     click.echo(f"The next seed's hash is {printable(table.next_seed.hash.hex())}.\n")
     rows = [
-        [str(s.number), printable(s.player), ", ".join(standing(table, s)), f"{s.stack:,}"]
+        [str(s.number), printable(s.player), ", ".join(seat_flags(table, s)), f"{s.stack:,}"]
         for s in sorted(table.seats.values(), key=lambda seat: seat.number)
     ]
     if rows:

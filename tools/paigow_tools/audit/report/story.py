@@ -1,4 +1,4 @@
-"""Events, rounds and a table's state in plain English."""
+"""Describes events, rounds and a table's state in plain English."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -46,7 +46,7 @@ class Hand(NamedTuple):
 
 
 class Story(NamedTuple):
-    """A round. Without hands, it was voided or has not ended."""
+    """One round, told step by step. Without hands, it was voided or has not ended."""
 
     number: int
     steps: list[Step]
@@ -187,14 +187,14 @@ def describe_table(table: Table) -> dict[str, object]:
         "deadline_ms": round.deadline_ms if round else None,
         "next_seed_hash": table.next_seed.hash.hex(),
         "seats": [
-            {"seat": s.number, "player": s.player, "stack": s.stack, "is": standing(table, s)}
+            {"seat": s.number, "player": s.player, "stack": s.stack, "is": seat_flags(table, s)}
             for s in sorted(table.seats.values(), key=lambda seat: seat.number)
         ],
         "waiting": list(table.waiting),
     }
 
 
-def standing(table: Table, seat: Seat) -> list[str]:
+def seat_flags(table: Table, seat: Seat) -> list[str]:
     submitted = table.round is not None and seat.player in table.round.submissions
     flags = {
         "a bot": seat.bot,

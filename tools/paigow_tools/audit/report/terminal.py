@@ -1,4 +1,4 @@
-"""Verdicts, for a person at a terminal."""
+"""Prints verdicts and reconciliations for a person at a terminal."""
 
 import shutil
 import textwrap
@@ -19,7 +19,7 @@ RESTORES_SHOWN = 5
 MAX_WIDTH = 100
 
 
-def scope(manifest: Manifest) -> str:
+def describe_scope(manifest: Manifest) -> str:
     selection = manifest.selection
     tables = f"table {printable(selection.table_id)}" if selection.table_id else "all tables"
     since = local_time(selection.since_ms) if selection.since_ms else "the start"
@@ -34,7 +34,7 @@ def what_was_checked(verdict: Verdict) -> list[str]:
         entries = counted(counts["entries"], "ledger entry", "ledger entries")
         lines[0] += f", from {counted(counts['events'], 'event')} and {entries}"
     if manifest is not None:
-        lines.append(f"It claims to hold {scope(manifest)}")
+        lines.append(f"It claims to hold {describe_scope(manifest)}")
         for restore in manifest.lineage.restores[-RESTORES_SHOWN:]:
             lost = f"{local_time(restore.kept_until_ms)} to {local_time(restore.at_ms)}"
             lines.append(f"It says that a restore took back all from {lost}")

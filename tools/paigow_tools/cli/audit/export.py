@@ -54,7 +54,7 @@ def command(
     from paigow_api.v1.audit_pb2 import Selection
     from paigow_tools.audit.format.records import readable
     from paigow_tools.audit.live.download import download
-    from paigow_tools.audit.report.terminal import scope
+    from paigow_tools.audit.report.terminal import describe_scope
 
     since_ms, until_ms = window(since, until)
     selection = Selection(table_id=table or "", since_ms=since_ms, until_ms=until_ms)
@@ -64,9 +64,10 @@ def command(
         counts = {name: getattr(manifest, name) for name in ("tables", "events", "entries")}
         click.echo(json.dumps({"file": str(output), **counts, "manifest": readable(manifest)}))
         return
+    entries = counted(manifest.entries, "ledger entry", "ledger entries")
     click.echo(
         f"Wrote {counted(manifest.events, 'event')} of {counted(manifest.tables, 'table')} and "
-        f"{counted(manifest.entries, 'ledger entry', 'ledger entries')}: {scope(manifest)}.\n"
+        f"{entries}: {describe_scope(manifest)}.\n"
         f"Check it with: paigow audit verify {shlex.quote(str(output))}",
         err=not output.is_file(),
     )

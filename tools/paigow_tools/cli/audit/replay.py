@@ -86,7 +86,7 @@ def command(
     elif as_json:
         click.echo(json.dumps(replay_as_json(seen, story)))
     elif story:
-        show_story(printable(seen.stretch.table_id), story)
+        show_story(printable(seen.table_range.table_id), story)
     else:
         show_state(seen)
     if not as_json:

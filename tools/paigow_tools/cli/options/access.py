@@ -52,6 +52,8 @@ _OPTIONS = (
 
 @dataclass(frozen=True)
 class Access:
+    """The values of the options. It turns them into an address and a token."""
+
     data: Path | None
     address: str | None
     token: str | None
@@ -126,6 +128,7 @@ def _mounted_token_key() -> Path | None:
 
 
 def _bare_token(token: str) -> str:
+    """Strips what may come with a pasted token, and refuses text that is no token."""
     token = token.strip().removeprefix("Bearer ")
     if not re.fullmatch(r"[\w.-]*", token, re.ASCII):
         raise CannotRun("that is not a token, as `paigow admin token` prints it")

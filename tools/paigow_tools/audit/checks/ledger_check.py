@@ -17,18 +17,20 @@ _MOVES_CHIPS = frozenset(
 )
 
 
-class Postings:
-    def __init__(self, stretch: TableRange, tally: Tally) -> None:
-        self._table_id = stretch.table_id
-        self._first_seq = stretch.first_seq
-        self._position = stretch.ledger
-        self._posted_seq = stretch.ledger.seq
+class LedgerCheck:
+    def __init__(self, table_range: TableRange, tally: Tally) -> None:
+        self._table_id = table_range.table_id
+        self._first_seq = table_range.first_seq
+        self._position = table_range.ledger
+        self._posted_seq = table_range.ledger.seq
         self._tally = tally
         self._due: Event | None = None
         self._escrow: dict[int, int] = {}
         self._stacks: dict[str, int] = {}
-        if self._posted_seq > stretch.log_seq:
-            self._find(self._posted_seq, f"the log ends at {stretch.log_seq}, before the ledger")
+        if self._posted_seq > table_range.log_seq:
+            self._find(
+                self._posted_seq, f"the log ends at {table_range.log_seq}, before the ledger"
+            )
 
     def take_event(self, event: Event, seq: int, kind: str, encoded: bytes) -> None:
         if self._due is not None:
@@ -52,7 +54,7 @@ class Postings:
             self._compare(event, entry)
 
     def finish(self) -> None:
-        """No entry can come for the last event any more."""
+        """Checks the last event, once no entry can come for it any more."""
         event, self._due = self._due, None
         if event is not None:
             self._compare(event, None)
@@ -69,14 +71,17 @@ class Postings:
         elif (entry.kind, entry.round, posted) != (kind, event.showdown.round, sorted(owed)):
             self._find(
                 event.seq,
-                f"entry {entry.entry_id} posts {_spelt(posted)}, "
-                f"and its {_name(kind)} entry should post {_spelt(sorted(owed))}",
+                f"entry {entry.entry_id} posts {_describe(posted)}, "
+                f"and its {_name(kind)} entry should post {_describe(sorted(owed))}",
             )
         elif kind == kinds.ENTRY_KIND_ROUND:
             self._tally.counts["rounds_posted"] += 1
 
     def _owed(self, event: Event, posted: int) -> tuple[kinds.EntryKind.ValueType, list[_Posting]]:
-        """`posted` is taken on trust only where the log does not fix the amount."""
+        """Returns the kind of entry and the postings that an event calls for.
+
+        The amount `posted` is taken on trust only where the log does not fix it.
+        """
         match event.WhichOneof("kind"):
             case "showdown":
                 hands = event.showdown.hands[:]
@@ -144,5 +149,5 @@ def _name(kind: kinds.EntryKind.ValueType) -> str:
     return kinds.EntryKind.Name(kind).removeprefix("ENTRY_KIND_").lower().replace("_", "-")
 
 
-def _spelt(postings: list[_Posting]) -> str:
+def _describe(postings: list[_Posting]) -> str:
     return ", ".join(f"{who} {account} {chips:+,}" for who, account, chips in postings) or "nothing"
