@@ -4,7 +4,6 @@ python -m scripts.speed.long_log [--events 1000000] [--json]
 """
 
 import argparse
-import asyncio
 import contextlib
 import gc
 import json
@@ -20,9 +19,12 @@ from paigow_runtime.database import Database, open_database
 from paigow_runtime.gc_tuning import ALLOCATIONS_BETWEEN_COLLECTIONS
 from paigow_runtime.requests import request_id_hash
 from paigow_table.engine import snapshots
+from paigow_table.engine.chain import Head, chained
+from paigow_table.engine.loading import load_table
+from paigow_table.engine.storage import Append, LogStore, Store
 from paigow_table.ops import MIGRATIONS
 from paigow_table.settings import TableSettings
-from paigow_table.store.log import EventLog, Head, chained
+from paigow_table.store import postgres_store
 from paigow_tools.stack.data_folder import DataFolder
 from paigow_tools.stack.postgres import Postgres
 from tests.support.pure_table import PureTable
@@ -53,8 +55,8 @@ async def table_database(postgres: Postgres) -> Database:
 class Player:
     """Plays real rounds of six into the log, with request ids and entropy."""
 
-    def __init__(self, events: EventLog, table_id: str) -> None:
-        self._events, self._head = events, Head()
+    def __init__(self, log: LogStore, table_id: str) -> None:
+        self._log, self._head = log, Head()
         self._table = PureTable(table_id, no_waits=True).seat(*PLAYERS, chips=10**9)
         self._entropy = dict.fromkeys(PLAYERS, b"")
 
@@ -67,7 +69,7 @@ class Player:
                 if event.HasField("hand_submitted") or event.HasField("round_dealt"):
                     event.request.CopyFrom(_stamp(event.seq))
             entries = chained((event for event, _ in table.log), self._head)
-            await self._events.append(table.state.id, self._head, entries)
+            await self._log.commit([Append(table.state.id, self._head, entries)])
             self._head = entries[-1].head
             table.log.clear()
 
@@ -84,31 +86,23 @@ def _stamp(seq: int) -> RequestStamp:
     return RequestStamp(player_id=PLAYERS[seq % 6], id_hash=id_hash, fingerprint=id_hash[:6])
 
 
-@contextlib.asynccontextmanager
-async def writing(database: Database) -> AsyncIterator[EventLog]:
-    events = await EventLog.open(database)
-    writer = asyncio.create_task(events.write())
-    try:
-        yield events
-    finally:
-        writer.cancel()
-
-
-async def timed_load(store: snapshots.Snapshots, table_id: str) -> tuple[float, snapshots.Loaded]:
+async def timed_load(store: Store, table_id: str) -> tuple[float, snapshots.Loaded]:
     began = time.perf_counter()
-    loaded = await store.load(table_id)
+    loaded = await load_table(store.log, store.snapshots, table_id)
     return time.perf_counter() - began, loaded
 
 
 async def measure(database: Database, table_id: str, size: int) -> dict[str, float]:
-    async with writing(database) as events:
-        store, player = snapshots.Snapshots(database, events, 0), Player(events, table_id)
-        await player.play(size - SNAPSHOT_EVERY)
-        replay_seconds, loaded = await timed_load(store, table_id)
-        await store.save(table_id, loaded.table.seq, snapshots.encode(*loaded[:3]))
-        # The worst moment to open a table is just before its next snapshot.
-        await player.play(SNAPSHOT_EVERY)
-        openings = [await timed_load(store, table_id) for _ in range(9)]
+    store = postgres_store(database)
+    player = Player(store.log, table_id)
+    await player.play(size - SNAPSHOT_EVERY)
+    replay_seconds, loaded = await timed_load(store, table_id)
+    await store.snapshots.save(
+        table_id, loaded.table.seq, snapshots.FORMAT, snapshots.encode(*loaded[:3])
+    )
+    # The worst moment to open a table is just before its next snapshot.
+    await player.play(SNAPSHOT_EVERY)
+    openings = [await timed_load(store, table_id) for _ in range(9)]
     return {
         "events": openings[0][1].table.seq,
         "replayed_per_second": round(loaded.table.seq / replay_seconds),

@@ -19,7 +19,7 @@ from pathlib import Path
 import psutil
 import uvloop
 
-from paigow_table.engine.snapshots import Snapshots
+from paigow_table.store import postgres_store
 from paigow_tools.bench import run as bench
 from paigow_tools.bench.meters import LOAD, TABLE_POSTGRES
 from paigow_tools.bench.plan import Plan
@@ -149,9 +149,8 @@ async def ours(streams: str, seconds: int, rate: int = 0, *, gateway: bool = Fal
 async def our_replay() -> Figures:
     async with long_log.scratch_postgres() as postgres:
         database = await long_log.table_database(postgres)
-        async with long_log.writing(database) as events:
-            await long_log.Player(events, "TAB1E000").play(REPLAYED_EVENTS)
-        store = Snapshots(database, events, 0)
+        store = postgres_store(database)
+        await long_log.Player(store.log, "TAB1E000").play(REPLAYED_EVENTS)
         loads = [await long_log.timed_load(store, "TAB1E000") for _ in range(5)]
         await database.close()
     return {"per_second": statistics.median(loaded.table.seq / time for time, loaded in loads)}

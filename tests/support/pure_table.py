@@ -8,7 +8,7 @@ from paigow_table.domain import commands
 from paigow_table.domain.dealer import Dealer
 from paigow_table.domain.decide import step
 from paigow_table.domain.state import Table
-from paigow_table.store.log import Head, Logged
+from paigow_table.engine.chain import Head, Logged
 
 DEALER = Dealer({"test": b"k" * 32}, "test")
 

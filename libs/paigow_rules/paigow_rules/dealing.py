@@ -8,7 +8,8 @@ from itertools import chain, count
 from paigow_rules.deck import DECK, Card
 from paigow_rules.setting import HAND_SIZE
 
-# Logged with each round. It rises with any change to the cards that a seed gives.
+# This is logged with each new round. It rises with any change to the cards that a seed gives, and
+# `versions.py` then keeps the old shuffle beside the new.
 SHUFFLE_VERSION = 1
 
 MIN_PLAYERS = 2

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from paigow_rules.pay_table import ONE_BET, SPECIAL, PayTable, require_bet
 from paigow_rules.setting import Setting
 
-# Logged with each round. It rises with any change to the order of hands or to what a duel pays.
+# This is logged with each new round. It rises with any change to the order of hands, the house way
+# or what a duel pays, and `versions.py` then keeps the old rules beside the new.
 RULES_VERSION = 1
 
 

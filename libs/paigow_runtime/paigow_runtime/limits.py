@@ -2,11 +2,11 @@
 
 import contextlib
 import math
-import time
 from collections import Counter, OrderedDict
 from collections.abc import Iterator
 
 from paigow_api.errors import Reason, Refusal
+from paigow_runtime.clock import Clock
 
 KEYS_TRACKED = 50_000
 
@@ -14,14 +14,17 @@ KEYS_TRACKED = 50_000
 class RateLimit:
     """Keeps a token bucket for each key. It forgets full ones, and past a limit the oldest."""
 
-    def __init__(self, what: str, per_second: float, burst: float) -> None:
+    def __init__(
+        self, what: str, per_second: float, burst: float, clock: Clock | None = None
+    ) -> None:
+        self._monotonic = (clock or Clock()).monotonic
         self._what = what
         self._interval = 1 / per_second
         self._allowance = burst * self._interval
         self._full_at: OrderedDict[str, float] = OrderedDict()
 
     def take(self, key: str) -> None:
-        now = time.monotonic()
+        now = self._monotonic()
         debt = max(self._full_at.get(key, now) - now, 0) + self._interval
         if debt > self._allowance:
             raise Refusal(

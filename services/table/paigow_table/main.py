@@ -1,106 +1,207 @@
-"""Wires the table service."""
+"""Wires the table service: first a replica from its surroundings, and then the real ones."""
 
-from collections.abc import Set
-from typing import NoReturn
+from collections.abc import Callable, Coroutine, Set
+from functools import partial
+from typing import Any, NamedTuple, NoReturn
 
 from paigow_api.v1 import admin_pb2, audit_pb2, internal_pb2, play_pb2, table_pb2
+from paigow_api.v1.internal_pb2_grpc import SettlementInternalServiceStub
 from paigow_runtime.admin import roll_call
-from paigow_runtime.database import open_service_database
+from paigow_runtime.clock import Clock
+from paigow_runtime.database import Database, open_service_database
 from paigow_runtime.feed.broker import broker_of
-from paigow_runtime.keys import load_keyring
+from paigow_runtime.keys import Keyring, load_keyring
 from paigow_runtime.outages import retry_while_unavailable
 from paigow_runtime.service import Service, run_service
 from paigow_table import metrics
+from paigow_table.cluster.forwarding import GrpcForwarder
 from paigow_table.cluster.leases import Leases
-from paigow_table.cluster.router import Router
+from paigow_table.cluster.router import Forwarder, Router
 from paigow_table.domain.dealer import Dealer
-from paigow_table.engine.cashier import Cashier
+from paigow_table.engine.appender import Appender
+from paigow_table.engine.cashier import BuyInCall, Cashier
 from paigow_table.engine.commit_traces import CommitTraces
-from paigow_table.engine.gateway_presence import Gateways
-from paigow_table.engine.live_table import House
-from paigow_table.engine.maintenance import LOOK_SECONDS, Maintenance
-from paigow_table.engine.receipts import Notary
-from paigow_table.engine.relay import Relay
-from paigow_table.engine.snapshots import Snapshots
+from paigow_table.engine.context import TableContext
+from paigow_table.engine.epoch_watch import watch_epoch
+from paigow_table.engine.gateway_presence import GatewayPresence
+from paigow_table.engine.maintenance import POLL_SECONDS, Maintenance
+from paigow_table.engine.nonces import random_nonce
+from paigow_table.engine.pacer import Pacer
+from paigow_table.engine.receipts import ReceiptSigner
+from paigow_table.engine.relay import Publisher, Relay
+from paigow_table.engine.storage import Store
 from paigow_table.engine.tables import Tables
+from paigow_table.kafka import KafkaPublisher
 from paigow_table.rpc.admin import AdminApi
 from paigow_table.rpc.export import ExportApi
-from paigow_table.rpc.internal import TableInternalApi
+from paigow_table.rpc.internal import CheckInApi, HostingApi, LogApi
 from paigow_table.rpc.play import PlayApi
 from paigow_table.rpc.public import TableApi
 from paigow_table.rpc.rebuild import RebuildApi
 from paigow_table.settings import TableSettings
+from paigow_table.store import postgres_store
 from paigow_table.store.dealer_keys import require_dealer_keys
-from paigow_table.store.epochs import watch_epoch
-from paigow_table.store.log import EventLog
+from paigow_table.store.log import PostgresLog
 from paigow_table.store.schema import MIGRATIONS
 
 
-async def wire(service: Service, settings: TableSettings) -> None:
-    dealer_keys = load_keyring(settings.keys_dir, "dealer")
-    receipt_keys = load_keyring(settings.keys_dir, "receipt")
-    database = await open_service_database(settings, "table", MIGRATIONS)
-    await retry_while_unavailable(
-        "check the keys", lambda: require_dealer_keys(database, dealer_keys)
+class Surroundings(NamedTuple):
+    """All that a replica touches outside its own memory. A simulation gives it others."""
+
+    store: Store
+    clock: Clock
+    new_nonce: Callable[[], bytes]
+    buy_in: BuyInCall
+    forwarder: Forwarder
+    publisher: Publisher | None
+    background: Callable[[str, Coroutine[Any, Any, None]], None]
+    traces: CommitTraces | None = None
+
+
+class ReplicaOptions(NamedTuple):
+    name: str
+    address: str
+    dealer_keys: Keyring
+    receipt_keys: Keyring
+    snapshot_every: int
+
+
+class Replica(NamedTuple):
+    epoch: str
+    tables: Tables
+    leases: Leases
+    router: Router
+    maintenance: Maintenance
+    relay: Relay | None
+    public: TableApi
+    hosting: HostingApi
+    check_in: CheckInApi
+
+
+async def start_replica(options: ReplicaOptions, around: Surroundings) -> Replica:
+    store, clock = around.store, around.clock
+    epoch = await retry_while_unavailable("read the log", store.log.epoch)
+    relay = Relay(store.relay, around.publisher, epoch, clock) if around.publisher else None
+    context = TableContext(
+        clock=clock,
+        log=store.log,
+        appender=Appender(store.log),
+        snapshots=store.snapshots,
+        snapshot_every=options.snapshot_every,
+        dealer=Dealer(options.dealer_keys.keys, options.dealer_keys.current_id),
+        new_nonce=around.new_nonce,
+        signer=ReceiptSigner(options.receipt_keys, epoch),
+        gateways=GatewayPresence(store.status),
+        cashier=Cashier(around.buy_in, clock),
+        pacer=Pacer(clock),
+        on_append=relay.note_change if relay else lambda table_id: None,
+        traces=around.traces,
     )
-    events = await retry_while_unavailable("read the log", lambda: EventLog.open(database))
-    broker, relay = broker_of(settings), None
-    traces = CommitTraces(service.tracer, relayed=bool(broker)) if service.tracer else None
-    if broker:
-        relay = Relay(database, events.epoch, service.guard.service_keys, broker, traces)
-        service.background("relay", relay.run())
-    house = House(
-        events=events,
-        snapshots=Snapshots(database, events, settings.snapshot_every),
-        dealer=Dealer(dealer_keys.keys, dealer_keys.current_id),
-        notary=Notary(receipt_keys, events.epoch),
-        gateways=Gateways(database),
-        fetch_chips=Cashier(service.peers).fetch_chips,
-        on_append=relay.note if relay else lambda table_id: None,
-        traces=traces,
-    )
-    tables = Tables(house)
-    maintenance = Maintenance(database)
-    await retry_while_unavailable("read the maintenance switch", maintenance.look)
-    service.background("maintenance", maintenance.watch())
+    tables, maintenance = Tables(context), Maintenance(store.status)
 
     def hold(shards: Set[int]) -> None:
-        metrics.SHARDS.set(len(shards))
         tables.hold(shards)
         if relay:
             relay.hold(shards)
 
-    leases = Leases(database, settings.instance, settings.replica_address, hold, tables.declined)
+    if relay:
+        around.background("relay", relay.run())
+    await retry_while_unavailable("read the maintenance switch", maintenance.poll)
+    around.background("maintenance", maintenance.watch())
+    leases = Leases(store.leases, clock, options.name, options.address, hold, tables.declined)
     await retry_while_unavailable("take leases", leases.renew)
-    service.background("writer", events.write())
-    service.background("leases", leases.keep())
-    service.background("epoch", watch_epoch(database, events.epoch))
-    service.background("waker", tables.keep_awake())
-    service.background("gateways", house.gateways.watch(tables.restart_clocks))
-    service.follow_ended_sessions()
-    service.on_stop(leases.hand_over)
+    around.background("writer", context.appender.run())
+    around.background("leases", leases.keep())
+    around.background("epoch", watch_epoch(store.log, epoch))
+    around.background("loader", tables.keep_loaded())
+    around.background("gateways", context.gateways.watch(tables.restart_clocks))
+    router = Router(leases, around.forwarder)
+    return Replica(
+        epoch,
+        tables,
+        leases,
+        router,
+        maintenance,
+        relay,
+        TableApi(context, tables, router, maintenance),
+        HostingApi(tables, router, around.new_nonce),
+        CheckInApi(store.status),
+    )
 
-    router = Router(leases, service.peers)
-    api = TableApi(house, tables, router, maintenance)
-    replica = roll_call.this_replica("table", settings, "dealer", "receipt")
-    admin = AdminApi(database, tables, router, maintenance, replica, kafka=bool(broker))
-    roll_call.keep_answering(service, database, admin.this_replica, LOOK_SECONDS)
+
+async def wire(service: Service, settings: TableSettings) -> None:
+    options = ReplicaOptions(
+        settings.instance,
+        settings.replica_address,
+        load_keyring(settings.keys_dir, "dealer"),
+        load_keyring(settings.keys_dir, "receipt"),
+        settings.snapshot_every,
+    )
+    database = await open_service_database(settings, "table", MIGRATIONS)
+    check_keys = partial(require_dealer_keys, database, options.dealer_keys)
+    await retry_while_unavailable("check the keys", check_keys)
+    replica = await start_replica(options, _real_surroundings(service, settings, database))
+    service.follow_ended_sessions()
+    service.on_stop(replica.leases.hand_over)
+    _measure(replica)
+    _serve(service, settings, database, options, replica)
+
+
+def _real_surroundings(
+    service: Service, settings: TableSettings, database: Database
+) -> Surroundings:
+    broker, peers = broker_of(settings), service.peers
+    traces = CommitTraces(service.tracer, relayed=bool(broker)) if service.tracer else None
+    settlement = SettlementInternalServiceStub(peers.settlement)
+    return Surroundings(
+        store=postgres_store(database),
+        clock=Clock(),
+        new_nonce=random_nonce,
+        buy_in=lambda request: peers.call(settlement.BuyIn, request),
+        forwarder=GrpcForwarder(peers),
+        publisher=KafkaPublisher(broker, service.guard.service_keys, traces) if broker else None,
+        background=service.background,
+        traces=traces,
+    )
+
+
+def _measure(replica: Replica) -> None:
+    metrics.SHARDS.set_function(lambda: replica.tables.describe().shards)
+    metrics.TABLES.set_function(lambda: replica.tables.describe().tables)
+    metrics.WATCHERS.set_function(replica.tables.count_watchers)
+    if replica.relay:
+        metrics.RELAY_LAG.set_function(replica.relay.lag_seconds)
+
+
+def _serve(
+    service: Service,
+    settings: TableSettings,
+    database: Database,
+    options: ReplicaOptions,
+    replica: Replica,
+) -> None:
+    me = roll_call.this_replica("table", settings, "dealer", "receipt")
+    admin = AdminApi(
+        database, replica.tables, replica.router, replica.maintenance, me, kafka=bool(replica.relay)
+    )
+    roll_call.keep_answering(service, database, admin.this_replica, POLL_SECONDS)
     service.serve(admin_pb2.DESCRIPTOR.services_by_name["TableAdminService"], admin)
-    service.serve(table_pb2.DESCRIPTOR.services_by_name["TableService"], api)
+    service.serve(table_pb2.DESCRIPTOR.services_by_name["TableService"], replica.public)
     service.serve(
         play_pb2.DESCRIPTOR.services_by_name["PlayService"],
-        PlayApi(api, service.guard, service.tracer),
+        PlayApi(replica.public, service.guard, service.tracer),
     )
     service.serve(
         internal_pb2.DESCRIPTOR.services_by_name["TableInternalService"],
-        TableInternalApi(events, tables, router),
-        house.gateways,
+        replica.hosting,
+        replica.check_in,
+        LogApi(PostgresLog(database), replica.epoch),
         admin,
     )
     service.serve(
         audit_pb2.DESCRIPTOR.services_by_name["TableAuditService"],
-        ExportApi(database, events.epoch, receipt_keys, service.peers),
-        RebuildApi(database, events, house.snapshots),
+        ExportApi(database, replica.epoch, options.receipt_keys, service.peers),
+        RebuildApi(database, options.snapshot_every),
     )
 
 

@@ -1,29 +1,70 @@
 """What tools may ask of this service's data, through a database that is on its schema."""
 
+from collections.abc import Set
+from datetime import datetime
+
+from paigow_api.v1.events_pb2 import VOID_CAUSE_LOST_KEY, VOID_CAUSE_RESTORE, VoidCause
+from paigow_runtime.clock import Clock
 from paigow_runtime.database import Database
 from paigow_runtime.keys import Keyring
+from paigow_table.domain.dealer import Dealer
 from paigow_table.domain.evolve import UnknownEvent
-from paigow_table.engine.dealer_resets import Resets
-from paigow_table.engine.snapshots import BrokenLog
-from paigow_table.store import dealer_keys
-from paigow_table.store.dealer_keys import give_up_lost_keys, require_dealer_keys
-from paigow_table.store.epochs import begin_epoch
+from paigow_table.engine.dealer_resets import Resets, reset_dealers
+from paigow_table.engine.loading import BrokenLog
+from paigow_table.engine.nonces import random_nonce
+from paigow_table.store import dealer_keys, postgres_store
+from paigow_table.store.dealer_keys import require_dealer_keys
+from paigow_table.store.epochs import replace_epoch
+from paigow_table.store.log import PostgresLog, StoredBytes
 from paigow_table.store.schema import MIGRATIONS, SCHEMA
+from paigow_table.store.snapshots import PostgresSnapshots
 
 __all__ = [
     "MIGRATIONS",
     "SCHEMA",
     "BrokenLog",
     "Resets",
+    "StoredBytes",
     "UnknownEvent",
     "begin_epoch",
     "check_dealer_keys",
+    "delete_snapshots",
     "give_up_lost_keys",
     "require_dealer_keys",
+    "stored_bytes",
 ]
 
 
 async def check_dealer_keys(database: Database, ring: Keyring) -> None:
     """Raises `SettingsError` if the ring lacks a key that the log needs. It changes nothing."""
-    rows = await database.fetch(f"SELECT key_id FROM {SCHEMA}.dealer_keys")
-    dealer_keys.check_dealer_keys([row[0] for row in rows], ring)
+    dealer_keys.check_dealer_keys(await dealer_keys.used_dealer_keys(database), ring)
+
+
+async def begin_epoch(database: Database, ring: Keyring, kept_until: datetime | None) -> Resets:
+    """Begins a new history after a restore. Call it in a transaction, with no replica running."""
+    await replace_epoch(database, kept_until)
+    return await _reset_dealers(database, ring, VOID_CAUSE_RESTORE)
+
+
+async def give_up_lost_keys(database: Database, ring: Keyring) -> tuple[list[str], Resets]:
+    """Resets the tables whose seeds need a key that the ring lacks. No replica may be running."""
+    lost = await dealer_keys.used_dealer_keys(database) - ring.keys.keys()
+    resets = await _reset_dealers(database, ring, VOID_CAUSE_LOST_KEY, lost)
+    await dealer_keys.forget_dealer_keys(database, lost)
+    return sorted(lost), resets
+
+
+async def delete_snapshots(database: Database) -> int:
+    """Returns how many there were. Tables then load from the log alone."""
+    return await PostgresSnapshots(database).delete_all()
+
+
+async def stored_bytes(database: Database) -> StoredBytes:
+    return await PostgresLog(database).stored_bytes()
+
+
+async def _reset_dealers(
+    database: Database, ring: Keyring, cause: VoidCause.ValueType, lost: Set[str] | None = None
+) -> Resets:
+    dealer = Dealer(ring.keys, ring.current_id)
+    return await reset_dealers(postgres_store(database), dealer, Clock(), random_nonce, cause, lost)

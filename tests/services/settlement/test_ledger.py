@@ -28,8 +28,10 @@ from paigow_settlement.store.totals import ledger_totals, mend_totals
 from paigow_settlement.store.wallets import Wallets
 from paigow_table import ops as table_ops
 from paigow_table.domain import commands
-from paigow_table.rpc.internal import TableInternalApi
-from paigow_table.store.log import EventLog, Head, Logged
+from paigow_table.engine.chain import Head, Logged
+from paigow_table.engine.storage import Append
+from paigow_table.rpc.internal import LogApi
+from paigow_table.store.log import PostgresLog
 from tests.support.playing import refused
 from tests.support.pure_table import PureTable
 
@@ -40,19 +42,18 @@ SERVICE = Caller(ROLE_SERVICE)
 class Books:
     """Settlement, reading a real log through the table service's handlers."""
 
-    def __init__(self, database, log):
-        self.database, self.log = database, log
-        self._handlers = TableInternalApi(log, None, None)
+    def __init__(self, database, log, epoch):
+        self.database, self.log, self.epoch = database, log, epoch
         self.follower = Follower(database, LedgerProjection(), self, KEYS)
         settings = SettlementSettings.model_construct()
         wallets = Wallets(database, settings.starting_chips)
         self.wallets = WalletsApi(wallets, self.follower, settings)
 
     async def read_log(self, request):
-        return (await self._handlers.read_log(request, SERVICE)).run
+        return (await LogApi(self.log, self.epoch).read_log(request, SERVICE)).run
 
     async def list_heads(self, request):
-        return await self._handlers.list_heads(request, SERVICE)
+        return await LogApi(self.log, self.epoch).list_heads(request, SERVICE)
 
     async def buy_in(self, table_id, seq, player, amount, or_less=False):
         request = BuyInRequest(
@@ -70,11 +71,11 @@ class Books:
         return table
 
     async def store(self, table):
-        await self.log.append(table.state.id, Head(), table.log)
+        assert await self.log.commit([Append(table.state.id, Head(), table.log)])
 
     def record(self, table, first, last, epoch=None, keys=KEYS):
         events = [logged.encoded for logged in table.log[first - 1 : last]]
-        epoch = epoch or self.log.epoch
+        epoch = epoch or self.epoch
         run = EventRun(epoch=epoch, table_id=table.state.id, first_seq=first, events=events)
         return sealed_record(run, keys)
 
@@ -99,10 +100,8 @@ class Books:
 async def books(database_url):
     log_database = await open_database(database_url, "paigow_table", table_ops.MIGRATIONS)
     database = await open_database(database_url, "paigow_settlement", main.MIGRATIONS)
-    log = await EventLog.open(log_database)
-    writer = asyncio.create_task(log.write())
-    yield Books(database, log)
-    writer.cancel()
+    log = PostgresLog(log_database)
+    yield Books(database, log, await log.epoch())
     await database.close()
     await log_database.close()
 
@@ -234,7 +233,7 @@ async def test_a_consumer_that_slept_through_a_restore_posts_nothing_from_before
     await books.follower.take_records([books.record(table, 1, 5)])
     lost = [books.record(table, 6, 9)]
     await books.database._source.expire_connections()
-    books.log.epoch = "restored"
+    books.epoch = "restored"
     await retry_while_unavailable("post", lambda: books.follower.take_records(lost))
     assert (await books.cursor(table))["seq"] == 5
 

@@ -13,8 +13,10 @@ from paigow_api.v1.play_pb2 import Command
 from paigow_runtime.clock import now_ms
 from paigow_runtime.database import open_database
 from paigow_runtime.shards import SHARDS, shard_of
+from paigow_table.engine.chain import Logged
+from paigow_table.engine.storage import Append
 from paigow_table.ops import MIGRATIONS
-from paigow_table.store.log import EventLog, Logged
+from paigow_table.store.log import PostgresLog
 from tests.support.playing import (
     cashed_out,
     deal,
@@ -121,10 +123,7 @@ async def stand_behind_the_owners_back(stack, table, player):
     stood = Event(table_id=table.id, seq=last.seq + 1, at_ms=last.at_ms, version=1)
     stood.player_stood.CopyFrom(PlayerStood(player_id=player.id, stack=30_000))
     database = await open_database(stack.database_url("table"), "paigow_table", MIGRATIONS)
-    rival = await EventLog.open(database)
-    writer = asyncio.create_task(rival.write())
-    await rival.append(table.id, head, [Logged.chain(stood, head)])
-    writer.cancel()
+    assert await PostgresLog(database).commit([Append(table.id, head, [Logged.chain(stood, head)])])
     await database.close()
     return stood.seq
 

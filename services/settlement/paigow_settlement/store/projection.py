@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from paigow_api.conversions import pay_table_of
-from paigow_api.v1.events_pb2 import Event, Showdown
-from paigow_rules import RULES_VERSION, SHUFFLE_VERSION, Setting, deal, settle
+from paigow_api.showdowns import check_deal, check_payout
+from paigow_api.v1.events_pb2 import Event
 from paigow_runtime.database import Connection
 from paigow_settlement.domain import entries
 from paigow_settlement.store import ledger
@@ -26,7 +25,7 @@ class LedgerProjection:
         if not event.HasField("showdown"):
             return None
         try:
-            _check(event.showdown)
+            check_payout(event.showdown, check_deal(event.showdown))
         except ValueError as problem:
             return f"round {event.showdown.round}: {problem}"
         return None
@@ -49,22 +48,6 @@ class LedgerProjection:
                 due[index] = refund
         await ledger.post(connection, [due[index] for index in sorted(due)])
         await _tally(connection, [entry for entry in due.values() if entry.round])
-
-
-def _check(showdown: Showdown) -> None:
-    # A slice reads a repeated field in one step, where a loop takes one for each item.
-    terms, hands, entropy = showdown.terms, showdown.hands[:], showdown.entropy[:]
-    if (terms.rules_version, terms.shuffle_version) != (RULES_VERSION, SHUFFLE_VERSION):
-        raise ValueError("its rules or shuffle are newer than this service: upgrade it")
-    dealt = deal(showdown.seed, [each.value for each in entropy], len(hands))
-    settings = []
-    for seven, hand in zip(dealt, hands, strict=True):
-        if [card.name for card in seven] != hand.cards[:]:
-            raise ValueError("the cards shown are not those that its seed deals")
-        settings.append(Setting.of(seven, hand.low_positions[:]))
-    owed = settle(settings, terms.bet, pay_table_of(terms.pay_table))
-    if (paid := [hand.chips for hand in hands]) != owed:
-        raise ValueError(f"it pays {paid}, and the rules pay {owed}")
 
 
 async def _tally(connection: Connection, rounds: list[entries.Entry]) -> None:

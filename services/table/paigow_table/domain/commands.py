@@ -107,7 +107,7 @@ class ResetDealer(NamedTuple):
     nonce: bytes
 
 
-class Look(NamedTuple):
+class CheckHead(NamedTuple):
     """Changes nothing, but is answered only if the table in memory is the table in the log."""
 
 
@@ -133,6 +133,6 @@ Command = (
     | Close
     | Tick
     | ResetDealer
-    | Look
+    | CheckHead
     | RestartClocks
 )

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from paigow_api.errors import Reason, Refusal
 from paigow_api.v1.events_pb2 import SeedCommitment
-from paigow_rules import Card, commitment, deal, round_seed
+from paigow_rules import Card, commitment, round_seed
+from paigow_rules.versions import Deal, deal_of
 from paigow_table.domain.state import PlayerId, Revealed, Round
 
 ROUNDS_REMEMBERED = 2048
@@ -24,15 +25,16 @@ class Dealer:
         _, hash = self._seed(self._current_id, table_id, number, nonce)
         return SeedCommitment(round=number, nonce=nonce, key_id=self._current_id, hash=hash)
 
-    def seed(self, table_id: str, promise: SeedCommitment) -> bytes:
-        if (key_id := promise.key_id) in self._keys:
-            seed, hash = self._seed(key_id, table_id, promise.round, promise.nonce)
-            if hash == promise.hash:
+    def seed(self, table_id: str, committed: SeedCommitment) -> bytes:
+        if (key_id := committed.key_id) in self._keys:
+            seed, hash = self._seed(key_id, table_id, committed.round, committed.nonce)
+            if hash == committed.hash:
                 return seed
         raise Refusal(Reason.INTERNAL, "the service lacks the dealer key that this round needs")
 
     def hands(self, table_id: str, round: Round) -> Hands:
-        return self._hands(self.seed(table_id, round.seed), round.entropy, tuple(round.players))
+        seed = self.seed(table_id, round.seed)
+        return self._hands(deal_of(round.terms), seed, round.entropy, tuple(round.players))
 
     def _make_seed(
         self, key_id: str, table_id: str, number: int, nonce: bytes
@@ -41,6 +43,6 @@ class Dealer:
         return seed, commitment(seed)
 
     @staticmethod
-    def _deal(seed: bytes, entropy: Revealed, players: tuple[PlayerId, ...]) -> Hands:
+    def _deal(deal: Deal, seed: bytes, entropy: Revealed, players: tuple[PlayerId, ...]) -> Hands:
         hands = deal(seed, [value for _, value in entropy], len(players))
         return dict(zip(players, hands, strict=True))

@@ -13,7 +13,7 @@ from paigow_table.domain.state import Table
 def step(
     table: Table, command: commands.Command, dealer: Dealer, now_ms: int
 ) -> tuple[Table, list[Event]]:
-    """A command's events and all that follow from them, numbered, with the table afterwards."""
+    """Returns the table after a command, with its events and all that follow from them."""
     now_ms = max(now_ms, table.at_ms)  # Replicas' clocks differ, but the log's never runs back.
     happened: list[Event] = []
     due = decide(table, command, dealer, now_ms)
@@ -66,7 +66,7 @@ def decide(table: Table, command: commands.Command, dealer: Dealer, now_ms: int)
             return overdue + seating.time_passes(table, command.absent, now_ms)
         case commands.ResetDealer():
             return rounds.reset_dealer(table, command, dealer)
-        case commands.Look():
+        case commands.CheckHead():
             return []
         case commands.RestartClocks():
             return _restart_clocks(table, now_ms)

@@ -1,4 +1,4 @@
-"""From a table and an event to the table afterwards. It asks no questions and needs no secret.
+"""From a table and an event to the table afterwards. It checks no rule and needs no secret.
 
 A repeated field is read as `field[:]`, which takes one step where a loop takes one for each item.
 """

@@ -6,7 +6,7 @@ Kind = TypeVar("Kind", bound=type[tuple[Any, ...]])
 
 
 def quick_to_replace(kind: Kind) -> Kind:
-    """The standard one looks up every field, where this looks up only those that change."""
+    """Gives a named tuple a `_replace` that looks up only the fields that change."""
     positions = {name: index for index, name in enumerate(vars(kind)["_fields"])}
     make = tuple.__new__
 

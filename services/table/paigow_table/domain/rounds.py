@@ -6,16 +6,8 @@ from paigow_api.conversions import pay_table_of
 from paigow_api.errors import Reason, Refusal
 from paigow_api.v1 import events_pb2 as events
 from paigow_api.v1.events_pb2 import Event
-from paigow_rules import (
-    MIN_PLAYERS,
-    RULES_VERSION,
-    SHUFFLE_VERSION,
-    Card,
-    Setting,
-    commitment,
-    house_way,
-    settle,
-)
+from paigow_rules import MIN_PLAYERS, Card, commitment, versions
+from paigow_rules.versions import rules_of
 from paigow_table.domain import commands
 from paigow_table.domain.dealer import Dealer
 from paigow_table.domain.state import PlayerId, Round, Table
@@ -69,8 +61,8 @@ def deal(table: Table, command: commands.Deal, dealer: Dealer, now_ms: int) -> l
         terms=events.Terms(
             bet=table.bet,
             pay_table=table.rules.pay_table,
-            rules_version=RULES_VERSION,
-            shuffle_version=SHUFFLE_VERSION,
+            rules_version=versions.FOR_NEW_ROUNDS.rules_version,
+            shuffle_version=versions.FOR_NEW_ROUNDS.shuffle_version,
         ),
         players=[events.Place(player_id=seat.player, seat=seat.number) for seat in players],
         left_out=[events.ShortStack(player_id=p, needed=n) for p, n in left_out.items()],
@@ -95,7 +87,7 @@ def submit(table: Table, command: commands.Submit, dealer: Dealer) -> list[Event
         )
     positions = positions_of(command.low, cards)
     try:
-        Setting.of(cards, positions)
+        rules_of(round.terms).setting(cards, positions)
     except ValueError:
         message = "the five-card hand must be greater than the two-card hand"
         raise Refusal(Reason.FOUL, message) from None
@@ -143,7 +135,7 @@ def time_passes(table: Table, dealer: Dealer, now_ms: int) -> list[Event]:
 
 
 def consequence(table: Table, dealer: Dealer) -> Event | None:
-    """The next thing that must follow by itself, if there is one."""
+    """Gives the next event that must follow without a command, if there is one."""
     if table.round is None:
         return None
     unset = table.round.yet_to_submit()
@@ -157,7 +149,7 @@ def _set_for(
     table_id: str, round: Round, player: PlayerId, set_by: events.SetBy.ValueType, dealer: Dealer
 ) -> Event:
     cards = dealer.hands(table_id, round)[player]
-    positions = positions_of(house_way(cards).low, cards)
+    positions = positions_of(rules_of(round.terms).house_way(cards).low, cards)
     submitted = events.HandSubmitted(
         round=round.number, player_id=player, set_by=set_by, low_positions=positions
     )
@@ -165,9 +157,9 @@ def _set_for(
 
 
 def _showdown(table: Table, round: Round, dealer: Dealer) -> Event:
-    hands = dealer.hands(table.id, round)
-    settings = [Setting.of(hands[p], round.submissions[p].low_positions) for p in round.players]
-    results = settle(settings, round.terms.bet, pay_table_of(round.terms.pay_table))
+    hands, rules = dealer.hands(table.id, round), rules_of(round.terms)
+    settings = [rules.setting(hands[p], round.submissions[p].low_positions) for p in round.players]
+    results = rules.settle(settings, round.terms.bet, pay_table_of(round.terms.pay_table))
     seed = dealer.seed(table.id, round.seed)
     event = Event(showdown=events.Showdown(round=round.number, terms=round.terms, seed=seed))
     showdown = event.showdown

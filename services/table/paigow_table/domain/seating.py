@@ -159,7 +159,7 @@ def time_passes(table: Table, absent: frozenset[PlayerId], now_ms: int) -> list[
 
 
 def consequence(table: Table, now_ms: int) -> Event | None:
-    """The next thing that must follow by itself, if there is one."""
+    """Gives the next event that must follow without a command, if there is one."""
     for seat in table.seats.values():
         if (seat.leaving or seat.timeouts >= TIMEOUTS_IN_A_ROW) and _is_free_to_go(table, seat):
             return _leave(table, seat, seat.leaving or events.LEAVE_CAUSE_TIMED_OUT)

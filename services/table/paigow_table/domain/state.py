@@ -142,14 +142,17 @@ class Table(NamedTuple):
         return [n for n in range(1, self.rules.seats + 1) if n not in taken and n not in offered]
 
     def seats_open_to(self, *, bot: bool) -> list[int]:
-        """In the order in which they are given out. A bot leaves seat 1 till last, or alone."""
+        """Lists the free seats in the order in which they are given out.
+
+        A bot gets seat 1 last, and not at all while a person is seated.
+        """
         free = self.free_seats()
         if bot and 1 in free:
             return free[1:] if self.people() else [*free[1:], 1]
         return free
 
     def lineup(self) -> Lineup:
-        """Who would be dealt in now: drop the shortest stack until all cover the worst loss."""
+        """Says who would be dealt in now. The shortest stacks drop out until all cover a loss."""
         willing = (s for s in self.seats.values() if not (s.arriving or s.sitting_out or s.leaving))
         players = sorted(willing, key=lambda seat: (-seat.stack, seat.number))
         left_out = {}
@@ -161,7 +164,7 @@ class Table(NamedTuple):
         return Lineup(sorted(players, key=lambda seat: seat.number), left_out)
 
     def deal_after_ms(self, dealer: PlayerId = "") -> int:
-        """Whoever deals is ready by that."""
+        """Gives the time from which `dealer` may deal. Dealing counts as their Ready."""
         after_raise = self.raised_at_ms + self.rules.raise_wait_ms if self.raised_at_ms else 0
         if self.unready - {dealer}:
             return max(after_raise, self.showdown_at_ms + self.rules.showdown_wait_ms)

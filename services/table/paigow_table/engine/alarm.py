@@ -3,11 +3,10 @@
 import asyncio
 from collections.abc import Callable
 
-from paigow_runtime.clock import now_ms
 from paigow_table.domain import commands
 from paigow_table.domain.state import Table
-from paigow_table.engine.gateway_presence import Gateways
-from paigow_table.engine.watchers import Audience
+from paigow_table.engine.context import TableContext
+from paigow_table.engine.watchers import Watchers
 
 # An alarm this late means that the process was frozen, which is downtime like any other.
 STALL_MS = 2000
@@ -18,26 +17,27 @@ SHORTEST_SLEEP_MS = 50
 class Alarm:
     def __init__(
         self,
-        audience: Audience,
-        gateways: Gateways,
+        context: TableContext,
+        watchers: Watchers,
         table: Callable[[], Table],
         send: Callable[[commands.Command], object],
     ) -> None:
-        self._audience = audience
-        self._gateways = gateways
+        self._clock = context.clock
+        self._gateways = context.gateways
+        self._watchers = watchers
         self._table = table
         self._send = send
         self._timer: asyncio.TimerHandle | None = None
         self._due_ms = 0
 
     def set(self) -> None:
-        """Ringing early is harmless, so the timer is only ever brought forward."""
+        """Brings the timer forward to the next deadline. To ring too early is harmless."""
         table = self._table()
         deadline_ms = table.next_deadline_ms()
         if self._timer is not None and (deadline_ms is None or deadline_ms >= self._due_ms):
             return
-        now = now_ms()
-        heard = self._audience.last_heard_ms()
+        now = self._clock.now_ms()
+        heard = self._watchers.last_heard_ms()
         silences = (at_ms for p, at_ms in heard.items() if not _is_leaving(table, p))
         absence_ms = min(silences, default=now) + table.rules.absence_ms
         self.cancel()
@@ -50,18 +50,18 @@ class Alarm:
             self._timer = None
 
     def restart_clocks(self) -> None:
-        self._audience.restart_silences()
+        self._watchers.restart_silences()
         self._send(commands.RestartClocks())
 
     def _ring(self) -> None:
-        self._timer, now = None, now_ms()
+        self._timer, now = None, self._clock.now_ms()
         if self._gateways.are_away:
             return  # Their return restarts the clocks, and so sets the alarm again.
         if now - self._due_ms > STALL_MS:
             self.restart_clocks()
             return
         silent_since_ms = now - self._table().rules.absence_ms
-        heard = self._audience.last_heard_ms()
+        heard = self._watchers.last_heard_ms()
         self._send(commands.Tick(frozenset(p for p in heard if heard[p] <= silent_since_ms)))
 
 

@@ -1,23 +1,20 @@
 """Voids open rounds and commits to new seeds, at tables that no replica is running."""
 
-import asyncio
-import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from typing import NamedTuple
 
 from paigow_api.log import round_reference
 from paigow_api.v1.events_pb2 import VoidCause
-from paigow_runtime.clock import now_ms
-from paigow_runtime.database import Database
-from paigow_runtime.keys import Keyring
+from paigow_runtime.clock import Clock
 from paigow_runtime.shards import SHARDS
 from paigow_table.domain import commands
 from paigow_table.domain.dealer import Dealer
 from paigow_table.domain.decide import step
 from paigow_table.domain.state import Table
-from paigow_table.engine.snapshots import Snapshots
-from paigow_table.rpc.public import NONCE_BYTES
-from paigow_table.store.log import EventLog, chained
+from paigow_table.engine.appender import LostRace
+from paigow_table.engine.chain import chained
+from paigow_table.engine.loading import load_table
+from paigow_table.engine.storage import Append, Store
 
 
 class Resets(NamedTuple):
@@ -27,26 +24,28 @@ class Resets(NamedTuple):
 
 
 async def reset_dealers(
-    database: Database,
-    ring: Keyring,
+    store: Store,
+    dealer: Dealer,
+    clock: Clock,
+    new_nonce: Callable[[], bytes],
     cause: VoidCause.ValueType,
-    is_affected: Callable[[Table], bool],
+    lost_keys: Set[str] | None = None,
 ) -> Resets:
-    events = await EventLog.open(database)
-    snapshots, dealer = Snapshots(database, events, every=1), Dealer(ring.keys, ring.current_id)
-    resets = Resets(events.epoch, [], [])
-    writer = asyncio.create_task(events.write())
-    try:
-        for table_id in sorted(await events.open_tables(range(SHARDS))):
-            table, head, *_ = await snapshots.load(table_id)
-            if not is_affected(table):
-                continue
-            command = commands.ResetDealer(cause, events.epoch, secrets.token_bytes(NONCE_BYTES))
-            _, happened = step(table, command, dealer, now_ms())
-            await events.append(table_id, head, chained(happened, head))
-            resets.tables.append(table_id)
-            if table.round is not None:
-                resets.voided_rounds.append(round_reference(table_id, table.round.number))
-    finally:
-        writer.cancel()
+    """Resets every open table, or with `lost_keys` only those whose seeds need one of them."""
+    resets = Resets(await store.log.epoch(), [], [])
+    for table_id in sorted(await store.log.open_tables(range(SHARDS))):
+        table, head, *_ = await load_table(store.log, store.snapshots, table_id)
+        if lost_keys is not None and lost_keys.isdisjoint(_keys_in_use(table)):
+            continue
+        command = commands.ResetDealer(cause, resets.epoch, new_nonce())
+        _, happened = step(table, command, dealer, clock.now_ms())
+        if not await store.log.commit([Append(table_id, head, chained(happened, head))]):
+            raise LostRace(table_id)
+        resets.tables.append(table_id)
+        if table.round is not None:
+            resets.voided_rounds.append(round_reference(table_id, table.round.number))
     return resets
+
+
+def _keys_in_use(table: Table) -> list[str]:
+    return [table.next_seed.key_id, *([table.round.seed.key_id] if table.round else [])]

@@ -7,91 +7,73 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import Awaitable, Callable, Coroutine
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from paigow_api.errors import Reason, Refusal
 from paigow_api.v1.events_pb2 import RequestStamp
-from paigow_runtime.clock import now_ms
 from paigow_runtime.feed.tracing import Mark
 from paigow_runtime.outages import OUTAGES, as_refusal
+from paigow_runtime.tasks import BackgroundTasks
 from paigow_runtime.telemetry import traces
-from paigow_table.cluster.shards import table_is_moving
 from paigow_table.domain import commands
-from paigow_table.domain.dealer import Dealer
 from paigow_table.domain.decide import step
 from paigow_table.domain.state import Seat, Table
 from paigow_table.engine import snapshots
 from paigow_table.engine.alarm import Alarm
-from paigow_table.engine.commit_traces import CommitTraces
-from paigow_table.engine.gateway_presence import Gateways
-from paigow_table.engine.pacer import Pacer
-from paigow_table.engine.receipts import Notary
-from paigow_table.engine.watchers import Audience
-from paigow_table.store.log import EventLog, Logged
+from paigow_table.engine.chain import Logged
+from paigow_table.engine.context import TableContext
+from paigow_table.engine.refusals import table_is_moving
+from paigow_table.engine.watchers import Watchers
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 MAX_QUEUED_COMMANDS = 256
-
-
-@dataclass(frozen=True)
-class House:
-    """What all the tables of a replica share."""
-
-    events: EventLog
-    snapshots: snapshots.Snapshots
-    dealer: Dealer
-    notary: Notary
-    gateways: Gateways
-    fetch_chips: Callable[[str, Seat], Awaitable[int | Refusal]]
-    on_append: Callable[[str], None]
-    traces: CommitTraces | None = None
-    pacer: Pacer = field(default_factory=Pacer)
 
 
 class Outcome(NamedTuple):
     table: Table
     seq: int
-    """Of the command's first event, or of the table if it had none."""
+    """The number of the command's first event, or of the table's last if it had none."""
     entries: list[Logged]
     retried: bool = False
     buy_in: "asyncio.Task[Table | Refusal] | None" = None
     """The buy-in that the command began, unless it had already succeeded."""
 
 
-class _Order(NamedTuple):
+class _Queued(NamedTuple):
     command: commands.Command
     stamp: RequestStamp | None
     answer: asyncio.Future[Outcome | Refusal]
     traceparent: str
 
 
-def _answer(batch: list[_Order], answers: list[Outcome | Refusal]) -> None:
-    for order, answer in zip(batch, answers, strict=True):
-        if not order.answer.done():
-            order.answer.set_result(answer)
+def _answer(batch: list[_Queued], answers: list[Outcome | Refusal]) -> None:
+    for queued, answer in zip(batch, answers, strict=True):
+        if not queued.answer.done():
+            queued.answer.set_result(answer)
 
 
 class LiveTable:
     def __init__(
-        self, house: House, loaded: snapshots.Loaded, on_retire: Callable[["LiveTable"], None]
+        self,
+        context: TableContext,
+        loaded: snapshots.Loaded,
+        on_retire: Callable[["LiveTable"], None],
     ) -> None:
         self.state, self._head, self._requests, self._snapshot_seq = loaded
-        self.audience = Audience(self.state, house.events, house.dealer, house.notary)
+        self.watchers = Watchers(self.state, context)
         self.retired = False
-        self._house = house
+        self._context = context
         self._on_retire = on_retire
-        self._alarm = Alarm(self.audience, house.gateways, lambda: self.state, self._enqueue)
-        self._queue: list[_Order] = []
+        self._alarm = Alarm(context, self.watchers, lambda: self.state, self._enqueue)
+        self._queue: list[_Queued] = []
         self._working = False
         self._buy_ins: dict[int, asyncio.Task[Table | Refusal]] = {}
-        self._tasks: set[asyncio.Task[Any]] = set()
+        self._tasks = BackgroundTasks(self._task_ended)
 
     def restart_clocks(self) -> None:
-        """Also takes up any buy-in that the table's last owner left running."""
+        """Starts the deadlines again, and any buy-in that the table's last owner left running."""
         self._alarm.restart_clocks()
 
     async def run(self, command: commands.Command, stamp: RequestStamp | None = None) -> Outcome:
@@ -107,16 +89,16 @@ class LiveTable:
     ) -> asyncio.Future[Outcome | Refusal]:
         answer: asyncio.Future[Outcome | Refusal] = asyncio.get_running_loop().create_future()
         # A timer inherits the context of whichever call set it, so only players' commands count.
-        self._queue.append(_Order(command, stamp, answer, traces.current.get() if stamp else ""))
-        self._house.pacer.count_command()
+        self._queue.append(_Queued(command, stamp, answer, traces.current.get() if stamp else ""))
+        self._context.pacer.count_command()
         if not self._working:
             self._working = True
-            self._spawn(self._work())
+            self._tasks.start(self._work())
         return answer
 
     async def _work(self) -> None:
         while self._queue:
-            await self._house.pacer.turn()
+            await self._context.pacer.wait_for_turn()
             batch, self._queue = self._queue, []
             try:
                 await self._commit(batch)
@@ -125,7 +107,7 @@ class LiveTable:
                 self.retire()
         self._working = False
 
-    async def _commit(self, batch: list[_Order]) -> None:
+    async def _commit(self, batch: list[_Queued]) -> None:
         """Decides each command on the state that the ones before it leave, and commits them all."""
         if self.retired and not self.state.closed:
             raise table_is_moving()
@@ -138,7 +120,9 @@ class LiveTable:
                 if stamp and stamp.id_hash and (seq := self._requests.seq_of(stamp)):
                     answers.append(Outcome(table, seq, [], retried=True))
                     continue
-                table, events = step(table, command, self._house.dealer, now_ms())
+                table, events = step(
+                    table, command, self._context.dealer, self._context.clock.now_ms()
+                )
             except Refusal as refusal:
                 answers.append(refusal)
                 continue
@@ -154,14 +138,14 @@ class LiveTable:
                 marks.append(Mark(table.seq, traceparent))
         if entries:
             began_ns = time.time_ns()
-            await self._house.events.append(table.id, self._head, entries)
-            if marks and self._house.traces:
-                self._house.traces.committed(table.id, marks, began_ns)
+            await self._context.appender.append(table.id, self._head, entries)
+            if marks and self._context.traces:
+                self._context.traces.committed(table.id, marks, began_ns)
             self.state, self._head = table, head
-            self._house.on_append(table.id)
+            self._context.on_append(table.id)
         else:
             # A refusal from a replica that has been overtaken would be final, and wrong.
-            await self._house.events.confirm(table.id, head)
+            await self._context.appender.confirm(table.id, head)
         self._begin_buy_ins()
         if self._buy_ins:
             answers = [
@@ -173,18 +157,20 @@ class LiveTable:
         # Callers are woken before watchers, so that an answer and its update share a message.
         _answer(batch, answers)
         if entries:
-            self.audience.publish(table, entries)
-        for order in batch:
-            if order.stamp is not None:
-                self.audience.heard_from(order.stamp.player_id)
-        self._carry_on()
+            self.watchers.publish(table, entries)
+        for queued in batch:
+            if queued.stamp is not None:
+                self.watchers.heard_from(queued.stamp.player_id)
+        self._after_commit()
 
-    def _carry_on(self) -> None:
+    def _after_commit(self) -> None:
         table = self.state
-        if table.seq - self._snapshot_seq >= self._house.snapshots.every:
+        if table.seq - self._snapshot_seq >= self._context.snapshot_every:
             self._snapshot_seq = table.seq
             self._requests.forget_old(table.at_ms)
-            self._spawn(self._save(table, snapshots.encode(table, self._head, self._requests)))
+            self._tasks.start(
+                self._save(table, snapshots.encode(table, self._head, self._requests))
+            )
         if table.closed or not table.seq:
             self.retire()
         if not self.retired:
@@ -193,12 +179,14 @@ class LiveTable:
     def _begin_buy_ins(self) -> None:
         for seat in self.state.seats.values():
             if seat.buy_in is not None and seat.buy_in.id not in self._buy_ins:
-                self._buy_ins[seat.buy_in.id] = self._spawn(self._buy_in(seat, seat.buy_in.id))
+                self._buy_ins[seat.buy_in.id] = self._tasks.start(
+                    self._buy_in(seat, seat.buy_in.id)
+                )
 
     async def _buy_in(self, seat: Seat, buy_in: int) -> Table | Refusal:
-        """Runs to its end even if the player who asked has gone."""
+        """Fetches the chips and logs the outcome, even if the player who asked has gone."""
         try:
-            chips = await self._house.fetch_chips(self.state.id, seat)
+            chips = await self._context.cashier.fetch_chips(self.state.id, seat)
             outcome = chips.reason if isinstance(chips, Refusal) else chips
             finished = await self.run(commands.FinishBuyIn(seat.player, buy_in, outcome))
         except Refusal as refusal:
@@ -209,7 +197,7 @@ class LiveTable:
 
     async def _save(self, table: Table, snapshot: bytes) -> None:
         with contextlib.suppress(*OUTAGES):
-            await self._house.snapshots.save(table.id, table.seq, snapshot)
+            await self._context.snapshots.save(table.id, table.seq, snapshots.FORMAT, snapshot)
 
     def retire(self) -> None:
         if self.retired:
@@ -217,17 +205,10 @@ class LiveTable:
         self.retired = True
         self._alarm.cancel()
         moved = Refusal(Reason.RESUME, "the table has moved; watch again from your last update")
-        self.audience.dismiss(None if self.state.closed else moved)
+        self.watchers.dismiss(None if self.state.closed else moved)
         self._on_retire(self)
 
-    def _spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._task_ended)
-        return task
-
     def _task_ended(self, task: asyncio.Task[Any]) -> None:
-        self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
             log.error("a table's task failed", extra={"table": self.state.id}, exc_info=error)
             self.retire()

@@ -1,33 +1,21 @@
-"""The switch that stops new deals. It is kept in Postgres, and a Deal reads only our copy."""
+"""This replica's copy of the switch that stops new deals, so that a Deal asks no database."""
 
-from paigow_runtime.admin.acts import NewAct, record
-from paigow_runtime.database import Database
 from paigow_runtime.outages import repeatedly
-from paigow_runtime.tokens import Caller
+from paigow_table.engine.storage import StatusStore
 
-LOOK_SECONDS = 0.5
+POLL_SECONDS = 0.5
 
 
 class Maintenance:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, status: StatusStore) -> None:
         self.is_on = False
         self.has_settled = False
-        """On at the last two looks, so a Deal that was let through has had time to commit."""
-        self._database = database
+        """It was on at the last two polls, so any Deal let through has had time to commit."""
+        self._status = status
 
-    async def stored(self) -> bool:
-        return bool(await self._database.fetchval("SELECT is_on FROM maintenance"))
-
-    async def look(self) -> None:
-        is_on = await self.stored()
+    async def poll(self) -> None:
+        is_on = await self._status.is_in_maintenance()
         self.is_on, self.has_settled = is_on, is_on and self.is_on
 
     async def watch(self) -> None:
-        await repeatedly("read the maintenance switch", LOOK_SECONDS, self.look)
-
-    async def switch(self, on: bool, caller: Caller, act: NewAct) -> None:
-        async with self._database.transaction() as connection:
-            # First, so that the record's order is that of the switch.
-            await connection.execute("SELECT FROM maintenance FOR UPDATE")
-            if (await record(connection, caller, act)).is_new:
-                await connection.execute("UPDATE maintenance SET is_on = $1", on)
+        await repeatedly("read the maintenance switch", POLL_SECONDS, self.poll)

@@ -6,7 +6,8 @@ a slow core fills up before it reaches that.
 """
 
 import asyncio
-from time import monotonic, process_time
+
+from paigow_runtime.clock import Clock
 
 GATHER_SECONDS = 0.01
 SAMPLE_SECONDS = 1.0
@@ -15,15 +16,17 @@ BUSY_SHARE_OF_A_CORE = 0.65
 
 
 class Pacer:
-    def __init__(self) -> None:
-        self._sampled_at, self._cpu_seconds, self._commands = monotonic(), process_time(), 0
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._sampled_at, self._cpu_seconds = clock.monotonic(), clock.cpu_seconds()
+        self._commands = 0
         self._busy = False
         self._gate: asyncio.Event | None = None
 
     def count_command(self) -> None:
         self._commands += 1
-        if (elapsed := monotonic() - self._sampled_at) >= SAMPLE_SECONDS:
-            used = process_time() - self._cpu_seconds
+        if (elapsed := self._clock.monotonic() - self._sampled_at) >= SAMPLE_SECONDS:
+            used = self._clock.cpu_seconds() - self._cpu_seconds
             self._busy = (
                 self._commands > BUSY_COMMANDS_PER_SECOND * elapsed
                 or used > BUSY_SHARE_OF_A_CORE * elapsed
@@ -32,8 +35,8 @@ class Pacer:
             self._cpu_seconds += used
             self._commands = 0
 
-    async def turn(self) -> None:
-        """Tables that wait together go on together, and so share a commit."""
+    async def wait_for_turn(self) -> None:
+        """Waits only while the replica is busy. Tables that wait together share a commit."""
         if self._gate is None and self._busy:
             self._gate = asyncio.Event()
             asyncio.get_running_loop().call_later(GATHER_SECONDS, self._open, self._gate)

@@ -14,7 +14,7 @@ class PrivateHands:
         self._dealt: dict[tuple[PlayerId, bool], bytes] = {}
 
     def encoded(self, table: Table, player: PlayerId, with_splits: bool) -> bytes:
-        """A `WatchTableResponse` with only its hand, or nothing for one who has no cards."""
+        """Encodes a `WatchTableResponse` with only the player's hand, or nothing without one."""
         round = table.round
         if round is None or player not in round.players:
             return b""

@@ -1,4 +1,4 @@
-"""The operator's signature on events."""
+"""Signs events for the operator."""
 
 from paigow_api.log import receipt_payload
 from paigow_api.v1.events_pb2 import Receipt
@@ -6,14 +6,14 @@ from paigow_api.v1.table_pb2 import ListReceiptKeysResponse
 from paigow_runtime.keys import Keyring
 
 
-class Notary:
+class ReceiptSigner:
     def __init__(self, keys: Keyring, epoch: str) -> None:
         self._keys = keys
         self._signer = keys.signer()
         self._epoch = epoch
 
     def receipt(self, encoded: bytes) -> Receipt:
-        """Only for events that are committed."""
+        """Signs an event, which must already be committed."""
         signature = self._signer.sign(receipt_payload(self._epoch, encoded))
         return Receipt(
             event=encoded, epoch=self._epoch, key_id=self._keys.current_id, signature=signature

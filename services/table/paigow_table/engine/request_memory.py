@@ -22,7 +22,7 @@ class RequestMemory:
         """By player, then by the request id's hash in hex, oldest first."""
 
     def seq_of(self, stamp: RequestStamp) -> int | None:
-        """The first event of the command, if this is a retry."""
+        """Gives the number of the command's first event, if this is a retry."""
         earlier = self.accepted.get(stamp.player_id, {}).get(stamp.id_hash.hex())
         if earlier is None:
             return None
@@ -44,7 +44,7 @@ class RequestMemory:
             self.accepted[player] = {key: was for key, was in recent.items() if was.seq != seq}
 
     def note_recent(self, events: Sequence[Event], now_ms: int) -> None:
-        """As noting them all and forgetting the old. The log's clock never runs back."""
+        """Notes only the events that are young enough. They are in order of time."""
         first = bisect_left(events, now_ms - REQUEST_MEMORY_MS, key=lambda event: event.at_ms)
         for event in events[first:]:
             self.note(event)

@@ -9,38 +9,33 @@ from paigow_api.log import is_table_id
 from paigow_api.v1.admin_pb2 import Replica
 from paigow_runtime.outages import OUTAGES, repeatedly
 from paigow_runtime.shards import shard_of
-from paigow_table import metrics
-from paigow_table.cluster.shards import table_is_moving
 from paigow_table.domain.evolve import UnknownEvent
-from paigow_table.engine.live_table import House, LiveTable
+from paigow_table.engine.context import TableContext
+from paigow_table.engine.live_table import LiveTable
+from paigow_table.engine.loading import load_table
+from paigow_table.engine.refusals import needs_newer_release, table_is_moving, table_not_found
 
 log = logging.getLogger(__name__)
 
-WAKE_SECONDS = 0.25
-
-
-def table_not_found() -> Refusal:
-    return Refusal(Reason.TABLE_NOT_FOUND, "there is no such table, or you need an invitation")
+LOAD_SECONDS = 0.25
 
 
 class Tables:
-    def __init__(self, house: House) -> None:
+    def __init__(self, context: TableContext) -> None:
         self.declined: set[int] = set()
         """Shards in which a newer release has logged an event that this one cannot read."""
-        self._house = house
+        self._context = context
         self._shards: Set[int] = frozenset()
         self._live: dict[str, LiveTable] = {}
         self._loading: dict[str, asyncio.Task[LiveTable]] = {}
-        self._shards_to_wake: set[int] = set()
-        self._asleep: set[str] = set()
-        metrics.TABLES.set_function(lambda: len(self._live))
-        metrics.WATCHERS.set_function(lambda: sum(t.audience.size for t in self._live.values()))
+        self._shards_to_load: set[int] = set()
+        self._to_load: set[str] = set()
 
     def hold(self, shards: Set[int]) -> None:
-        """From now on, exactly these shards are ours."""
+        """Makes exactly these shards ours, and retires the tables of any others."""
         gained, lost = shards - self._shards, self._shards - shards
         self._shards = shards
-        self._shards_to_wake |= gained
+        self._shards_to_load |= gained
         if lost:
             for table in [t for t in self._live.values() if shard_of(t.state.id) in lost]:
                 table.retire()
@@ -61,16 +56,15 @@ class Tables:
 
     async def _load(self, table_id: str) -> LiveTable:
         try:
-            loaded = await self._house.snapshots.load(table_id)
+            loaded = await load_table(self._context.log, self._context.snapshots, table_id)
         except UnknownEvent as error:
             if shard_of(table_id) not in self.declined:
                 self.declined.add(shard_of(table_id))
                 log.warning("leaving a shard to newer replicas", extra={"cause": str(error)})
-            message = "this table waits for a newer release of the service; try again in a moment"
-            raise Refusal(Reason.UNAVAILABLE, message) from None
+            raise needs_newer_release() from None
         finally:
             del self._loading[table_id]
-        table = LiveTable(self._house, loaded, self._retired)
+        table = LiveTable(self._context, loaded, self._retired)
         if loaded.table.closed or shard_of(table_id) not in self._shards:
             table.retire()
         elif loaded.table.seq:
@@ -87,37 +81,40 @@ class Tables:
         if self._live.get(table.state.id) is table:
             del self._live[table.state.id]
             if not table.state.closed:
-                self._asleep.add(table.state.id)
+                self._to_load.add(table.state.id)
 
-    def census(self) -> Replica:
+    def describe(self) -> Replica:
         return Replica(
             shards=len(self._shards),
             tables=len(self._live),
             rounds_running=sum(table.state.round is not None for table in self._live.values()),
-            loading=bool(self._shards_to_wake or self._asleep or self._loading),
+            loading=bool(self._shards_to_load or self._to_load or self._loading),
         )
+
+    def count_watchers(self) -> int:
+        return sum(table.watchers.count for table in self._live.values())
 
     def restart_clocks(self) -> None:
         for table in self._live.values():
             table.restart_clocks()
 
-    async def keep_awake(self) -> None:
-        """Every open table has a deadline of some kind, so none may wait for a call to load it."""
-        await repeatedly("load tables", WAKE_SECONDS, self._wake)
+    async def keep_loaded(self) -> None:
+        """Loads our open tables unasked, since their deadlines must pass without a call."""
+        await repeatedly("load tables", LOAD_SECONDS, self._load_missing)
 
-    async def _wake(self) -> None:
-        if shards := set(self._shards_to_wake):
-            self._asleep.update(await self._house.events.open_tables(shards))
-            self._shards_to_wake -= shards
-        for table_id in list(self._asleep):
-            self._asleep.discard(table_id)
+    async def _load_missing(self) -> None:
+        if shards := set(self._shards_to_load):
+            self._to_load.update(await self._context.log.open_tables(shards))
+            self._shards_to_load -= shards
+        for table_id in sorted(self._to_load):
+            self._to_load.discard(table_id)
             try:
                 if shard_of(table_id) in self._shards:
                     await self.get(table_id)
                     # Its last commit may have succeeded unseen.
-                    self._house.on_append(table_id)
+                    self._context.on_append(table_id)
             except OUTAGES:
-                self._asleep.add(table_id)
+                self._to_load.add(table_id)
                 raise
             except Refusal:
                 pass  # It never opened, has just left us, or is about to.

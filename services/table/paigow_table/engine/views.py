@@ -2,25 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 
-from paigow_api.conversions import hand_value_message, pay_table_of, setting_of
+from paigow_api.conversions import hand_value_message, pay_table_of
 from paigow_api.log import round_reference
+from paigow_api.showdowns import duels_of, shown_settings
 from paigow_api.v1 import table_pb2 as pb
 from paigow_api.v1.events_pb2 import Event, Showdown
-from paigow_rules import (
-    LOW_POSITIONS,
-    MIN_PLAYERS,
-    Card,
-    best_settings,
-    duels,
-    evaluate,
-    house_way,
-    legal_settings,
-    review,
-)
+from paigow_rules import LOW_POSITIONS, MIN_PLAYERS, Card, best_settings, review
+from paigow_rules.versions import Rules, is_known, rules_of
 from paigow_table.domain.dealer import Dealer
 from paigow_table.domain.state import PlayerId, Round, Table
-from paigow_table.engine.receipts import Notary
-from paigow_table.store.log import Logged
+from paigow_table.engine.chain import Logged
+from paigow_table.engine.receipts import ReceiptSigner
+from paigow_table.engine.refusals import needs_newer_release
 
 _OUTCOMES = {1: pb.OUTCOME_WIN, 0: pb.OUTCOME_TIE, -1: pb.OUTCOME_LOSE}
 
@@ -81,14 +74,15 @@ def own_hand(
 
 
 def dealt_hand(table: Table, round: Round, cards: Sequence[Card], *, with_splits: bool) -> pb.Hand:
-    """The part of a hand that stays the same all round."""
+    """Gives the part of a hand that stays the same all round."""
+    rules = rules_of(round.terms)
     hand = pb.Hand(
-        round=round.number, cards=_names(cards), house_way_low=_names(house_way(cards).low)
+        round=round.number, cards=_names(cards), house_way_low=_names(rules.house_way(cards).low)
     )
     if table.rules.hints:
         hand.hint_low.extend(_names(best_settings(cards, table.pay_table)[0].setting.low))
     if with_splits:
-        hand.splits.extend(_splits(cards))
+        hand.splits.extend(_splits(cards, rules))
     return hand
 
 
@@ -101,8 +95,9 @@ def add_progress(
         hand.entropy_commitment = table.seats[player].entropy_commitment
 
 
-def _splits(cards: Sequence[Card]) -> list[pb.Split]:
-    legal = {frozenset(setting.low) for setting in legal_settings(cards)}
+def _splits(cards: Sequence[Card], rules: Rules) -> list[pb.Split]:
+    legal = {frozenset(setting.low) for setting in rules.legal_settings(cards)}
+    evaluate = rules.evaluate
     lows = [(cards[first], cards[second]) for first, second in LOW_POSITIONS]
     return [
         pb.Split(
@@ -116,7 +111,7 @@ def _splits(cards: Sequence[Card]) -> list[pb.Split]:
 
 
 def redact(event: Event) -> None:
-    """Leaves, of a copy of an event, what watchers may know."""
+    """Removes from a copy of an event what watchers may not know."""
     event.ClearField("previous_hash")
     event.ClearField("request")
     if event.HasField("hand_submitted"):
@@ -125,19 +120,21 @@ def redact(event: Event) -> None:
             clear(field)
 
 
-def explained_round(logged: Logged, notary: Notary) -> pb.Round:
+def explained_round(logged: Logged, signer: ReceiptSigner) -> pb.Round:
     event, showdown = logged.event, logged.event.showdown
+    if not is_known(showdown.terms):
+        raise needs_newer_release()
     round = pb.Round(
         reference=round_reference(event.table_id, showdown.round),
         table_id=event.table_id,
         number=showdown.round,
         at_ms=event.at_ms,
         showdown=showdown,
-        receipt=notary.receipt(logged.encoded),
+        receipt=signer.receipt(logged.encoded),
     )
     hands, add_hand, add_duel = showdown.hands[:], round.hands.add, round.duels.add
     players = [hand.player_id for hand in hands]
-    settings = [setting_of(hand) for hand in hands]
+    settings = shown_settings(showdown)
     for hand, setting in zip(hands, settings, strict=True):
         add_hand(
             player_id=hand.player_id,
@@ -149,7 +146,7 @@ def explained_round(logged: Logged, notary: Notary) -> pb.Round:
             set_by=hand.set_by,
             chips=hand.chips,
         )
-    for duel in duels(settings, showdown.terms.bet, pay_table_of(showdown.terms.pay_table)):
+    for duel in duels_of(showdown, settings):
         add_duel(
             first_player_id=players[duel.first],
             second_player_id=players[duel.second],
@@ -162,10 +159,11 @@ def explained_round(logged: Logged, notary: Notary) -> pb.Round:
 
 
 def own_review(showdown: Showdown, player: PlayerId) -> pb.Review | None:
-    hand = next((hand for hand in showdown.hands if hand.player_id == player), None)
-    if hand is None:
+    players = [hand.player_id for hand in showdown.hands]
+    if player not in players:
         return None
-    compared = review(setting_of(hand), pay_table_of(showdown.terms.pay_table))
+    setting = shown_settings(showdown)[players.index(player)]
+    compared = review(setting, pay_table_of(showdown.terms.pay_table))
     best = compared.best.setting
     return pb.Review(
         best_high=_names(best.high),

@@ -1,42 +1,42 @@
-"""Those who watch a table. Each update is encoded once; only a player's cards are added to it."""
+"""A table's watchers. Each update is encoded once, and only a player's cards are added to it."""
 
 import asyncio
 from collections import Counter, deque
 from collections.abc import Collection, Sequence
-from time import monotonic
 
 from paigow_api.errors import Refusal
 from paigow_api.v1.table_pb2 import ChatLine, WatchTableResponse
-from paigow_runtime.clock import now_ms
 from paigow_runtime.play.subscription import Subscription, Update, next_order
 from paigow_runtime.rpc import HEARTBEAT_SECONDS
-from paigow_table.domain.dealer import Dealer
 from paigow_table.domain.state import PlayerId, Table
+from paigow_table.engine.chain import Logged
+from paigow_table.engine.context import TableContext
 from paigow_table.engine.private_hands import PrivateHands
-from paigow_table.engine.receipts import Notary
+from paigow_table.engine.storage import MAX_READ
 from paigow_table.engine.views import explained_round, redact, table_view
-from paigow_table.store.log import MAX_READ, EventLog, Logged
 
 CHAT_LINES_KEPT = 50
 TIMER_SLACK_SECONDS = 0.01
 
 
-class Audience:
-    def __init__(self, table: Table, events: EventLog, dealer: Dealer, notary: Notary) -> None:
+class Watchers:
+    def __init__(self, table: Table, context: TableContext) -> None:
         self._table = table
-        self._events = events
-        self._hands = PrivateHands(dealer)
-        self._notary = notary
-        self._subscriptions: set[Subscription] = set()
+        self._log = context.log
+        self._clock = context.clock
+        self._signer = context.signer
+        self._hands = PrivateHands(context.dealer)
+        # A set's order would depend on memory addresses, and a simulation could not repeat it.
+        self._subscriptions: dict[Subscription, None] = {}
         self._watches: Counter[PlayerId] = Counter()
         self._heard_ms: dict[PlayerId, int] = {}
-        self._gathered_ms = now_ms()
+        self._silences_began_ms = self._clock.now_ms()
         self._chat: deque[ChatLine] = deque(maxlen=CHAT_LINES_KEPT)
         self._heartbeat: asyncio.TimerHandle | None = None
-        self._spoke_at = 0.0
+        self._last_sent_at = 0.0
 
     @property
-    def size(self) -> int:
+    def count(self) -> int:
         return len(self._subscriptions)
 
     async def join(self, subscription: Subscription, after_seq: int) -> None:
@@ -44,11 +44,11 @@ class Audience:
             return
         # Join before reading the log, so that nothing falls between the past and the live.
         table, order, chat = self._table, next_order(), list(self._chat)
-        self._subscriptions.add(subscription)
+        self._subscriptions[subscription] = None
         self._watches[subscription.player] += 1
         subscription.on_end = lambda: self._leave(subscription)
         if self._heartbeat is None:
-            self._spoke_at = monotonic()
+            self._last_sent_at = self._clock.monotonic()
             self._beat()
         first = await self._first_update(table, after_seq)
         first.chat.extend(chat)
@@ -60,28 +60,28 @@ class Audience:
     async def _first_update(self, table: Table, after_seq: int) -> WatchTableResponse:
         missed = table.seq - after_seq
         if after_seq and 0 <= missed <= MAX_READ:
-            stored = await self._events.read(table.id, after_seq, missed) if missed else []
+            stored = await self._log.read(table.id, after_seq, missed) if missed else []
             return self._update(table, [Logged.decode(encoded) for encoded in stored])
         update = self._update(table, [])
         update.snapshot = True
         if finished := table.rounds_dealt - (table.round is not None):
-            last = await self._events.showdowns(table.id, finished + 1, 1)
-            update.rounds.extend(explained_round(logged, self._notary) for logged in last)
+            last = await self._log.showdowns(table.id, finished + 1, 1)
+            update.rounds.extend(explained_round(logged, self._signer) for logged in last)
         return update
 
     def _leave(self, subscription: Subscription) -> None:
-        self._subscriptions.remove(subscription)
+        del self._subscriptions[subscription]
         self._watches[subscription.player] -= 1
         if not self._watches[subscription.player]:
             del self._watches[subscription.player]
         self.heard_from(subscription.player)
 
     def publish(self, table: Table, entries: Sequence[Logged]) -> None:
-        """Only for events that are committed."""
+        """Tells every watcher of events, which must already be committed."""
         before, self._table = self._table, table
         if not self._subscriptions:
             return
-        self._spoke_at = monotonic()
+        self._last_sent_at = self._clock.monotonic()
         shared = Update(next_order(), self._update(table, entries).SerializeToString())
         changed = _whose_hands_changed(before, table)
         for subscription in list(self._subscriptions):
@@ -93,23 +93,28 @@ class Audience:
                 subscription.push(shared)
 
     def _update(self, table: Table, entries: Sequence[Logged]) -> WatchTableResponse:
-        update = WatchTableResponse(seq=table.seq, now_ms=now_ms(), view=table_view(table))
+        update = WatchTableResponse(
+            seq=table.seq, now_ms=self._clock.now_ms(), view=table_view(table)
+        )
         add_event = update.events.add
         for logged in entries:
             shown = add_event()
             shown.MergeFromString(logged.encoded)
             redact(shown)
             if shown.HasField("showdown"):
-                update.rounds.append(explained_round(logged, self._notary))
+                update.rounds.append(explained_round(logged, self._signer))
         return update
 
     def say(self, player: PlayerId, text: str) -> None:
-        self._chat.append(line := ChatLine(player_id=player, text=text, at_ms=now_ms()))
+        self._chat.append(line := ChatLine(player_id=player, text=text, at_ms=self._clock.now_ms()))
         self._broadcast([line])
 
     def _broadcast(self, chat: list[ChatLine]) -> None:
-        message = WatchTableResponse(seq=self._table.seq, now_ms=now_ms(), chat=chat)
-        update, self._spoke_at = Update(next_order(), message.SerializeToString()), monotonic()
+        message = WatchTableResponse(seq=self._table.seq, now_ms=self._clock.now_ms(), chat=chat)
+        update, self._last_sent_at = (
+            Update(next_order(), message.SerializeToString()),
+            self._clock.monotonic(),
+        )
         for subscription in list(self._subscriptions):
             subscription.push(update)
 
@@ -117,9 +122,12 @@ class Audience:
         """Sends a heartbeat if nothing else has been sent for that long."""
         self._heartbeat = None
         if self._subscriptions:
-            if monotonic() >= self._spoke_at + HEARTBEAT_SECONDS - TIMER_SLACK_SECONDS:
+            if (
+                self._clock.monotonic()
+                >= self._last_sent_at + HEARTBEAT_SECONDS - TIMER_SLACK_SECONDS
+            ):
                 self._broadcast([])
-            wait = self._spoke_at + HEARTBEAT_SECONDS - monotonic()
+            wait = self._last_sent_at + HEARTBEAT_SECONDS - self._clock.monotonic()
             self._heartbeat = asyncio.get_running_loop().call_later(wait, self._beat)
 
     def dismiss(self, failure: Refusal | None) -> None:
@@ -128,18 +136,18 @@ class Audience:
 
     def heard_from(self, player: PlayerId) -> None:
         if player in self._table.seats or player in self._table.waiting:
-            self._heard_ms[player] = now_ms()
+            self._heard_ms[player] = self._clock.now_ms()
 
     def restart_silences(self) -> None:
-        self._gathered_ms = now_ms()
+        self._silences_began_ms = self._clock.now_ms()
 
     def last_heard_ms(self) -> dict[PlayerId, int]:
-        """For each player who sits or waits. One who is watching is being heard now."""
-        now = now_ms()
+        """Gives when each player who sits or waits was last heard, which is now for a watcher."""
+        now = self._clock.now_ms()
         self._heard_ms = {
             player: now
             if player in self._watches
-            else max(self._heard_ms.get(player, 0), self._gathered_ms)
+            else max(self._heard_ms.get(player, 0), self._silences_began_ms)
             for player in (*self._table.seats, *self._table.waiting)
         }
         return self._heard_ms

@@ -19,20 +19,12 @@ from paigow_table.domain import commands
 from paigow_table.engine.maintenance import Maintenance
 from paigow_table.engine.tables import Tables
 from paigow_table.engine.views import table_view
+from paigow_table.store.leases import PostgresLeases
+from paigow_table.store.log import PostgresLog
+from paigow_table.store.status import PostgresStatus
 
-HEARING_SECONDS = 3.0
+SWITCH_SECONDS = 3.0
 POLL_SECONDS = 0.1
-
-_LOG = """
-    SELECT count(*) FILTER (WHERE open) AS open_tables, coalesce(sum(h.seq), 0)::bigint AS events,
-        coalesce(sum(h.seq - coalesce(r.seq, 0)) FILTER (WHERE $1), 0)::bigint AS events_to_relay,
-        (SELECT id FROM epoch) AS epoch
-    FROM heads h LEFT JOIN relayed r USING (table_id)
-"""
-_LEASED = """
-    SELECT name, count(*) FROM shards JOIN replicas ON name = owner
-    WHERE alive_until > now() GROUP BY name
-"""
 
 
 class AdminApi:
@@ -48,13 +40,14 @@ class AdminApi:
     ) -> None:
         self.router = router
         self._database = database
+        self._status = PostgresStatus(database)
         self._tables = tables
         self._maintenance = maintenance
         self._replica = replica
         self._kafka = kafka
 
     def this_replica(self) -> pb.Replica:
-        replica = self._tables.census()
+        replica = self._tables.describe()
         replica.maintenance = self._maintenance.has_settled
         replica.MergeFrom(self._replica)
         return replica
@@ -69,10 +62,10 @@ class AdminApi:
     async def describe_tables(
         self, request: pb.DescribeTablesRequest, caller: Caller
     ) -> pb.DescribeTablesResponse:
-        (log,) = await self._database.fetch(_LOG, self._kafka)
-        maintenance = await self._maintenance.stored()
+        log = await PostgresLog(self._database).totals()
+        maintenance = await self._status.is_in_maintenance()
         replicas = await roll_call.present(self._database)
-        leased = {row[0]: row[1] for row in await self._database.fetch(_LEASED)}
+        leased = await PostgresLeases(self._database).shards_by_replica()
         quiet_shards = sum(
             each.shards
             for each in replicas
@@ -81,7 +74,10 @@ class AdminApi:
             and not (each.rounds_running or each.loading)
         )
         return pb.DescribeTablesResponse(
-            **log,
+            epoch=log.epoch,
+            open_tables=log.open_tables,
+            events=log.events,
+            events_to_relay=log.events_to_relay if self._kafka else 0,
             replicas=replicas,
             shards=SHARDS,
             shards_leased=sum(leased.values()),
@@ -133,15 +129,16 @@ class AdminApi:
         act = NewAct(
             "maintenance", "", "on" if request.on else "off", request.reason, request.request_id
         )
-        await self._maintenance.switch(request.on, caller, act)
+        await self._status.set_maintenance(request.on, caller, act)
         with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(HEARING_SECONDS):
-                while not await self._all_have_heard():
+            async with asyncio.timeout(SWITCH_SECONDS):
+                while not await self._all_have_switched():
                     await asyncio.sleep(POLL_SECONDS)
         return pb.SetMaintenanceResponse()
 
-    async def _all_have_heard(self) -> bool:
-        is_on, replicas = await self._maintenance.stored(), await roll_call.present(self._database)
+    async def _all_have_switched(self) -> bool:
+        is_on = await self._status.is_in_maintenance()
+        replicas = await roll_call.present(self._database)
         return all(each.maintenance == is_on for each in replicas if each.service == "table")
 
     async def list_table_acts(

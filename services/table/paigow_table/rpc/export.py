@@ -14,23 +14,18 @@ from paigow_runtime.keys import Keyring
 from paigow_runtime.peers import Peers
 from paigow_runtime.tokens import Caller
 from paigow_table.store.epochs import read_lineage
+from paigow_table.store.log import PostgresLog
 
 # It differs from a receipt's label, so that neither signature can pass for the other.
 MANIFEST_LABEL = b"paigow manifest v1\0"
 TABLES_PER_PAGE = 200
 EVENTS_PER_PAGE = 500
 
-_TABLE_IDS = """
-    SELECT table_id FROM heads WHERE table_id > $1 AND $2 IN ('', table_id)
-    ORDER BY table_id LIMIT $3
-"""
-_HEADS = "SELECT table_id, seq, hash FROM heads WHERE table_id = ANY($1) ORDER BY table_id"
-_EVENTS = "SELECT data FROM events WHERE table_id = $1 AND seq BETWEEN $2 AND $3 ORDER BY seq"
-
 
 class ExportApi:
     def __init__(self, database: Database, epoch: str, keys: Keyring, peers: Peers) -> None:
         self._database = database
+        self._log = PostgresLog(database)
         self._epoch = epoch
         self._keys = keys
         self._peers = peers
@@ -71,11 +66,11 @@ class ExportApi:
         yield self._signed(manifest)
 
     async def _checked(self, asked: pb.Selection) -> pb.Selection:
-        """A copy by field, so that no unknown field of the caller's is signed."""
+        """Copies the selection by field, so that no unknown field of the caller's is signed."""
         if asked.since_ms < 0 or asked.until_ms < 0 or 0 < asked.until_ms <= asked.since_ms:
             raise invalid("selection", "must end after it starts, and start in 1970 or later")
         if asked.table_id and not (
-            is_table_id(asked.table_id) and await self._database.fetch(_HEADS, [asked.table_id])
+            is_table_id(asked.table_id) and await self._log.heads_of([asked.table_id])
         ):
             raise Refusal(Reason.TABLE_NOT_FOUND, "there is no such table")
         return pb.Selection(
@@ -84,8 +79,7 @@ class ExportApi:
 
     async def _whole_ranges(self, only: str, caller: Caller) -> AsyncIterator[list[pb.TableRange]]:
         after = ""
-        while rows := await self._database.fetch(_TABLE_IDS, after, only, TABLES_PER_PAGE):
-            ids = [row["table_id"] for row in rows]
+        while ids := await self._log.table_ids(after, only, TABLES_PER_PAGE):
             # The ledger first: it trails the log, so live play cannot make it look ahead.
             ledger = await self._peers.call(
                 self._ledger.GetPositions, pb.GetPositionsRequest(table_ids=ids), token=caller.token
@@ -99,7 +93,7 @@ class ExportApi:
                     log_seq=seq,
                     ledger=ledger.positions.get(table_id),
                 )
-                for table_id, seq, head in await self._database.fetch(_HEADS, ids)
+                for table_id, (seq, head) in (await self._log.heads_of(ids)).items()
             ]
             after = ids[-1]
 
@@ -112,7 +106,7 @@ class ExportApi:
             stretch.head = event_hash(await self._event(stretch.table_id, stretch.last_seq))
 
     async def _first_seq_from(self, stretch: pb.TableRange, at_ms: int) -> int:
-        """By bisection, since a table's clock never runs back."""
+        """Finds a time's first event by bisection, since a table's clock never runs back."""
 
         async def is_earlier(seq: int) -> bool:
             return Event.FromString(await self._event(stretch.table_id, seq)).at_ms < at_ms
@@ -126,14 +120,14 @@ class ExportApi:
         return low
 
     async def _event(self, table_id: str, seq: int) -> bytes:
-        return await self._database.fetchval(_EVENTS, table_id, seq, seq) or b""
+        return b"".join(await self._log.read_range(table_id, seq, seq))
 
     async def _page(
         self, stretch: pb.TableRange, first: int, caller: Caller
     ) -> pb.ExportLogResponse:
         last = min(first + EVENTS_PER_PAGE - 1, stretch.last_seq)
-        rows = await self._database.fetch(_EVENTS, stretch.table_id, first, last)
-        page = pb.ExportLogResponse(events=[row["data"] for row in rows])
+        events = await self._log.read_range(stretch.table_id, first, last)
+        page = pb.ExportLogResponse(events=events)
         if first <= (posted := min(last, stretch.ledger.seq)):
             asked = pb.ReadLedgerRequest(
                 table_id=stretch.table_id, first_seq=first, last_seq=posted

@@ -1,30 +1,31 @@
 """The RPCs that only our other services may call."""
 
-import secrets
+from collections.abc import Callable
 
 from paigow_api.v1 import internal_pb2 as pb
 from paigow_api.v1.events_pb2 import EventRun
 from paigow_runtime.tokens import Caller
 from paigow_table.cluster.router import Router, at_owner
 from paigow_table.domain import commands
+from paigow_table.engine.storage import MAX_READ, StatusStore
 from paigow_table.engine.tables import Tables
-from paigow_table.rpc.public import NONCE_BYTES
-from paigow_table.store.log import MAX_READ, EventLog
+from paigow_table.store.log import PostgresLog
 
 
-class TableInternalApi:
-    def __init__(self, events: EventLog, tables: Tables, router: Router) -> None:
+class HostingApi:
+    """Opens tables and admits players to them, for the lobby."""
+
+    def __init__(self, tables: Tables, router: Router, new_nonce: Callable[[], bytes]) -> None:
         self.router = router
-        self._events = events
         self._tables = tables
+        self._new_nonce = new_nonce
 
     @at_owner
     async def open_table(self, request: pb.OpenTableRequest, _: Caller) -> pb.OpenTableResponse:
         table = await self._tables.get(request.table_id, opening=True)
         if not table.state.closed:
             self._tables.adopt(table)
-            nonce = secrets.token_bytes(NONCE_BYTES)
-            await table.run(commands.Open(request.rules, request.private, nonce))
+            await table.run(commands.Open(request.rules, request.private, self._new_nonce()))
         return pb.OpenTableResponse()
 
     @at_owner
@@ -33,15 +34,35 @@ class TableInternalApi:
         await table.run(commands.Admit(request.player_id))
         return pb.AdmitResponse()
 
+
+class LogApi:
+    """Serves the log to its consumers."""
+
+    def __init__(self, log: PostgresLog, epoch: str) -> None:
+        self._log = log
+        self._epoch = epoch
+
     async def read_log(self, request: pb.ReadLogRequest, _: Caller) -> pb.ReadLogResponse:
         limit = request.limit or MAX_READ
         run = EventRun(
-            epoch=self._events.epoch,
+            epoch=self._epoch,
             table_id=request.table_id,
             first_seq=request.after_seq + 1,
-            events=await self._events.read(request.table_id, request.after_seq, limit),
+            events=await self._log.read(request.table_id, request.after_seq, limit),
         )
         return pb.ReadLogResponse(run=run)
 
     async def list_heads(self, request: pb.ListHeadsRequest, _: Caller) -> pb.ListHeadsResponse:
-        return await self._events.heads(request)
+        page = await self._log.page_of_heads(request)
+        page.epoch = self._epoch
+        return page
+
+
+class CheckInApi:
+    """Hears that a gateway is there, and tells it who has each shard."""
+
+    def __init__(self, status: StatusStore) -> None:
+        self._status = status
+
+    async def check_in(self, request: pb.CheckInRequest, _: Caller) -> pb.CheckInResponse:
+        return pb.CheckInResponse(shard_owners=await self._status.check_in_gateway())

@@ -1,7 +1,6 @@
 """The Play stream: many players' commands and watches, through the RPCs' handlers."""
 
-import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,6 +11,7 @@ from paigow_runtime.guard import Guard, Headers
 from paigow_runtime.outages import as_refusal
 from paigow_runtime.play.stream import METHOD_OF_KIND, ServedStream
 from paigow_runtime.play.subscription import Subscription
+from paigow_runtime.tasks import BackgroundTasks
 from paigow_runtime.telemetry.metrics import CallMeter, meter_of
 from paigow_runtime.tokens import Caller
 from paigow_table.rpc.public import TableApi
@@ -60,11 +60,11 @@ class _Stream(ServedStream):
         super().__init__(guard, headers)
         self._api = api
         self._methods = methods
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = BackgroundTasks()
 
     def run(self, command: Command, kind: str, caller: Caller) -> None:
         self._guard.calls_at_once.take()
-        self._spawn(self._handle(command, kind, caller))
+        self._tasks.start(self._handle(command, kind, caller))
 
     async def _handle(self, command: Command, kind: str, caller: Caller) -> None:
         (meter, handle), began = self._methods[kind], perf_counter()
@@ -81,15 +81,10 @@ class _Stream(ServedStream):
 
     def watch(self, command: Command, caller: Caller, subscription: Subscription) -> None:
         self._api.watches.take(caller.id)
-        self._spawn(self._api.subscribe(command.watch_table, caller, subscription))
+        self._tasks.start(self._api.subscribe(command.watch_table, caller, subscription))
 
     def on_watch_ended(self, subscription: Subscription) -> None:
         self._api.watches.give_back(subscription.player)
 
     def count_refusal(self, kind: str, reason: Reason) -> None:
         self._methods[kind].meter.refused(reason)
-
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)

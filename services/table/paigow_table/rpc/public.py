@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import secrets
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
@@ -23,13 +22,14 @@ from paigow_table.cluster.router import Router, at_owner
 from paigow_table.domain import commands
 from paigow_table.domain.rounds import is_made_of, positions_of
 from paigow_table.domain.state import Seat, Table
-from paigow_table.engine.live_table import House, LiveTable, Outcome
+from paigow_table.engine.chain import Logged
+from paigow_table.engine.context import TableContext
+from paigow_table.engine.live_table import LiveTable, Outcome
 from paigow_table.engine.maintenance import Maintenance
-from paigow_table.engine.tables import Tables, table_not_found
+from paigow_table.engine.refusals import table_not_found
+from paigow_table.engine.tables import Tables
 from paigow_table.engine.views import explained_round, own_hand, own_review, table_view
-from paigow_table.store.log import Logged
 
-NONCE_BYTES = 16
 ENTROPY_BYTES = 32
 MAX_CHAT_LENGTH = 300
 WATCHES_PER_PLAYER = 64
@@ -37,14 +37,14 @@ WATCHES_PER_PLAYER = 64
 
 class TableApi:
     def __init__(
-        self, house: House, tables: Tables, router: Router, maintenance: Maintenance
+        self, context: TableContext, tables: Tables, router: Router, maintenance: Maintenance
     ) -> None:
         self._maintenance = maintenance
         self.router = router
         self.watches = Quota("watches at once", WATCHES_PER_PLAYER)
-        self._house = house
+        self._context = context
         self._tables = tables
-        self._chat = RateLimit("messages", per_second=0.5, burst=6)
+        self._chat = RateLimit("messages", per_second=0.5, burst=6, clock=context.clock)
 
     async def _visible(self, table_id: str, caller: Caller) -> LiveTable:
         table = await self._tables.get(table_id)
@@ -75,17 +75,17 @@ class TableApi:
         )
         outcome = await self._run(cardless, caller, command)
         logged = await self._original(outcome, command) if outcome.retried else outcome.entries[0]
-        receipt = self._house.notary.receipt(logged.encoded) if request.with_receipt else None
+        receipt = self._context.signer.receipt(logged.encoded) if request.with_receipt else None
         return pb.SubmitResponse(seq=outcome.table.seq, receipt=receipt)
 
     async def _original(self, outcome: Outcome, retry: commands.Submit) -> Logged:
-        """The event of a Submit that is being retried, provided that it set the same cards."""
-        table, events = outcome.table, self._house.events
-        logged = Logged.decode((await events.read(table.id, outcome.seq - 1, 1))[0])
+        """Finds the event of a Submit that is being retried, if that set the same cards."""
+        table, log = outcome.table, self._context.log
+        logged = Logged.decode((await log.read(table.id, outcome.seq - 1, 1))[0])
         if table.round is not None and table.round.number == retry.round:
-            dealt = self._house.dealer.hands(table.id, table.round)[retry.player]
+            dealt = self._context.dealer.hands(table.id, table.round)[retry.player]
         else:
-            (ended,) = await events.showdowns(table.id, retry.round + 1, 1)
+            (ended,) = await log.showdowns(table.id, retry.round + 1, 1)
             shown = next(h for h in ended.event.showdown.hands if h.player_id == retry.player)
             dealt = _cards("cards", shown.cards)
         positions = tuple(logged.event.hand_submitted.low_positions)
@@ -96,12 +96,12 @@ class TableApi:
     @at_owner
     async def deal(self, request: pb.DealRequest, caller: Caller) -> pb.DealResponse:
         # The table refuses, and not we, so that a retry of an accepted Deal still succeeds.
-        nonce = secrets.token_bytes(NONCE_BYTES)
+        nonce = self._context.new_nonce()
         command = commands.Deal(caller.id, nonce, request.round, self._maintenance.is_on)
         outcome = await self._run(request, caller, command)
         number = outcome.table.rounds_dealt
         if outcome.retried:
-            (encoded,) = await self._house.events.read(request.table_id, outcome.seq - 1, 1)
+            (encoded,) = await self._context.log.read(request.table_id, outcome.seq - 1, 1)
             number = Logged.decode(encoded).event.round_dealt.round
         return pb.DealResponse(seq=outcome.table.seq, round=number)
 
@@ -117,8 +117,8 @@ class TableApi:
 
     @at_owner
     async def sit(self, request: pb.SitRequest, caller: Caller) -> pb.SitResponse:
-        promise = _entropy("entropy_commitment", request.entropy_commitment)
-        command = commands.Sit(caller.id, caller.bot, request.seat, request.buy_in, promise)
+        commitment = _entropy("entropy_commitment", request.entropy_commitment)
+        command = commands.Sit(caller.id, caller.bot, request.seat, request.buy_in, commitment)
         table, seat = await _bought_in(await self._run(request, caller, command), caller)
         return pb.SitResponse(seq=table.seq, seat=seat.number, stack=seat.stack)
 
@@ -161,31 +161,33 @@ class TableApi:
         table = await self._visible(request.table_id, caller)
         table.state.require_open()
         self._chat.take(caller.id)
-        table.audience.heard_from(caller.id)
-        table.audience.say(caller.id, text)
+        table.watchers.heard_from(caller.id)
+        table.watchers.say(caller.id, text)
         return pb.SayResponse()
 
     @at_owner
     async def get_table(self, request: pb.GetTableRequest, caller: Caller) -> pb.GetTableResponse:
         table = await self._visible(request.table_id, caller)
-        table.audience.heard_from(caller.id)
-        hand = own_hand(table.state, caller.id, self._house.dealer, with_splits=request.with_splits)
+        table.watchers.heard_from(caller.id)
+        hand = own_hand(
+            table.state, caller.id, self._context.dealer, with_splits=request.with_splits
+        )
         return pb.GetTableResponse(view=table_view(table.state), hand=hand)
 
     async def subscribe(
         self, request: pb.WatchTableRequest, caller: Caller, subscription: Subscription
     ) -> None:
-        """A failure ends the subscription, which is where its reader looks for one."""
+        """Starts a watch. A failure is not raised, but ends the subscription."""
         try:
             if owner := self.router.other_owner(request.table_id, caller):
-                self.router.forward_watch(owner, request, caller, subscription)
+                self.router.forwarder.watch(owner, request, caller, subscription)
             else:
                 table = await self._visible(request.table_id, caller)
                 if request.after_seq > table.state.seq and not table.state.closed:
                     # The last owner may have committed once more after we loaded the table.
-                    await table.run(commands.Look())
+                    await table.run(commands.CheckHead())
                     table = await self._visible(request.table_id, caller)
-                await table.audience.join(subscription, request.after_seq)
+                await table.watchers.join(subscription, request.after_seq)
         except Exception as error:
             subscription.end(as_refusal(error))
 
@@ -211,9 +213,9 @@ class TableApi:
     ) -> pb.ListRoundsResponse:
         page = Page(request)
         await self._visible(request.table_id, caller)
-        found = await self._house.events.showdowns(request.table_id, page.before, page.limit)
+        found = await self._context.log.showdowns(request.table_id, page.before, page.limit)
         kept, token = page.cut(found, lambda logged: logged.event.showdown.round)
-        rounds = [explained_round(logged, self._house.notary) for logged in kept]
+        rounds = [explained_round(logged, self._context.signer) for logged in kept]
         return pb.ListRoundsResponse(rounds=rounds, next_page_token=token)
 
     async def get_round(self, request: pb.GetRoundRequest, caller: Caller) -> pb.GetRoundResponse:
@@ -237,7 +239,7 @@ class TableApi:
     async def list_receipt_keys(
         self, request: pb.ListReceiptKeysRequest, caller: Caller
     ) -> pb.ListReceiptKeysResponse:
-        return pb.ListReceiptKeysResponse(keys=self._house.notary.public_keys())
+        return pb.ListReceiptKeysResponse(keys=self._context.signer.public_keys())
 
 
 async def _bought_in(outcome: Outcome, caller: Caller) -> tuple[Table, Seat]:

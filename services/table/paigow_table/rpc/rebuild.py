@@ -8,46 +8,41 @@ from paigow_runtime.admin.acts import NewAct, record
 from paigow_runtime.database import Database
 from paigow_runtime.tokens import Caller
 from paigow_table.engine import snapshots
-from paigow_table.engine.snapshots import BrokenLog, Loaded, Snapshots
-from paigow_table.store.log import EventLog
+from paigow_table.engine.loading import BrokenLog, before_any_event, folded
+from paigow_table.engine.snapshots import Loaded
+from paigow_table.store.log import PostgresLog
+from paigow_table.store.snapshots import PostgresSnapshots
 
 MAX_SHOWN = 300
 
-_NEXT_DUE = """
-    SELECT table_id, least(s.seq, h.seq) AS seq, s.data FROM heads h
-    LEFT JOIN (SELECT * FROM snapshots WHERE format = $3) s USING (table_id)
-    WHERE table_id > $1 AND (s.seq IS NOT NULL OR h.seq >= $2) ORDER BY table_id LIMIT 1
-"""
-
 
 class RebuildApi:
-    def __init__(self, database: Database, events: EventLog, store: Snapshots) -> None:
+    def __init__(self, database: Database, snapshot_every: int) -> None:
         self._database = database
-        self._events = events
-        self._store = store
+        self._log = PostgresLog(database)
+        self._stored = PostgresSnapshots(database)
+        self._every = snapshot_every
 
     async def rebuild_snapshots(
         self, request: RebuildSnapshotsRequest, caller: Caller
     ) -> AsyncIterator[RebuildSnapshotsResponse]:
         await record(self._database, caller, NewAct("rebuild", detail="snapshots"))
         table_id = ""
-        while row := await self._database.fetchrow(
-            _NEXT_DUE, table_id, self._store.every, snapshots.FORMAT
-        ):
-            table_id, seq, old = row
+        while due := await self._stored.next_due(table_id, self._every, snapshots.FORMAT):
+            table_id, seq, old = due
             new = await self._folded(table_id, seq)
-            await self._store.save(table_id, seq, snapshots.encode(*new[:3]))
+            await self._stored.save(table_id, seq, snapshots.FORMAT, snapshots.encode(*new[:3]))
             differences = [] if old is None else _differences(old, new)
             step = RebuildStep(rebuilt=1, created=int(old is None), differences=differences)
             yield RebuildSnapshotsResponse(step=step)
 
     async def _folded(self, table_id: str, seq: int) -> Loaded:
-        loaded = snapshots.before_any_event(table_id)
+        loaded = before_any_event(table_id)
         try:
             while (done := loaded.table.seq) < seq:
-                if not (page := await self._events.read(table_id, done, seq - done)):
+                if not (page := await self._log.read(table_id, done, seq - done)):
                     raise BrokenLog(loaded.table)
-                loaded = snapshots.folded(loaded, page)
+                loaded = folded(loaded, page)
         except BrokenLog as error:
             raise Refusal(Reason.INTERNAL, str(error)) from None
         return loaded

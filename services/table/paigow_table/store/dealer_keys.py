@@ -3,15 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from paigow_api.v1.events_pb2 import VOID_CAUSE_LOST_KEY
 from paigow_runtime.database import Database
 from paigow_runtime.keys import Keyring, key_id_of
 from paigow_runtime.settings import SettingsError
-from paigow_table.domain.state import Table
-from paigow_table.engine.dealer_resets import Resets, reset_dealers
 
 _DERIVED_ID = re.compile("[0-9a-f]{12}")
-_USED = "SELECT key_id FROM dealer_keys"
+_USED = "SELECT key_id FROM paigow_table.dealer_keys"
 _USE = "INSERT INTO dealer_keys (key_id) VALUES ($1) ON CONFLICT DO NOTHING"
 
 
@@ -37,14 +34,9 @@ async def require_dealer_keys(database: Database, ring: Keyring) -> None:
         await connection.execute(_USE, ring.current_id)
 
 
-async def give_up_lost_keys(database: Database, ring: Keyring) -> tuple[list[str], Resets]:
-    """Resets the tables whose seeds need a key that the ring lacks. No replica may be running."""
-    lost = {row[0] for row in await database.fetch(_USED)} - ring.keys.keys()
+async def used_dealer_keys(database: Database) -> set[str]:
+    return {row[0] for row in await database.fetch(_USED)}
 
-    def needs_one(table: Table) -> bool:
-        seeds = [table.next_seed, *([table.round.seed] if table.round else [])]
-        return any(seed.key_id in lost for seed in seeds)
 
-    resets = await reset_dealers(database, ring, VOID_CAUSE_LOST_KEY, needs_one)
-    await database.execute("DELETE FROM dealer_keys WHERE key_id = ANY($1)", list(lost))
-    return sorted(lost), resets
+async def forget_dealer_keys(database: Database, key_ids: Iterable[str]) -> None:
+    await database.execute("DELETE FROM dealer_keys WHERE key_id = ANY($1)", list(key_ids))

@@ -1,21 +1,14 @@
-"""The event log in Postgres. Many tables' appends share one statement, and so one fsync."""
+"""The event log in Postgres."""
 
-import asyncio
-from collections.abc import AsyncIterator, Collection, Iterable, Sequence
-from time import perf_counter
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from paigow_api.log import event_hash
-from paigow_api.v1.events_pb2 import Event
 from paigow_api.v1.internal_pb2 import ListHeadsRequest, ListHeadsResponse
 from paigow_runtime.database import Database, columns
-from paigow_runtime.outages import Outage
 from paigow_runtime.paging import MAX_BIGINT
 from paigow_runtime.shards import shard_of
-from paigow_table import metrics
-
-MAX_READ = 1000
-TABLES_PER_COMMIT = 256
+from paigow_table.engine.chain import Head, Logged
+from paigow_table.engine.storage import MAX_READ, Append
 
 # No transaction is opened, so a frozen process holds no lock, and a table that loses its swap
 # spoils no other's commit.
@@ -57,143 +50,95 @@ _CHANGED_HEADS = """
     )
     SELECT * FROM changed WHERE table_id > $1 ORDER BY table_id LIMIT $2
 """
+_READ = "SELECT data FROM events WHERE table_id = $1 AND seq > $2 ORDER BY seq LIMIT $3"
+_READ_RANGE = "SELECT data FROM events WHERE table_id = $1 AND seq BETWEEN $2 AND $3 ORDER BY seq"
+_SHOWDOWNS = """
+    SELECT data FROM events WHERE table_id = $1 AND showdown_of < $2
+    ORDER BY showdown_of DESC LIMIT $3
+"""
+_TABLE_IDS = """
+    SELECT table_id FROM heads WHERE table_id > $1 AND $2 IN ('', table_id)
+    ORDER BY table_id LIMIT $3
+"""
+_TOTALS = """
+    SELECT count(*) FILTER (WHERE open) AS open_tables, coalesce(sum(h.seq), 0)::bigint AS events,
+        coalesce(sum(h.seq - coalesce(r.seq, 0)), 0)::bigint AS events_to_relay,
+        (SELECT id FROM epoch) AS epoch
+    FROM heads h LEFT JOIN relayed r USING (table_id)
+"""
+_STORED_BYTES = """
+    SELECT coalesce(sum(length(data)), 0)::bigint, pg_total_relation_size('paigow_table.events')
+    FROM paigow_table.events
+"""
 
 
-class LostRace(Outage):
-    """Another writer has moved the table on."""
+class Totals(NamedTuple):
+    open_tables: int
+    events: int
+    events_to_relay: int
+    epoch: str
 
 
-class Head(NamedTuple):
-    seq: int = 0
-    hash: bytes = b""
+class StoredBytes(NamedTuple):
+    events: int
+    """The size of the encoded events alone."""
+    log: int
+    """Their size on disk, with the indexes."""
 
 
-class Logged(NamedTuple):
-    event: Event
-    encoded: bytes
+class PostgresLog:
+    """A `LogStore`, with the reads that only consumers, auditors and operators need."""
 
-    @classmethod
-    def decode(cls, encoded: bytes) -> "Logged":
-        return cls(Event.FromString(encoded), encoded)
-
-    @classmethod
-    def chain(cls, event: Event, previous: Head) -> "Logged":
-        event.previous_hash = previous.hash
-        return cls(event, event.SerializeToString())
-
-    @property
-    def head(self) -> Head:
-        return Head(self.event.seq, event_hash(self.encoded))
-
-
-class _Append(NamedTuple):
-    table_id: str
-    after: Head
-    entries: Sequence[Logged]
-    committed: asyncio.Future[None]
-
-
-class EventLog:
-    def __init__(self, database: Database, epoch: str) -> None:
-        self.epoch = epoch
+    def __init__(self, database: Database) -> None:
         self._database = database
-        self._queued: dict[str, _Append] = {}
-        self._has_work = asyncio.Event()
 
-    @classmethod
-    async def open(cls, database: Database) -> "EventLog":
-        return cls(database, await database.fetchval("SELECT id FROM epoch"))
-
-    async def append(self, table_id: str, after: Head, entries: Sequence[Logged]) -> None:
-        """Returns once the events are on disk. After any error, they may be there or not."""
-        if table_id in self._queued:
-            raise LostRace(table_id)
-        committed = asyncio.get_running_loop().create_future()
-        self._queued[table_id] = _Append(table_id, after, entries, committed)
-        self._has_work.set()
-        await committed
-
-    async def confirm(self, table_id: str, head: Head) -> None:
-        """The check that an append makes, for an answer that appends nothing."""
-        row = await self._database.fetchrow(
-            "SELECT seq, hash FROM heads WHERE table_id = $1", table_id
-        )
-        if Head(*row or ()) != head:
-            raise LostRace(table_id)
-
-    async def write(self) -> None:
-        """Commits whatever has gathered while the last commit was on its way."""
-        while True:
-            await self._has_work.wait()
-            batch = [self._queued.pop(table) for table in list(self._queued)[:TABLES_PER_COMMIT]]
-            try:
-                winners = await self._commit(batch)
-            except Exception as error:
-                metrics.COMMIT_FAILURES.inc()
-                # Those behind would only wait to fail the same way.
-                batch += self._queued.values()
-                self._queued.clear()
-                outcomes: list[Exception | None] = [error] * len(batch)
-            else:
-                outcomes = [None if a.table_id in winners else LostRace(a.table_id) for a in batch]
-            if not self._queued:
-                self._has_work.clear()
-            for append, failure in zip(batch, outcomes, strict=True):
-                if append.committed.done():
-                    continue
-                if failure is None:
-                    append.committed.set_result(None)
-                else:
-                    append.committed.set_exception(failure)
-
-    async def _commit(self, batch: list[_Append]) -> set[str]:
+    async def commit(self, appends: Sequence[Append]) -> set[str]:
         heads = [
-            (table, shard_of(table), *after, *entries[-1].head, not _closes(entries[-1].event))
-            for table, after, entries, _ in batch
+            (a.table_id, shard_of(a.table_id), *a.after, *a.entries[-1].head, not a.closes_table)
+            for a in appends
         ]
         events = [
             (append.table_id, event.seq, event.showdown.round or None, encoded)
-            for append in batch
+            for append in appends
             for event, encoded in append.entries
         ]
-        began = perf_counter()
         rows = await self._database.fetch(_APPEND, *columns(heads, 7), *columns(events, 4))
-        metrics.COMMIT_SECONDS.observe(perf_counter() - began)
-        metrics.COMMIT_EVENTS.observe(len(events))
         return {row["table_id"] for row in rows}
 
-    async def read(self, table_id: str, after_seq: int, limit: int = MAX_READ) -> list[bytes]:
-        rows = await self._database.fetch(
-            "SELECT data FROM events WHERE table_id = $1 AND seq > $2 ORDER BY seq LIMIT $3",
-            *(table_id, min(after_seq, MAX_BIGINT), min(limit, MAX_READ)),
-        )
-        return [row[0] for row in rows]
+    async def head(self, table_id: str) -> Head:
+        query = "SELECT seq, hash FROM heads WHERE table_id = $1"
+        return Head(*await self._database.fetchrow(query, table_id) or ())
 
-    async def pages(self, table_id: str, after_seq: int) -> AsyncIterator[list[bytes]]:
-        """To the log's end."""
-        while True:
-            page = await self.read(table_id, after_seq)
-            yield page
-            if len(page) < MAX_READ:
-                return
-            after_seq += len(page)
+    async def read(self, table_id: str, after_seq: int, limit: int = MAX_READ) -> list[bytes]:
+        after_seq, limit = min(after_seq, MAX_BIGINT), min(limit, MAX_READ)
+        return [row[0] for row in await self._database.fetch(_READ, table_id, after_seq, limit)]
 
     async def showdowns(self, table_id: str, before_round: int, limit: int) -> list[Logged]:
-        """Newest first."""
-        rows = await self._database.fetch(
-            """
-            SELECT data FROM events WHERE table_id = $1 AND showdown_of < $2
-            ORDER BY showdown_of DESC LIMIT $3
-            """,
-            *(table_id, before_round, limit),
-        )
+        rows = await self._database.fetch(_SHOWDOWNS, table_id, before_round, limit)
         return [Logged.decode(row[0]) for row in rows]
 
     async def open_tables(self, shards: Collection[int]) -> list[str]:
         query = "SELECT table_id FROM heads WHERE open AND shard = ANY($1) ORDER BY changed_at DESC"
         return [row[0] for row in await self._database.fetch(query, list(shards))]
 
-    async def heads(self, request: ListHeadsRequest) -> ListHeadsResponse:
+    async def epoch(self) -> str:
+        return str(await self._database.fetchval("SELECT id FROM epoch"))
+
+    async def read_range(self, table_id: str, first_seq: int, last_seq: int) -> list[bytes]:
+        rows = await self._database.fetch(_READ_RANGE, table_id, first_seq, last_seq)
+        return [row[0] for row in rows]
+
+    async def table_ids(self, after: str, only: str, limit: int) -> list[str]:
+        """Pages through the ids of all tables, or through just `only` if that is given."""
+        return [row[0] for row in await self._database.fetch(_TABLE_IDS, after, only, limit)]
+
+    async def heads_of(self, table_ids: Sequence[str]) -> dict[str, Head]:
+        query = "SELECT table_id, seq, hash FROM heads WHERE table_id = ANY($1) ORDER BY table_id"
+        return {
+            id: Head(seq, hash) for id, seq, hash in await self._database.fetch(query, table_ids)
+        }
+
+    async def page_of_heads(self, request: ListHeadsRequest) -> ListHeadsResponse:
         size = min(request.page_size or MAX_READ, MAX_READ)
         async with self._database.connection() as connection:
             now_ms = await connection.fetchval("SELECT (extract(epoch FROM now()) * 1000)::bigint")
@@ -204,18 +149,13 @@ class EventLog:
         return ListHeadsResponse(
             heads=[ListHeadsResponse.Head(**row) for row in rows],
             next_page_token=rows[-1]["table_id"] if len(rows) == size else "",
-            epoch=self.epoch,
             now_ms=now_ms,
         )
 
+    async def totals(self) -> Totals:
+        (row,) = await self._database.fetch(_TOTALS)
+        return Totals(**row)
 
-def chained(events: Iterable[Event], head: Head) -> list[Logged]:
-    entries = []
-    for event in events:
-        entries.append(logged := Logged.chain(event, head))
-        head = logged.head
-    return entries
-
-
-def _closes(event: Event) -> bool:
-    return event.HasField("table_closed")
+    async def stored_bytes(self) -> StoredBytes:
+        (row,) = await self._database.fetch(_STORED_BYTES)
+        return StoredBytes(*row)

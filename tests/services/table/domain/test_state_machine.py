@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from paigow_api import Reason, Refusal
-from paigow_rules import LOW_POSITIONS
+from paigow_api.v1.events_pb2 import VOID_CAUSE_LOST_KEY, VOID_CAUSE_RESTORE
+from paigow_rules import LOW_POSITIONS, commitment
 from paigow_settlement.domain import entries
 from paigow_settlement.store.projection import LedgerProjection
 from paigow_table.domain import commands
@@ -32,6 +33,8 @@ class TableAndLedger(RuleBasedStateMachine):
         self.table = PureTable(seats=seats, no_waits=no_waits)
         self.balances = Counter({(player, "wallet"): WALLET for player in PLAYERS})
         self.escrowed = {}
+        self.entropy = {b"": b""}
+        self.revealed = []
         for player in PLAYERS[:2]:
             self.sit(player, 0, 700, at_once=True)
 
@@ -39,9 +42,26 @@ class TableAndLedger(RuleBasedStateMachine):
         with contextlib.suppress(Refusal):
             for event in self.table.do(command):
                 assert LedgerProjection().objection(event) is None
+                self.follow_entropy(event)
                 refund = self.escrowed.get(event.buy_in_cancelled.buy_in, 0)
                 if entry := entries.of_event(event, refund):
                     self.post(entry)
+
+    def commit_to_entropy(self):
+        value = len(self.entropy).to_bytes(32)
+        self.entropy[commitment(value)] = value
+        return commitment(value)
+
+    def follow_entropy(self, event):
+        """What is revealed in one round shuffles the next, unless the dealer is reset between."""
+        if event.hand_submitted.entropy:
+            self.revealed.append(event.hand_submitted.entropy)
+        elif event.HasField("dealer_reset"):
+            self.revealed = []
+        elif event.HasField("round_dealt"):
+            self.shuffled_with, self.revealed = self.revealed, []
+        elif event.HasField("showdown"):
+            assert [each.value for each in event.showdown.entropy] == self.shuffled_with
 
     def post(self, entry):
         assert sum(posting.amount for posting in entry.postings) == 0
@@ -50,7 +70,9 @@ class TableAndLedger(RuleBasedStateMachine):
 
     @rule(player=players, seat=st.integers(0, 2), amount=chips, at_once=st.booleans())
     def sit(self, player, seat, amount, at_once):
-        self.attempt(commands.Sit(player, player.startswith("bot"), seat, amount))
+        self.attempt(
+            commands.Sit(player, player.startswith("bot"), seat, amount, self.commit_to_entropy())
+        )
         if at_once:
             self.answer_buy_in(player, answer_lost=False)
 
@@ -111,12 +133,22 @@ class TableAndLedger(RuleBasedStateMachine):
             self.attempt(commands.Deal(player, nonce))
 
     @precondition(lambda self: self.table.state.round)
-    @rule(positions=st.sampled_from(LOW_POSITIONS), everyone=st.booleans())
-    def submit(self, positions, everyone):
+    @rule(positions=st.sampled_from(LOW_POSITIONS), everyone=st.booleans(), reveal=st.booleans())
+    def submit(self, positions, everyone, reveal):
         round = self.table.state.round
         for player in round.yet_to_submit()[: None if everyone else 1]:
             low = tuple(self.table.cards(player)[position] for position in positions)
-            self.attempt(commands.Submit(player, round.number, low))
+            value = self.entropy[self.table.state.seats[player].entropy_commitment] * reveal
+            self.attempt(
+                commands.Submit(player, round.number, low, (), value, self.commit_to_entropy())
+            )
+
+    @rule(cause=st.sampled_from([VOID_CAUSE_LOST_KEY, VOID_CAUSE_RESTORE]))
+    def reset_dealer(self, cause):
+        before = self.table.state
+        self.attempt(commands.ResetDealer(cause, "epoch", b"reset %d" % before.seq))
+        assert self.table.state.round is None
+        assert before.closed or self.table.state.next_seed != before.next_seed
 
     @rule(seconds=st.sampled_from([1, 5, 20, 60, 300]), absent=st.frozensets(players, max_size=1))
     def time_passes(self, seconds, absent):

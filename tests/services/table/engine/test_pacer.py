@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from paigow_runtime.clock import Clock
 from paigow_table.engine import pacer
 
 
@@ -9,17 +10,15 @@ from paigow_table.engine import pacer
     ("seconds", "cpu_seconds", "waits"), [(1, 0.1, True), (3, 1, False), (3, 2.5, True)]
 )
 async def test_tables_wait_for_each_other_only_while_commands_are_many_or_dear(
-    monkeypatch, seconds, cpu_seconds, waits
+    seconds, cpu_seconds, waits
 ):
-    monkeypatch.setattr(pacer, "monotonic", lambda: 0)
-    monkeypatch.setattr(pacer, "process_time", lambda: 0)
-    pace = pacer.Pacer()
+    now = {"seconds": 0, "cpu": 0}
+    pace = pacer.Pacer(Clock(monotonic=lambda: now["seconds"], cpu_seconds=lambda: now["cpu"]))
     for _ in range(2 * pacer.BUSY_COMMANDS_PER_SECOND):
         pace.count_command()
-    monkeypatch.setattr(pacer, "monotonic", lambda: seconds)
-    monkeypatch.setattr(pacer, "process_time", lambda: cpu_seconds)
+    now.update(seconds=seconds, cpu=cpu_seconds)
     pace.count_command()
-    turns = [asyncio.create_task(pace.turn()) for _ in range(2)]
+    turns = [asyncio.create_task(pace.wait_for_turn()) for _ in range(2)]
     await asyncio.sleep(0)
     assert [turn.done() for turn in turns] == [not waits] * 2
     await turns[0]

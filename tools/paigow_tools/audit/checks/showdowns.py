@@ -1,53 +1,49 @@
-"""Redoes a round from its showdown alone: the shuffle, the deal, the settings and the payout."""
+"""Redoes a round from its showdown alone, and names the rule that it breaks, if any."""
 
-from operator import attrgetter
-
-from paigow_api.conversions import pay_table_of
+from paigow_api import showdowns
 from paigow_api.v1 import events_pb2 as events
-from paigow_rules import Card, Setting, deal, house_way, settle, spell
+from paigow_rules import spell
+from paigow_rules.versions import Rules, UnknownVersion, rules_of
 from paigow_tools.audit.findings import Broken, Rule, Unreadable
 
-# A round is judged by the rules and shuffle of its day. When those change, the old stay here.
-KNOWN_VERSIONS = {(1, 1)}
-_NAME = attrgetter("name")
 _SET_BY_THE_HOUSE = (events.SET_BY_TIME_LIMIT, events.SET_BY_LEAVING)
 
 
 def redo_showdown(showdown: events.Showdown) -> None:
-    terms, hands = showdown.terms, showdown.hands[:]
-    if (terms.rules_version, terms.shuffle_version) not in KNOWN_VERSIONS:
-        raise Unreadable(
-            f"round {showdown.round} was played by rules {terms.rules_version} and shuffle "
-            f"{terms.shuffle_version}, which this release does not know: upgrade paigow"
-        )
+    hands = _redealt(showdown)
+    for hand in hands:
+        if hand.shown.set_by != events.SET_BY_PLAYER:
+            _check_house_way(hand, rules_of(showdown.terms))
     try:
-        dealt = deal(showdown.seed, [entropy.value for entropy in showdown.entropy[:]], len(hands))
-    except ValueError as problem:
-        raise Broken(Rule.DEAL, str(problem)) from None
-    settings = [_setting(hand, cards) for hand, cards in zip(hands, dealt, strict=True)]
-    try:
-        owed = settle(settings, terms.bet, pay_table_of(terms.pay_table))
+        showdowns.check_payout(showdown, hands)
+    except showdowns.WrongPayout as wrong:
+        paid_and_owed = zip(showdown.hands, wrong.owed, strict=True)
+        shown, owed = next((each, owed) for each, owed in paid_and_owed if each.chips != owed)
+        paid = f"seat {shown.seat} is paid {shown.chips:+,}"
+        raise Broken(Rule.PAYOUT, f"{paid}, and the round's pay table gives {owed:+,}") from None
     except ValueError as problem:
         raise Broken(Rule.TERMS, str(problem)) from None
-    for hand, chips in zip(hands, owed, strict=True):
-        if hand.chips != chips:
-            paid = f"seat {hand.seat} is paid {hand.chips:+,}"
-            raise Broken(Rule.PAYOUT, f"{paid}, and the round's pay table gives {chips:+,}")
 
 
-def _setting(hand: events.ShownHand, cards: tuple[Card, ...]) -> Setting:
-    if hand.cards[:] != list(map(_NAME, cards)):
-        shown = f"seat {hand.seat} shows {' '.join(hand.cards)}"
-        raise Broken(Rule.DEAL, f"{shown}, and the seed and entropy deal {spell(cards)}")
+def _redealt(showdown: events.Showdown) -> list[showdowns.RedealtHand]:
     try:
-        setting = Setting.of(cards, hand.low_positions[:])
+        return showdowns.check_deal(showdown)
+    except UnknownVersion as unknown:
+        raise Unreadable(f"round {showdown.round} was {unknown}") from None
+    except showdowns.WrongCards as wrong:
+        shown = f"seat {wrong.hand.seat} shows {' '.join(wrong.hand.cards)}"
+        detail = f"{shown}, and the seed and entropy deal {spell(wrong.dealt)}"
+        raise Broken(Rule.DEAL, detail) from None
+    except showdowns.WrongSetting as wrong:
+        raise Broken(Rule.SETTING, f"seat {wrong.hand.seat}: {wrong}") from None
     except ValueError as problem:
-        raise Broken(Rule.SETTING, f"seat {hand.seat}: {problem}") from None
-    if hand.set_by == events.SET_BY_PLAYER:
-        return setting
-    if hand.set_by not in _SET_BY_THE_HOUSE:
-        raise Broken(Rule.SETTING, f"it is not said who set seat {hand.seat}")
-    if setting != (expected := house_way(cards)):
-        done = f"seat {hand.seat} was set by the house as {setting}"
+        raise Broken(Rule.DEAL, str(problem)) from None
+
+
+def _check_house_way(hand: showdowns.RedealtHand, rules: Rules) -> None:
+    seat = hand.shown.seat
+    if hand.shown.set_by not in _SET_BY_THE_HOUSE:
+        raise Broken(Rule.SETTING, f"it is not said who set seat {seat}")
+    if hand.setting != (expected := rules.house_way(hand.cards)):
+        done = f"seat {seat} was set by the house as {hand.setting}"
         raise Broken(Rule.SETTING, f"{done}, and the house way is {expected}")
-    return setting

@@ -1,0 +1,66 @@
+"""Sends runs of events to Kafka, for the relay."""
+
+import asyncio
+import contextlib
+from collections.abc import Sequence
+
+from aiokafka import AIOKafkaProducer
+
+from paigow_api.v1.events_pb2 import EventRun
+from paigow_runtime.feed.broker import Broker
+from paigow_runtime.feed.records import sealed_record
+from paigow_runtime.feed.topic import ensure_topic, kafka_outages
+from paigow_runtime.keys import Keyring
+from paigow_runtime.outages import Outage
+from paigow_table.engine.commit_traces import CommitTraces
+
+# This lets the records of one pass share a request.
+LINGER_MS = 20
+
+
+class KafkaPublisher:
+    def __init__(self, broker: Broker, keys: Keyring, traces: CommitTraces | None) -> None:
+        self._broker = broker
+        self._keys = keys
+        self._traces = traces
+        self._producer: AIOKafkaProducer | None = None
+
+    async def connect(self) -> None:
+        if self._producer is not None:
+            return
+        await ensure_topic(self._broker)
+        # Not idempotent: that kind hangs while the broker is down, and repeats are harmless.
+        producer = AIOKafkaProducer(**self._broker.client_options, acks="all", linger_ms=LINGER_MS)
+        with kafka_outages():
+            try:
+                await producer.start()
+            except Exception:
+                await producer.stop()
+                raise
+        self._producer = producer
+
+    async def publish(self, runs: Sequence[EventRun]) -> None:
+        producer = self._producer
+        assert producer is not None
+        try:
+            await self._send(producer, runs)
+        except Outage:
+            # Start afresh: a broker that was wiped no longer has the topic.
+            self._producer = None
+            await producer.stop()
+            raise
+
+    async def _send(self, producer: AIOKafkaProducer, runs: Sequence[EventRun]) -> None:
+        with contextlib.ExitStack() as spans, kafka_outages():
+            traced = spans.enter_context(self._traces.publishing(runs)) if self._traces else {}
+            deliveries = []
+            for run in runs:
+                key, value, headers = sealed_record(run, self._keys)
+                if run.table_id in traced:
+                    headers = [*headers, traced[run.table_id]]
+                deliveries.append(
+                    await producer.send(self._broker.topic, value, key, headers=headers)
+                )
+                # Sending does not wait, and a whole pass at once would hold up the players' moves.
+                await asyncio.sleep(0)
+            await asyncio.gather(*deliveries)
