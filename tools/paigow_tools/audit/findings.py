@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from paigow_tools.output.text import counted as counted
-from paigow_tools.output.text import printable as printable
+from paigow_tools.output.text import printable
 
 MAX_FINDINGS = 200
 MAX_EXAMPLES = 10

@@ -5,23 +5,17 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import asyncpg
 import psutil
 
+from paigow_runtime.database import connected, connected_to_schema
+from paigow_settlement import ops as settlement_ops
+from paigow_table import ops as table_ops
 from paigow_tools.stack import Stack
 
 TABLE_POSTGRES = "postgres (table)"
 LOAD = "load generator"
 _SERVICES = ("table", "gateway", "lobby", "settlement")
 
-_STORED = """
-    SELECT
-        (SELECT coalesce(sum(length(data)), 0) FROM paigow_table.events)::bigint AS events,
-        pg_total_relation_size('paigow_table.events') AS log,
-        (SELECT sum(pg_total_relation_size(oid)) FROM pg_class
-            WHERE relnamespace = 'paigow_settlement'::regnamespace AND relkind = 'r'
-        )::bigint AS ledger
-"""
 _DURABILITY = """
     SELECT name, setting FROM pg_settings
     WHERE name IN ('fsync', 'synchronous_commit', 'server_version')
@@ -65,19 +59,16 @@ def _processes(stack: Stack | None, replicas: int) -> Iterator[tuple[str, psutil
 
 
 async def stored_bytes(stack: Stack) -> dict[str, int]:
-    """`events` is their bytes alone, and `log` their table in Postgres, with its indexes."""
-    (row,) = await _fetch(stack, _STORED)
+    """Measures each store. `events` is their bytes alone, and `log` their table with indexes."""
+    async with connected_to_schema(stack.admin_database_url, table_ops.SCHEMA) as database:
+        events, log = await table_ops.stored_bytes(database)
+    async with connected_to_schema(stack.admin_database_url, settlement_ops.SCHEMA) as database:
+        ledger = await settlement_ops.stored_bytes(database)
     segments = stack.data.rglob(f"{stack.kafka_topic}-*/*.log")
-    return {**row, "kafka": sum(segment.stat().st_size for segment in segments)}
+    kafka = sum(segment.stat().st_size for segment in segments)
+    return {"events": events, "log": log, "ledger": ledger, "kafka": kafka}
 
 
 async def postgres_settings(stack: Stack) -> dict[str, str]:
-    return {row["name"]: row["setting"] for row in await _fetch(stack, _DURABILITY)}
-
-
-async def _fetch(stack: Stack, query: str) -> list[asyncpg.Record]:
-    connection = await asyncpg.connect(stack.admin_database_url)
-    try:
-        return await connection.fetch(query)
-    finally:
-        await connection.close()
+    async with connected(stack.admin_database_url) as connection:
+        return {row["name"]: row["setting"] for row in await connection.fetch(_DURABILITY)}

@@ -6,14 +6,14 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-import asyncpg
-
 from paigow_api import Client, Player, Table
 from paigow_api.conversions import pay_table_of, setting_of
 from paigow_api.v1.table_pb2 import GetTableResponse, Round
 from paigow_rules import settle
+from paigow_runtime.database import connected_to_schema
 from paigow_runtime.keys import load_keyring
 from paigow_runtime.tokens import issue_token
+from paigow_table import ops as table_ops
 from paigow_tools.stack import Stack
 
 NAMES = ("Lotus", "Bamboo", "Jade", "Mango", "Pepper", "Tiger", "Willow")
@@ -128,14 +128,12 @@ class Demo:
         before = await self._table_as_each_sees_it()
         began = time.monotonic()
         await self._stack.kill("table")
-        connection = await asyncpg.connect(self._stack.database_url("table"))
-        try:
-            deleted = await connection.fetch("DELETE FROM paigow_table.snapshots RETURNING true")
-        finally:
-            await connection.close()
+        url = self._stack.database_url("table")
+        async with connected_to_schema(url, table_ops.SCHEMA) as database:
+            deleted = await table_ops.delete_snapshots(database)
         await self._stack.start("table")
         after = await self._table_as_each_sees_it()
-        return Crash(number, submitted, len(deleted), time.monotonic() - began, before == after)
+        return Crash(number, submitted, deleted, time.monotonic() - began, before == after)
 
     async def _table_as_each_sees_it(self) -> list[GetTableResponse]:
         views = [await bot.table.fetch() for bot in self.report.bots]
