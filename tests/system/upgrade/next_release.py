@@ -63,7 +63,7 @@ def build_next_release(folder):
     _edit(
         folder / "paigow_tools/audit/checks/allowed_events.py",
         lambda source: source.replace(
-            "\n_HANDLERS:", "\nConduct._on_deck_cut = lambda *_: None\n_HANDLERS:"
+            "\n_HANDLERS:", "\nAllowedEventCheck._on_deck_cut = lambda *_: None\n_HANDLERS:"
         ),
     )
     return {"PYTHONPATH": str(folder)}
