@@ -175,8 +175,11 @@ def api_reference(image: pb.FileDescriptorSet) -> str:
     parts = [
         INTRODUCTION,
         f"Services: {', '.join(links)}. Refusals: [Reason](#reason).",
-        *("## Public services", *public),
-        *("## Internal services", "The gateway does not pass these on.", *internal),
+        "## Public services",
+        *public,
+        "## Internal services",
+        "The gateway does not pass these on.",
+        *internal,
     ]
     for proto in (ProtoFile(file, options) for file in ours):
         parts += [f"## Types in {proto.name}", *proto.types()]

@@ -30,8 +30,12 @@ from . import long_log
 
 DRIVERS = Path(__file__).parent / "peers"
 NODE_PEERS = (
-    *("boardgame.io@0.50.2", "bgio-postgres@1.0.16", "@colyseus/core@0.18.17"),
-    *("@colyseus/sdk@0.18.4", "@colyseus/schema@5.0.34", "@colyseus/ws-transport@0.18.4"),
+    "boardgame.io@0.50.2",
+    "bgio-postgres@1.0.16",
+    "@colyseus/core@0.18.17",
+    "@colyseus/sdk@0.18.4",
+    "@colyseus/schema@5.0.34",
+    "@colyseus/ws-transport@0.18.4",
 )
 PYTHON_PEERS = ("eventsourcing[postgres]==9.5.6", "psycopg[binary]")
 PACED = 300
@@ -76,7 +80,7 @@ def install_peers() -> dict[str, str]:
 async def child(
     env: dict[str, str], *command: object
 ) -> AsyncIterator[tuple[int, Callable[[], Awaitable[bytes]]]]:
-    """Its id, and a way to read its next line."""
+    """Starts a process, and gives its id and a function that reads its next line."""
     process = await asyncio.create_subprocess_exec(
         *map(str, command), env=env, stdout=subprocess.PIPE
     )

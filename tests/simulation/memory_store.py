@@ -52,7 +52,7 @@ class MemoryLog:
         return [Logged.decode(data) for data in earlier[::-1][:limit]]
 
     async def open_tables(self, shards):
-        return [table_id for table_id in reversed(self._open) if shard_of(table_id) in shards]
+        return {id: seq for id, seq in reversed(self._open.items()) if shard_of(id) in shards}
 
     async def epoch(self):
         return self.epoch_id

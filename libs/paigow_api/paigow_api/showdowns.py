@@ -59,13 +59,14 @@ def check_payout(showdown: Showdown, hands: Sequence[RedealtHand]) -> None:
         raise WrongPayout(paid, owed)
 
 
+def shown_setting(showdown: Showdown, hand: ShownHand) -> Setting:
+    """Reads a hand's setting as it is shown, without redoing the deal."""
+    cards = [card(name) for name in hand.cards[:]]
+    return rules_of(showdown.terms).setting(cards, hand.low_positions[:])
+
+
 def shown_settings(showdown: Showdown) -> list[Setting]:
-    """Reads each hand's setting as it is shown, without redoing the deal."""
-    setting = rules_of(showdown.terms).setting
-    return [
-        setting([card(name) for name in hand.cards[:]], hand.low_positions[:])
-        for hand in showdown.hands[:]
-    ]
+    return [shown_setting(showdown, hand) for hand in showdown.hands[:]]
 
 
 def duels_of(showdown: Showdown, settings: Sequence[Setting]) -> list[Duel]:

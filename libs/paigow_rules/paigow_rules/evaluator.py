@@ -37,7 +37,7 @@ _COUPLES = tuple(
 
 @cache
 def _branch(product: int, depth: int) -> Any:
-    """A table indexed by `depth` rows and then by a couple. All orders of some rows share one."""
+    """Build a table indexed by `depth` rows and then by a couple, shared by all their orders."""
     if depth == 0:
         return [None] * (_COUPLES[-1][-1] + 1)
     return tuple([_branch(product * prime, depth - 1) for prime in PRIMES])
@@ -90,7 +90,7 @@ def evaluate_two(hand: Collection[Card]) -> HandValue:
 
 
 def _learn(hand: Collection[Card]) -> HandValue:
-    """Refuse what is no hand; otherwise work out its value and keep it."""
+    """Work out a hand's value and keep it, or raise an error if the cards are no hand."""
     require_distinct_cards(hand)
     if len(hand) not in (2, 5):
         raise ValueError(f"a hand has five cards or two, not {len(hand)}")

@@ -60,12 +60,15 @@ def _holds_a_made_hand(ordered: list[Card]) -> bool:
 
 @cache
 def _most_of_a_straight(held: int) -> int:
-    """`held` has a bit for each rank, so under 6,000 answers are ever kept."""
+    """Count the most ranks of one straight in `held`, which has a bit for each rank.
+
+    Under 6,000 answers are ever kept.
+    """
     return max([(held & mask).bit_count() for mask in _STRAIGHT_MASKS])
 
 
 def _choose_two(ranks: list[int], beside_made_hand: _Two | None) -> _Two:
-    """`beside_made_hand` is the best two that leave a straight or a flush, if any do."""
+    """Choose the two-card hand. `beside_made_hand` is the best that leaves a straight or flush."""
     by_count: list[list[int]] = [[], [], [], [], [], []]
     for rank in dict.fromkeys(ranks):
         by_count[ranks.count(rank)].append(rank)

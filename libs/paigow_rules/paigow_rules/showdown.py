@@ -54,7 +54,7 @@ def settle(settings: Sequence[Setting], bet: int, pay_table: PayTable = SPECIAL)
 def _fight(
     settings: Sequence[Setting], bet: int, pay_table: PayTable
 ) -> Iterator[tuple[int, int, int, int, bool, int]]:
-    """Each duel's fields. To name them costs as much as to work them out, so `settle` does not."""
+    """Yield each duel as a plain tuple, since making a `Duel` would double `settle`'s cost."""
     require_bet(bet)
     special = pay_table.special
     players = [

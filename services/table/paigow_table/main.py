@@ -14,24 +14,24 @@ from paigow_runtime.keys import Keyring, load_keyring
 from paigow_runtime.outages import retry_while_unavailable
 from paigow_runtime.service import Service, run_service
 from paigow_table import metrics
+from paigow_table.cluster.epoch_watch import watch_epoch
 from paigow_table.cluster.forwarding import GrpcForwarder
 from paigow_table.cluster.leases import Leases
+from paigow_table.cluster.maintenance import POLL_SECONDS, Maintenance
 from paigow_table.cluster.router import Forwarder, Router
 from paigow_table.domain.dealer import Dealer
 from paigow_table.engine.appender import Appender
 from paigow_table.engine.cashier import BuyInCall, Cashier
 from paigow_table.engine.commit_traces import CommitTraces
 from paigow_table.engine.context import TableContext
-from paigow_table.engine.epoch_watch import watch_epoch
 from paigow_table.engine.gateway_presence import GatewayPresence
-from paigow_table.engine.maintenance import POLL_SECONDS, Maintenance
 from paigow_table.engine.nonces import random_nonce
 from paigow_table.engine.pacer import Pacer
 from paigow_table.engine.receipts import ReceiptSigner
-from paigow_table.engine.relay import Publisher, Relay
 from paigow_table.engine.storage import Store
 from paigow_table.engine.tables import Tables
-from paigow_table.kafka import KafkaPublisher
+from paigow_table.feed.kafka import KafkaPublisher
+from paigow_table.feed.relay import Publisher, Relay
 from paigow_table.rpc.admin import AdminApi
 from paigow_table.rpc.export import ExportApi
 from paigow_table.rpc.internal import CheckInApi, HostingApi, LogApi
@@ -114,6 +114,7 @@ async def start_replica(options: ReplicaOptions, around: Surroundings) -> Replic
     around.background("leases", leases.keep())
     around.background("epoch", watch_epoch(store.log, epoch))
     around.background("loader", tables.keep_loaded())
+    around.background("heads", tables.keep_up_with_log())
     around.background("gateways", context.gateways.watch(tables.restart_clocks))
     router = Router(leases, around.forwarder)
     return Replica(

@@ -16,12 +16,13 @@ from paigow_table.store import dealer_keys, postgres_store
 from paigow_table.store.dealer_keys import require_dealer_keys
 from paigow_table.store.epochs import replace_epoch
 from paigow_table.store.log import PostgresLog, StoredBytes
-from paigow_table.store.schema import MIGRATIONS, SCHEMA
+from paigow_table.store.schema import MIGRATIONS, SCHEMA, SIGN_OF_PLAY
 from paigow_table.store.snapshots import PostgresSnapshots
 
 __all__ = [
     "MIGRATIONS",
     "SCHEMA",
+    "SIGN_OF_PLAY",
     "BrokenLog",
     "Resets",
     "StoredBytes",

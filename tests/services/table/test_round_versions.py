@@ -1,6 +1,7 @@
 """A round is played, paid and audited by its own versions, while a second version comes in."""
 
 import contextlib
+import copy
 from collections import Counter
 
 import pytest
@@ -15,9 +16,10 @@ from paigow_table.engine.chain import Head, chained
 from paigow_table.engine.loading import load_table
 from paigow_table.engine.receipts import ReceiptSigner
 from paigow_table.engine.storage import Append
-from paigow_table.engine.views import explained_round, own_hand
+from paigow_table.engine.watching.views import explained_round, own_hand
 from paigow_tools.audit.checks.verify import verify
 from paigow_tools.audit.findings import Unreadable
+from paigow_tools.audit.report.story import tell_round
 from tests.tools.audit.made_logs import ANN, BEN, CAT, PUBLIC_KEY, Game, export_lines
 
 FIRST = versions.RULES[1]
@@ -96,6 +98,15 @@ def test_each_round_is_explained_by_its_own_rules(game):
                 won[duel.first_player_id] += duel.chips
                 won[duel.second_player_id] -= duel.chips
             assert won == {hand.player_id: hand.chips for hand in round.hands}
+
+
+def test_the_audit_tells_a_round_by_its_own_rules(game):
+    happened = game.events[game.showdowns[0].event.seq : game.showdowns[1].event.seq]
+    with next_release():
+        told = tell_round(2, happened).duels
+        by_the_first_rules = copy.deepcopy(happened)
+        by_the_first_rules[-1].showdown.terms.rules_version = 1
+        assert told != tell_round(2, by_the_first_rules).duels != []
 
 
 def test_settlement_and_the_audit_accept_both(game, tmp_path):

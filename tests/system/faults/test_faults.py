@@ -15,7 +15,7 @@ import pytest
 from paigow_api import Client, Refusal
 from paigow_api.v1.events_pb2 import SET_BY_TIME_LIMIT
 from paigow_runtime.outages import OUTAGES
-from paigow_table.engine.views import redact
+from paigow_table.engine.watching.views import redact
 from tests.support.command_line import paigow
 from tests.support.playing import logged_events
 from tests.support.waiting import eventually

@@ -20,7 +20,7 @@ from paigow_tools.stack.messages import one_line, say
 # A game that has no row in these has only been set up, and holds nothing of anyone's.
 _SIGNS_OF_PLAY = (
     (lobby.SCHEMA, lobby.SIGN_OF_PLAY),
-    (table_service.SCHEMA, "heads"),
+    (table_service.SCHEMA, table_service.SIGN_OF_PLAY),
     (settlement.SCHEMA, settlement.SIGN_OF_PLAY),
 )
 _ALWAYS_TRIGGERS = """

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from paigow_api import Client, Player, Table
-from paigow_api.conversions import pay_table_of, setting_of
+from paigow_api.conversions import pay_table_of
+from paigow_api.showdowns import shown_settings
 from paigow_api.v1.table_pb2 import GetTableResponse, Round
-from paigow_rules import settle
+from paigow_rules.versions import rules_of
 from paigow_runtime.database import connected_to_schema
 from paigow_runtime.keys import load_keyring
 from paigow_runtime.tokens import issue_token
@@ -118,7 +119,9 @@ class Demo:
         if crash:
             self.report.same_cards = dealt == [list(hand.cards) for hand in shown]
         # The bots work out what they are owed from the cards, not from what the table says.
-        owed = settle([setting_of(h) for h in shown], terms.bet, pay_table_of(terms.pay_table))
+        owed = rules_of(terms).settle(
+            shown_settings(round.showdown), terms.bet, pay_table_of(terms.pay_table)
+        )
         for bot, chips in zip(playing, owed, strict=True):
             bot.tally += chips
         self.report.rounds_played += 1

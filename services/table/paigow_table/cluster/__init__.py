@@ -1,1 +1,1 @@
-"""Which replica has a table, and how a call gets there."""
+"""What replicas share: who has a table, how a call gets there, the epoch and maintenance."""

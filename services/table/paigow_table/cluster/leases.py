@@ -40,7 +40,7 @@ class Leases:
         on_change: Callable[[Set[int]], None],
         declined: Set[int] = frozenset(),
     ) -> None:
-        """`declined` is the shards that this replica would leave to any other, and may grow."""
+        """Takes in `declined` the shards that we would leave to any other. That set may grow."""
         self._declined = declined
         self._store = store
         self._clock = clock

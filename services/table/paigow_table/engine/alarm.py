@@ -6,7 +6,7 @@ from collections.abc import Callable
 from paigow_table.domain import commands
 from paigow_table.domain.state import Table
 from paigow_table.engine.context import TableContext
-from paigow_table.engine.watchers import Watchers
+from paigow_table.engine.watching.watchers import Watchers
 
 # An alarm this late means that the process was frozen, which is downtime like any other.
 STALL_MS = 2000
@@ -29,6 +29,7 @@ class Alarm:
         self._send = send
         self._timer: asyncio.TimerHandle | None = None
         self._due_ms = 0
+        self._offset_ms = self._clock_offset_ms()
 
     def set(self) -> None:
         """Brings the timer forward to the next deadline. To ring too early is harmless."""
@@ -37,9 +38,9 @@ class Alarm:
         if self._timer is not None and (deadline_ms is None or deadline_ms >= self._due_ms):
             return
         now = self._clock.now_ms()
-        heard = self._watchers.last_heard_ms()
-        silences = (at_ms for p, at_ms in heard.items() if not _is_leaving(table, p))
-        absence_ms = min(silences, default=now) + table.rules.absence_ms
+        silences = self._watchers.silences_ms()
+        longest = max((ms for p, ms in silences.items() if not _is_leaving(table, p)), default=0)
+        absence_ms = now + table.rules.absence_ms - longest
         self.cancel()
         self._due_ms = max(min(absence_ms, deadline_ms or absence_ms), now + SHORTEST_SLEEP_MS)
         self._timer = asyncio.get_running_loop().call_later((self._due_ms - now) / 1000, self._ring)
@@ -60,9 +61,16 @@ class Alarm:
         if now - self._due_ms > STALL_MS:
             self.restart_clocks()
             return
-        silent_since_ms = now - self._table().rules.absence_ms
-        heard = self._watchers.last_heard_ms()
-        self._send(commands.Tick(frozenset(p for p in heard if heard[p] <= silent_since_ms)))
+        limit_ms, silences = self._table().rules.absence_ms, self._watchers.silences_ms()
+        self._send(commands.Tick(frozenset(p for p in silences if silences[p] >= limit_ms)))
+
+    def has_clock_jumped(self) -> bool:
+        """Says whether the time of day has leapt ahead of real time since this was last asked."""
+        earlier, self._offset_ms = self._offset_ms, self._clock_offset_ms()
+        return self._offset_ms - earlier > STALL_MS
+
+    def _clock_offset_ms(self) -> float:
+        return self._clock.now_ms() - 1000 * self._clock.monotonic()
 
 
 def _is_leaving(table: Table, player: str) -> bool:

@@ -24,7 +24,7 @@ from paigow_table.engine.alarm import Alarm
 from paigow_table.engine.chain import Logged
 from paigow_table.engine.context import TableContext
 from paigow_table.engine.refusals import table_is_moving
-from paigow_table.engine.watchers import Watchers
+from paigow_table.engine.watching.watchers import Watchers
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +46,12 @@ class _Queued(NamedTuple):
     stamp: RequestStamp | None
     answer: asyncio.Future[Outcome | Refusal]
     traceparent: str
+
+
+def _queued(command: commands.Command, stamp: RequestStamp | None = None) -> _Queued:
+    answer = asyncio.get_running_loop().create_future()
+    # A timer inherits the context of whichever call set it, so only players' commands are traced.
+    return _Queued(command, stamp, answer, traces.current.get() if stamp else "")
 
 
 def _answer(batch: list[_Queued], answers: list[Outcome | Refusal]) -> None:
@@ -76,6 +82,12 @@ class LiveTable:
         """Starts the deadlines again, and any buy-in that the table's last owner left running."""
         self._alarm.restart_clocks()
 
+    def check_head(self) -> None:
+        """Retires the table if the log has moved on without it."""
+        # Work that is under way makes the same check.
+        if not self._working:
+            self._enqueue(commands.CheckHead())
+
     async def run(self, command: commands.Command, stamp: RequestStamp | None = None) -> Outcome:
         if len(self._queue) >= MAX_QUEUED_COMMANDS and stamp is not None:
             raise Refusal(Reason.OVERLOADED, "this table is too busy; try again in a moment")
@@ -87,19 +99,20 @@ class LiveTable:
     def _enqueue(
         self, command: commands.Command, stamp: RequestStamp | None = None
     ) -> asyncio.Future[Outcome | Refusal]:
-        answer: asyncio.Future[Outcome | Refusal] = asyncio.get_running_loop().create_future()
-        # A timer inherits the context of whichever call set it, so only players' commands count.
-        self._queue.append(_Queued(command, stamp, answer, traces.current.get() if stamp else ""))
+        self._queue.append(queued := _queued(command, stamp))
         self._context.pacer.count_command()
         if not self._working:
             self._working = True
             self._tasks.start(self._work())
-        return answer
+        return queued.answer
 
     async def _work(self) -> None:
         while self._queue:
             await self._context.pacer.wait_for_turn()
             batch, self._queue = self._queue, []
+            if self._alarm.has_clock_jumped():
+                # This goes first, or a Tick would take the leap for time that players had.
+                batch.insert(0, _queued(commands.RestartClocks()))
             try:
                 await self._commit(batch)
             except Exception as error:
@@ -111,7 +124,7 @@ class LiveTable:
         """Decides each command on the state that the ones before it leave, and commits them all."""
         if self.retired and not self.state.closed:
             raise table_is_moving()
-        table, head = self.state, self._head
+        table, head, context = self.state, self._head, self._context
         entries: list[Logged] = []
         answers: list[Outcome | Refusal] = []
         marks: list[Mark] = []
@@ -120,9 +133,7 @@ class LiveTable:
                 if stamp and stamp.id_hash and (seq := self._requests.seq_of(stamp)):
                     answers.append(Outcome(table, seq, [], retried=True))
                     continue
-                table, events = step(
-                    table, command, self._context.dealer, self._context.clock.now_ms()
-                )
+                table, events = step(table, command, context.dealer, context.clock.now_ms())
             except Refusal as refusal:
                 answers.append(refusal)
                 continue
@@ -138,14 +149,14 @@ class LiveTable:
                 marks.append(Mark(table.seq, traceparent))
         if entries:
             began_ns = time.time_ns()
-            await self._context.appender.append(table.id, self._head, entries)
-            if marks and self._context.traces:
-                self._context.traces.committed(table.id, marks, began_ns)
+            await context.appender.append(table.id, self._head, entries)
+            if marks and context.traces:
+                context.traces.committed(table.id, marks, began_ns)
             self.state, self._head = table, head
-            self._context.on_append(table.id)
+            context.on_append(table.id)
         else:
             # A refusal from a replica that has been overtaken would be final, and wrong.
-            await self._context.appender.confirm(table.id, head)
+            await context.appender.confirm(table.id, head)
         self._begin_buy_ins()
         if self._buy_ins:
             answers = [
@@ -168,9 +179,8 @@ class LiveTable:
         if table.seq - self._snapshot_seq >= self._context.snapshot_every:
             self._snapshot_seq = table.seq
             self._requests.forget_old(table.at_ms)
-            self._tasks.start(
-                self._save(table, snapshots.encode(table, self._head, self._requests))
-            )
+            snapshot = snapshots.encode(table, self._head, self._requests)
+            self._tasks.start(self._save(table, snapshot))
         if table.closed or not table.seq:
             self.retire()
         if not self.retired:
@@ -179,9 +189,8 @@ class LiveTable:
     def _begin_buy_ins(self) -> None:
         for seat in self.state.seats.values():
             if seat.buy_in is not None and seat.buy_in.id not in self._buy_ins:
-                self._buy_ins[seat.buy_in.id] = self._tasks.start(
-                    self._buy_in(seat, seat.buy_in.id)
-                )
+                fetching = self._buy_in(seat, seat.buy_in.id)
+                self._buy_ins[seat.buy_in.id] = self._tasks.start(fetching)
 
     async def _buy_in(self, seat: Seat, buy_in: int) -> Table | Refusal:
         """Fetches the chips and logs the outcome, even if the player who asked has gone."""

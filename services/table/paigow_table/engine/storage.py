@@ -33,8 +33,8 @@ class LogStore(Protocol):
     async def showdowns(self, table_id: str, before_round: int, limit: int) -> list[Logged]:
         """Returns a table's showdowns, newest first."""
 
-    async def open_tables(self, shards: Collection[int]) -> list[str]:
-        """Returns the shards' open tables, the most recently changed first."""
+    async def open_tables(self, shards: Collection[int]) -> dict[str, int]:
+        """Returns the last `seq` of each open table of these shards, the latest change first."""
 
     async def epoch(self) -> str: ...
 

@@ -18,6 +18,7 @@ from paigow_table.engine.refusals import needs_newer_release, table_is_moving, t
 log = logging.getLogger(__name__)
 
 LOAD_SECONDS = 0.25
+COMPARE_SECONDS = 5.0
 
 
 class Tables:
@@ -30,6 +31,7 @@ class Tables:
         self._loading: dict[str, asyncio.Task[LiveTable]] = {}
         self._shards_to_load: set[int] = set()
         self._to_load: set[str] = set()
+        self._broken: set[str] = set()
 
     def hold(self, shards: Set[int]) -> None:
         """Makes exactly these shards ours, and retires the tables of any others."""
@@ -45,7 +47,9 @@ class Tables:
             if not is_table_id(table_id):
                 raise table_not_found()
             if table_id not in self._loading:
-                self._loading[table_id] = asyncio.create_task(self._load(table_id))
+                self._loading[table_id] = loading = asyncio.create_task(self._load(table_id))
+                # If every caller has left, asyncio would log a mere outage as an error.
+                loading.add_done_callback(lambda task: task.cancelled() or task.exception())
             # Shielded, so that one caller's leaving does not fail the others.
             table = await asyncio.shield(self._loading[table_id])
             if table.retired and not table.state.closed:
@@ -119,4 +123,20 @@ class Tables:
             except Refusal:
                 pass  # It never opened, has just left us, or is about to.
             except Exception:
+                self._broken.add(table_id)
                 log.exception("cannot load a table", extra={"table": table_id})
+
+    async def keep_up_with_log(self) -> None:
+        """Finds the commits that landed after we loaded a table, which an idle one would never see.
+
+        An earlier owner may have sent one before it stalled, or we may have, over a broken link.
+        """
+        await repeatedly("compare tables with the log", COMPARE_SECONDS, self._compare_with_log)
+
+    async def _compare_with_log(self) -> None:
+        stored = await self._context.log.open_tables(self._shards)
+        missing = stored.keys() - self._live.keys() - self._broken
+        self._to_load.update(each for each in missing if shard_of(each) not in self.declined)
+        for table_id, table in self._live.items():
+            if table_id not in stored or stored[table_id] > table.state.seq:
+                table.check_head()

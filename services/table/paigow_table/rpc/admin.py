@@ -14,11 +14,11 @@ from paigow_runtime.admin.acts import NewAct, is_recorded, page_of_acts, record
 from paigow_runtime.database import Database
 from paigow_runtime.shards import SHARDS, shard_of
 from paigow_runtime.tokens import Caller
+from paigow_table.cluster.maintenance import Maintenance
 from paigow_table.cluster.router import Router, at_owner
 from paigow_table.domain import commands
-from paigow_table.engine.maintenance import Maintenance
 from paigow_table.engine.tables import Tables
-from paigow_table.engine.views import table_view
+from paigow_table.engine.watching.views import table_view
 from paigow_table.store.leases import PostgresLeases
 from paigow_table.store.log import PostgresLog
 from paigow_table.store.status import PostgresStatus

@@ -18,6 +18,7 @@ from paigow_runtime.play.subscription import Subscription
 from paigow_runtime.requests import fingerprint, request_id_hash, request_id_reused
 from paigow_runtime.text import tidy
 from paigow_runtime.tokens import Caller
+from paigow_table.cluster.maintenance import Maintenance
 from paigow_table.cluster.router import Router, at_owner
 from paigow_table.domain import commands
 from paigow_table.domain.rounds import is_made_of, positions_of
@@ -25,10 +26,9 @@ from paigow_table.domain.state import Seat, Table
 from paigow_table.engine.chain import Logged
 from paigow_table.engine.context import TableContext
 from paigow_table.engine.live_table import LiveTable, Outcome
-from paigow_table.engine.maintenance import Maintenance
 from paigow_table.engine.refusals import table_not_found
 from paigow_table.engine.tables import Tables
-from paigow_table.engine.views import explained_round, own_hand, own_review, table_view
+from paigow_table.engine.watching.views import explained_round, own_hand, own_review, table_view
 
 ENTROPY_BYTES = 32
 MAX_CHAT_LENGTH = 300
@@ -80,18 +80,23 @@ class TableApi:
 
     async def _original(self, outcome: Outcome, retry: commands.Submit) -> Logged:
         """Finds the event of a Submit that is being retried, if that set the same cards."""
-        table, log = outcome.table, self._context.log
-        logged = Logged.decode((await log.read(table.id, outcome.seq - 1, 1))[0])
-        if table.round is not None and table.round.number == retry.round:
-            dealt = self._context.dealer.hands(table.id, table.round)[retry.player]
-        else:
-            (ended,) = await log.showdowns(table.id, retry.round + 1, 1)
-            shown = next(h for h in ended.event.showdown.hands if h.player_id == retry.player)
-            dealt = _cards("cards", shown.cards)
-        positions = tuple(logged.event.hand_submitted.low_positions)
-        if not is_made_of(dealt, retry) or positions_of(retry.low, dealt) != positions:
-            raise request_id_reused()
+        table = outcome.table
+        logged = Logged.decode((await self._context.log.read(table.id, outcome.seq - 1, 1))[0])
+        if dealt := await self._cards_dealt(table, retry.round, retry.player):
+            positions = tuple(logged.event.hand_submitted.low_positions)
+            if not is_made_of(dealt, retry) or positions_of(retry.low, dealt) != positions:
+                raise request_id_reused()
         return logged
+
+    async def _cards_dealt(self, table: Table, number: int, player: str) -> tuple[Card, ...]:
+        """Gives no cards for a round that was voided, since they were never shown."""
+        if table.round is not None and table.round.number == number:
+            return self._context.dealer.hands(table.id, table.round)[player]
+        for ended, _ in await self._context.log.showdowns(table.id, number + 1, 1):
+            for hand in ended.showdown.hands if ended.showdown.round == number else ():
+                if hand.player_id == player:
+                    return _cards("cards", hand.cards)
+        return ()
 
     @at_owner
     async def deal(self, request: pb.DealRequest, caller: Caller) -> pb.DealResponse:

@@ -8,7 +8,7 @@ from paigow_runtime.keys import Keyring, key_id_of
 from paigow_runtime.settings import SettingsError
 
 _DERIVED_ID = re.compile("[0-9a-f]{12}")
-_USED = "SELECT key_id FROM paigow_table.dealer_keys"
+_USED = "SELECT key_id FROM dealer_keys"
 _USE = "INSERT INTO dealer_keys (key_id) VALUES ($1) ON CONFLICT DO NOTHING"
 
 

@@ -56,6 +56,7 @@ _SHOWDOWNS = """
     SELECT data FROM events WHERE table_id = $1 AND showdown_of < $2
     ORDER BY showdown_of DESC LIMIT $3
 """
+_OPEN = "SELECT table_id, seq FROM heads WHERE open AND shard = ANY($1) ORDER BY changed_at DESC"
 _TABLE_IDS = """
     SELECT table_id FROM heads WHERE table_id > $1 AND $2 IN ('', table_id)
     ORDER BY table_id LIMIT $3
@@ -67,8 +68,7 @@ _TOTALS = """
     FROM heads h LEFT JOIN relayed r USING (table_id)
 """
 _STORED_BYTES = """
-    SELECT coalesce(sum(length(data)), 0)::bigint, pg_total_relation_size('paigow_table.events')
-    FROM paigow_table.events
+    SELECT coalesce(sum(length(data)), 0)::bigint, pg_total_relation_size('events') FROM events
 """
 
 
@@ -117,9 +117,8 @@ class PostgresLog:
         rows = await self._database.fetch(_SHOWDOWNS, table_id, before_round, limit)
         return [Logged.decode(row[0]) for row in rows]
 
-    async def open_tables(self, shards: Collection[int]) -> list[str]:
-        query = "SELECT table_id FROM heads WHERE open AND shard = ANY($1) ORDER BY changed_at DESC"
-        return [row[0] for row in await self._database.fetch(query, list(shards))]
+    async def open_tables(self, shards: Collection[int]) -> dict[str, int]:
+        return {row[0]: row[1] for row in await self._database.fetch(_OPEN, list(shards))}
 
     async def epoch(self) -> str:
         return str(await self._database.fetchval("SELECT id FROM epoch"))

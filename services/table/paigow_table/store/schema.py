@@ -5,4 +5,6 @@ from pathlib import Path
 from paigow_runtime.admin import acts
 
 SCHEMA = "paigow_table"
+# While this table is empty, the schema holds nothing of anyone's.
+SIGN_OF_PLAY = "heads"
 MIGRATIONS = {**acts.MIGRATIONS, "table": Path(__file__).parent / "migrations"}

@@ -43,4 +43,4 @@ class PostgresSnapshots:
         return DueSnapshot(*row) if row else None
 
     async def delete_all(self) -> int:
-        return len(await self._database.fetch("DELETE FROM paigow_table.snapshots RETURNING true"))
+        return len(await self._database.fetch("DELETE FROM snapshots RETURNING true"))

@@ -15,7 +15,11 @@ def test_a_table_between_rounds_closes_at_once_and_returns_every_stack():
     table = PureTable(seats=2).seat("ann", "bob", chips=5000)
     table.do(commands.JoinWaitingList("cat"))
     assert kinds(table.do(commands.Close())) == [
-        *("closing_began", "waiting_ended", "player_stood", "player_stood", "table_closed")
+        "closing_began",
+        "waiting_ended",
+        "player_stood",
+        "player_stood",
+        "table_closed",
     ]
     assert returned(table) == 10_000
 
@@ -30,7 +34,11 @@ def test_closing_sets_no_hand_and_lets_nothing_new_begin():
             table.do(command)
     table.submit("ann")
     assert kinds(table.wait(60)) == [
-        *("hand_submitted", "showdown", "player_stood", "player_stood", "table_closed")
+        "hand_submitted",
+        "showdown",
+        "player_stood",
+        "player_stood",
+        "table_closed",
     ]
     assert returned(table) == 10_000
 

@@ -8,7 +8,7 @@ from paigow_table.domain import commands
 from paigow_table.domain.dealer import Dealer
 from paigow_table.domain.decide import step
 from paigow_table.domain.evolve import UnknownEvent, evolve
-from paigow_table.engine.views import own_hand, table_view
+from paigow_table.engine.watching.views import own_hand, table_view
 from tests.support.playing import refused
 from tests.support.pure_table import DEALER, PureTable, kinds
 

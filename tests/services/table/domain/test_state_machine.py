@@ -18,7 +18,7 @@ from paigow_table.domain.evolve import evolve
 from paigow_table.domain.state import Table
 from paigow_table.engine import snapshots
 from paigow_table.engine.request_memory import RequestMemory
-from paigow_table.engine.views import table_view
+from paigow_table.engine.watching.views import table_view
 from tests.support.pure_table import PureTable
 
 PLAYERS = ["ann", "bob", "cat", "bot1", "bot2"]

@@ -98,8 +98,8 @@ async def test_open_tables_are_listed_by_shard_with_the_latest_change_first(stor
     for table_id in "ABCA":
         await add(store, table_id, A_BET)
     await add(store, "C", {"table_closed": TableClosed()})
-    assert list(await store.log.open_tables(ALL_SHARDS)) == ["A", "B"]
-    assert list(await store.log.open_tables({shard_of("B")})) == ["B"]
+    assert list((await store.log.open_tables(ALL_SHARDS)).items()) == [("A", 2), ("B", 1)]
+    assert await store.log.open_tables({shard_of("B")}) == {"B": 1}
 
 
 async def test_the_epoch_stays(store):

@@ -297,8 +297,6 @@ def _require_void_cause(cause: int) -> None:
     _require(known, "only a restore or a lost key voids anything")
 
 
-Conduct = AllowedEventCheck
-
 # A new kind of event without its rules fails here, at import.
 _HANDLERS: dict[str, Callable[[AllowedEventCheck, Any, Event], None]] = {
     field.name: getattr(AllowedEventCheck, f"_on_{field.name}")

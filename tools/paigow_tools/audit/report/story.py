@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from paigow_api.conversions import pay_table_of, setting_of
+from paigow_api.showdowns import duels_of, shown_setting
 from paigow_api.v1 import events_pb2 as events
 from paigow_api.v1.events_pb2 import Event
-from paigow_rules import Duel, duels
+from paigow_rules import Duel
 from paigow_table.domain.state import Seat, Table
 from paigow_tools.audit.checks.table_check import VOID_CAUSES
 from paigow_tools.output.text import printable
@@ -71,13 +71,13 @@ def tell_round(number: int, happened: list[Event]) -> Story:
     seats = {place.player_id: place.seat for place in dealt.players}
     seats |= {hand.player_id: hand.seat for hand in showdown.hands}
     steps = [Step(event.seq, event.at_ms, tell_event(event, seats)) for event in happened]
-    hands = [_hand(hand) for hand in showdown.hands]
+    hands = [_hand(showdown, hand) for hand in showdown.hands]
     return Story(number, steps, hands, _duels(showdown), showdown.seed.hex(), len(showdown.entropy))
 
 
-def _hand(hand: events.ShownHand) -> Hand:
+def _hand(showdown: events.Showdown, hand: events.ShownHand) -> Hand:
     try:
-        setting = setting_of(hand)
+        setting = shown_setting(showdown, hand)
     except ValueError as problem:
         high, low, value = [printable(card, 4) for card in hand.cards[:7]], [], str(problem)
     else:
@@ -93,8 +93,7 @@ def _hand(hand: events.ShownHand) -> Hand:
 def _duels(showdown: events.Showdown) -> list[str]:
     hands = showdown.hands[:7]
     try:
-        pay_table = pay_table_of(showdown.terms.pay_table)
-        fought = duels([setting_of(hand) for hand in hands], showdown.terms.bet, pay_table)
+        fought = duels_of(showdown, [shown_setting(showdown, hand) for hand in hands])
     except ValueError:
         return []  # The findings say what is wrong with it.
     return [_duel(duel, hands[duel.first].seat, hands[duel.second].seat) for duel in fought]

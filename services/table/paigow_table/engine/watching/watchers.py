@@ -11,9 +11,9 @@ from paigow_runtime.rpc import HEARTBEAT_SECONDS
 from paigow_table.domain.state import PlayerId, Table
 from paigow_table.engine.chain import Logged
 from paigow_table.engine.context import TableContext
-from paigow_table.engine.private_hands import PrivateHands
 from paigow_table.engine.storage import MAX_READ
-from paigow_table.engine.views import explained_round, redact, table_view
+from paigow_table.engine.watching.private_hands import PrivateHands
+from paigow_table.engine.watching.views import explained_round, redact, table_view
 
 CHAT_LINES_KEPT = 50
 TIMER_SLACK_SECONDS = 0.01
@@ -29,8 +29,8 @@ class Watchers:
         # A set's order would depend on memory addresses, and a simulation could not repeat it.
         self._subscriptions: dict[Subscription, None] = {}
         self._watches: Counter[PlayerId] = Counter()
-        self._heard_ms: dict[PlayerId, int] = {}
-        self._silences_began_ms = self._clock.now_ms()
+        self._heard_at: dict[PlayerId, float] = {}
+        self._silences_began_at = self._clock.monotonic()
         self._chat: deque[ChatLine] = deque(maxlen=CHAT_LINES_KEPT)
         self._heartbeat: asyncio.TimerHandle | None = None
         self._last_sent_at = 0.0
@@ -136,21 +136,21 @@ class Watchers:
 
     def heard_from(self, player: PlayerId) -> None:
         if player in self._table.seats or player in self._table.waiting:
-            self._heard_ms[player] = self._clock.now_ms()
+            self._heard_at[player] = self._clock.monotonic()
 
     def restart_silences(self) -> None:
-        self._silences_began_ms = self._clock.now_ms()
+        self._silences_began_at = self._clock.monotonic()
 
-    def last_heard_ms(self) -> dict[PlayerId, int]:
-        """Gives when each player who sits or waits was last heard, which is now for a watcher."""
-        now = self._clock.now_ms()
-        self._heard_ms = {
+    def silences_ms(self) -> dict[PlayerId, int]:
+        """Gives how long each player who sits or waits has been silent. A watcher never is."""
+        now = self._clock.monotonic()
+        self._heard_at = {
             player: now
             if player in self._watches
-            else max(self._heard_ms.get(player, 0), self._silences_began_ms)
+            else max(self._heard_at.get(player, 0), self._silences_began_at)
             for player in (*self._table.seats, *self._table.waiting)
         }
-        return self._heard_ms
+        return {player: round((now - at) * 1000) for player, at in self._heard_at.items()}
 
 
 def _whose_hands_changed(before: Table, after: Table) -> Collection[PlayerId]:

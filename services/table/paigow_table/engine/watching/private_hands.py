@@ -3,7 +3,7 @@
 from paigow_api.v1 import table_pb2 as pb
 from paigow_table.domain.dealer import Dealer, Hands
 from paigow_table.domain.state import PlayerId, Table
-from paigow_table.engine.views import add_progress, dealt_hand
+from paigow_table.engine.watching.views import add_progress, dealt_hand
 
 
 class PrivateHands:

@@ -1,0 +1,1 @@
+"""What watchers are shown of a table, and how it reaches them."""

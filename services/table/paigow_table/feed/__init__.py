@@ -1,0 +1,1 @@
+"""Feeds the log to its consumers, through Kafka."""
