@@ -1,13 +1,14 @@
 """The test run's options, and fixtures for real servers, which start only when a test asks."""
 
 import asyncio
+import gc
 import os
 
 import pytest
 from hypothesis import settings
 
 import paigow_tools  # noqa: F401 - it prepares gRPC, before any test uses that
-from tests.support.halves import needs_server
+from tests.support.halves import is_in_server_folder, needs_server
 from tests.support.progress import ProgressByFile
 from tests.support.scheduling import BySharedStack, start_order, worker_count
 
@@ -28,7 +29,7 @@ KEPT_SETTINGS = (
 MARKERS = (
     "server: needs a server or a browser, so --fast leaves it out",
     "faults: the fault suite, which --faults runs alone",
-    "simulation: the seeded simulation, which --simulate runs alone",
+    "simulation: runs only with --simulate, and then alone",
 )
 
 
@@ -39,6 +40,11 @@ def pytest_addoption(parser):
     group.addoption("--simulate", action="store_true", help="only the simulation")
     group.addoption("--seed", type=int, default=1, help="the seed of the faults or the simulation")
     group.addoption("--minutes", type=float, default=0, help="go on with either for this long")
+
+
+def pytest_ignore_collect(collection_path, config):
+    """Spares `--fast` the imports of tests that it would leave out anyway."""
+    return (config.option.fast and is_in_server_folder(collection_path)) or None
 
 
 def pytest_itemcollected(item):
@@ -58,11 +64,9 @@ def _is_wanted(item, option):
     markers = {marker.name for marker in item.iter_markers()}
     if option.fast and "server" in markers:
         return False
-    if option.faults or option.simulate:
-        return (option.faults and "faults" in markers) or (
-            option.simulate and "simulation" in markers
-        )
-    return True
+    if "simulation" in markers:
+        return option.simulate
+    return "faults" in markers if option.faults else not option.simulate
 
 
 def pytest_xdist_auto_num_workers(config):
@@ -86,6 +90,7 @@ def pytest_configure(config):
 
 def pytest_collection_finish(session):
     """Downloads missing servers now, while progress shows and no test's time limit runs."""
+    gc.freeze()  # What was collected is never garbage, and looking through it slows every test.
     wanted = {name for item in session.items for name in getattr(item, "fixturenames", ())}
     if "shared_servers" in wanted and not session.config.option.collectonly:
         from tests.support.servers import fetch_programs

@@ -8,7 +8,10 @@ SERVER_FIXTURES = {"shared_servers", "browser"}
 SERVER_FOLDERS = ("deploy", "system", "tools/demo", "tools/stack")
 
 
+def is_in_server_folder(path):
+    return any(path.is_relative_to(TESTS / folder) for folder in SERVER_FOLDERS)
+
+
 def needs_server(item):
-    return not SERVER_FIXTURES.isdisjoint(getattr(item, "fixturenames", ())) or any(
-        item.path.is_relative_to(TESTS / folder) for folder in SERVER_FOLDERS
-    )
+    fixtures = getattr(item, "fixturenames", ())
+    return not SERVER_FIXTURES.isdisjoint(fixtures) or is_in_server_folder(item.path)

@@ -1,0 +1,65 @@
+"""What is in one table's log at this instant, against which all that players are told is held."""
+
+from collections import Counter
+
+from paigow_api.v1.events_pb2 import LEAVE_CAUSE_ABSENT, SET_BY_TIME_LIMIT, Event
+from paigow_table.engine.watching.views import redact
+
+
+class History:
+    def __init__(self, world, table_id):
+        self.table_id = table_id
+        self.events, self.public = [], []
+        self.showdowns = {}
+        self.winnings = Counter()
+        self.pending_buy_ins = set()
+        self.first_events = {}
+        """The first event of each command that was accepted, by its player and its request id."""
+        self.is_closed = False
+        self.attentive = set()
+        """The players who always watch and play, so that no clock may run out on them."""
+        self._world = world
+
+    def catch_up(self):
+        for encoded in self._world.store.log.events.get(self.table_id, [])[len(self.events) :]:
+            self.events.append(event := Event.FromString(encoded))
+            self.public.append(shown := Event.FromString(encoded))
+            redact(shown)
+            if event.seq != len(self.events):
+                self._world.find(f"the log of table {self.table_id} forks at event {event.seq}")
+            else:
+                self._note(event)
+        return self
+
+    def _note(self, event):
+        if event.HasField("request") and self.first_events.setdefault(_key(event), event) != event:
+            self._world.find(f"a command is logged twice: event {event.seq} of {self.table_id}")
+        if _whose_clock_ran_out(event) in self.attentive:
+            self._world.find(f"downtime ran out a clock: event {event.seq} of {self.table_id}")
+        match event.WhichOneof("kind"):
+            case "buy_in_reserved":
+                self.pending_buy_ins.add(event.seq)
+            case "buy_in_completed":
+                self.pending_buy_ins.remove(event.buy_in_completed.buy_in)
+            case "buy_in_cancelled":
+                # That command was refused after all, so it may be logged again.
+                self.pending_buy_ins.remove(seq := event.buy_in_cancelled.buy_in)
+                del self.first_events[_key(self.events[seq - 1])]
+            case "showdown":
+                self.showdowns[event.showdown.round] = event.showdown
+                for hand in event.showdown.hands:
+                    self.winnings[hand.player_id] += hand.chips
+            case "table_closed":
+                self.is_closed = True
+
+
+def _whose_clock_ran_out(event):
+    if event.hand_submitted.set_by == SET_BY_TIME_LIMIT:
+        return event.hand_submitted.player_id
+    if event.player_stood.cause == LEAVE_CAUSE_ABSENT:
+        return event.player_stood.player_id
+    return event.leave_requested.cause == LEAVE_CAUSE_ABSENT and event.leave_requested.player_id
+
+
+def _key(event):
+    return event.request.player_id, event.request.id_hash
