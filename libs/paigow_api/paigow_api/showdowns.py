@@ -59,14 +59,13 @@ def check_payout(showdown: Showdown, hands: Sequence[RedealtHand]) -> None:
         raise WrongPayout(paid, owed)
 
 
-def shown_setting(showdown: Showdown, hand: ShownHand) -> Setting:
-    """Reads a hand's setting as it is shown, without redoing the deal."""
-    cards = [card(name) for name in hand.cards[:]]
-    return rules_of(showdown.terms).setting(cards, hand.low_positions[:])
-
-
-def shown_settings(showdown: Showdown) -> list[Setting]:
-    return [shown_setting(showdown, hand) for hand in showdown.hands[:]]
+def shown_settings(showdown: Showdown, hands: Sequence[ShownHand] | None = None) -> list[Setting]:
+    """Reads the settings of a showdown's hands, or of some of them, without redoing the deal."""
+    setting = rules_of(showdown.terms).setting
+    return [
+        setting(list(map(card, hand.cards[:])), hand.low_positions[:])
+        for hand in (showdown.hands[:] if hands is None else hands)
+    ]
 
 
 def duels_of(showdown: Showdown, settings: Sequence[Setting]) -> list[Duel]:

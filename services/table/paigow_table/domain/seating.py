@@ -165,7 +165,9 @@ def consequence(table: Table, now_ms: int) -> Event | None:
             return _leave(table, seat, seat.leaving or events.LEAVE_CAUSE_TIMED_OUT)
     if table.closing:
         return _wind_up(table)
-    return _clear_seat_one(table) or _offer_a_seat(table, now_ms) or _make_room(table)
+    if (moved := _clear_seat_one(table)) or not table.waiting:
+        return moved
+    return _offer_a_seat(table, now_ms) or _make_room(table)
 
 
 def _wind_up(table: Table) -> Event | None:
@@ -180,9 +182,10 @@ def _wind_up(table: Table) -> Event | None:
 
 
 def _clear_seat_one(table: Table) -> Event | None:
-    bot = next((seat for seat in table.seats.values() if seat.number == 1 and seat.bot), None)
-    if bot is None or not (people := table.people()):
+    bots = [seat for seat in table.seats.values() if seat.number == 1 and seat.bot]
+    if not bots or not (people := table.people()):
         return None
+    (bot,) = bots
     if free := table.free_seats():
         moves = {bot.player: free[0]}
     else:

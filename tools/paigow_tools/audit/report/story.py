@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from paigow_api.showdowns import duels_of, shown_setting
+from paigow_api.showdowns import duels_of, shown_settings
 from paigow_api.v1 import events_pb2 as events
 from paigow_api.v1.events_pb2 import Event
 from paigow_rules import Duel
@@ -77,7 +77,7 @@ def tell_round(number: int, happened: list[Event]) -> Story:
 
 def _hand(showdown: events.Showdown, hand: events.ShownHand) -> Hand:
     try:
-        setting = shown_setting(showdown, hand)
+        (setting,) = shown_settings(showdown, [hand])
     except ValueError as problem:
         high, low, value = [printable(card, 4) for card in hand.cards[:7]], [], str(problem)
     else:
@@ -93,7 +93,7 @@ def _hand(showdown: events.Showdown, hand: events.ShownHand) -> Hand:
 def _duels(showdown: events.Showdown) -> list[str]:
     hands = showdown.hands[:7]
     try:
-        fought = duels_of(showdown, [shown_setting(showdown, hand) for hand in hands])
+        fought = duels_of(showdown, shown_settings(showdown, hands))
     except ValueError:
         return []  # The findings say what is wrong with it.
     return [_duel(duel, hands[duel.first].seat, hands[duel.second].seat) for duel in fought]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from paigow_api.conversions import hand_value_message, pay_table_of
 from paigow_api.log import round_reference
-from paigow_api.showdowns import duels_of, shown_setting, shown_settings
+from paigow_api.showdowns import duels_of, shown_settings
 from paigow_api.v1 import table_pb2 as pb
 from paigow_api.v1.events_pb2 import Event, Showdown
 from paigow_rules import LOW_POSITIONS, MIN_PLAYERS, Card, best_settings, review
@@ -134,7 +134,7 @@ def explained_round(logged: Logged, signer: ReceiptSigner) -> pb.Round:
     )
     hands, add_hand, add_duel = showdown.hands[:], round.hands.add, round.duels.add
     players = [hand.player_id for hand in hands]
-    settings = shown_settings(showdown)
+    settings = shown_settings(showdown, hands)
     for hand, setting in zip(hands, settings, strict=True):
         add_hand(
             player_id=hand.player_id,
@@ -162,7 +162,8 @@ def own_review(showdown: Showdown, player: PlayerId) -> pb.Review | None:
     hand = next((hand for hand in showdown.hands if hand.player_id == player), None)
     if hand is None:
         return None
-    compared = review(shown_setting(showdown, hand), pay_table_of(showdown.terms.pay_table))
+    (setting,) = shown_settings(showdown, [hand])
+    compared = review(setting, pay_table_of(showdown.terms.pay_table))
     best = compared.best.setting
     return pb.Review(
         best_high=_names(best.high),
