@@ -37,5 +37,5 @@ class Totals:
         return "\n".join(lines) + (
             f"\n{faults:,} faults, {self.events['showdown']:,} rounds and "
             f"{self.events.total():,} events in {self.virtual_seconds / 3600:.1f} virtual hours."
-            f"\nIt took {self.minutes:.1f} minutes: {faults / self.minutes:,.0f} faults a minute."
+            f"\nIt took {60 * self.minutes:,.0f} s: {faults / self.minutes:,.0f} faults a minute."
         )

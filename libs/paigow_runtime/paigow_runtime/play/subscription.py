@@ -49,12 +49,14 @@ class Subscription:
             self._wake()
 
     def end(self, failure: Refusal | None = None) -> None:
-        if self.ended:
+        # One that was ended with no failure may yet fail to get its first update.
+        if self.ended and (self._started or self.failure is not None):
             return
-        self.ended, self.failure = True, failure
+        had_ended, self.ended, self.failure = self.ended, True, failure
         if failure is not None:
             self._updates.clear()
-        self.on_end()
+        if not had_ended:
+            self.on_end()
         self._wake()
 
     def take(self) -> list[Update]:

@@ -8,7 +8,9 @@ from paigow_api import Reason, Refusal
 from paigow_api.v1 import events_pb2 as events
 from paigow_api.v1 import table_pb2 as pb
 from paigow_runtime.clock import Clock
+from paigow_runtime.outages import Outage
 from paigow_table.cluster.leases import LEASE_SECONDS
+from paigow_table.domain import commands
 from paigow_table.domain.dealer import Dealer
 from paigow_table.engine.cashier import BUY_IN_SECONDS
 from paigow_table.engine.dealer_resets import reset_dealers
@@ -146,3 +148,20 @@ async def test_a_top_up_is_cancelled_when_settlement_stays_away(scene):
     assert refused.value.reason is Reason.UNAVAILABLE
     reserved, (cancelled,) = scene.logged("buy_in_reserved")[-1], scene.logged("buy_in_cancelled")
     assert BUY_IN_SECONDS - 1.1 < (cancelled.at_ms - reserved.at_ms) / 1000 <= BUY_IN_SECONDS + 0.1
+
+
+@on_virtual_time
+async def test_a_watch_that_cannot_read_its_past_while_the_table_closes_is_told_so(scene):
+    owner, log = scene.owner, scene.owner.link.store.log
+    table = await owner.service.tables.get(TABLE)
+
+    async def close_and_fail(*_):
+        await table.run(commands.Close())
+        raise Outage("the store is away")
+
+    log.read = close_and_fail
+    request = pb.WatchTableRequest(table_id=TABLE, after_seq=1)
+    with pytest.raises(Refusal) as refused:
+        async with asyncio.timeout(10):
+            await anext(owner.service.public.watch_table(request, ANN))
+    assert refused.value.reason is Reason.UNAVAILABLE
