@@ -9,6 +9,8 @@ import sys
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+import pytest
+
 from tests.support.checkout import ROOT
 from tests.support.needs import need
 
@@ -24,6 +26,8 @@ class Release:
             [git, "archive", COMMIT, "libs", "services", "tools"], cwd=ROOT, capture_output=True
         )
         if archive.returncode != 0:
+            if (ROOT / ".git/shallow").exists() or not (ROOT / ".git").exists():
+                pytest.skip("this checkout has no history to take the released commit from")
             need(f"git lacks the released commit {COMMIT[:7]}: clone with the whole history")
         subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
         self.folder = folder
