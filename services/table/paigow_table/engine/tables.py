@@ -10,6 +10,7 @@ from paigow_api.v1.admin_pb2 import Replica
 from paigow_runtime.outages import OUTAGES, repeatedly
 from paigow_runtime.shards import shard_of
 from paigow_table.domain.evolve import UnknownEvent
+from paigow_table.engine.chain import Head
 from paigow_table.engine.context import TableContext
 from paigow_table.engine.live_table import LiveTable
 from paigow_table.engine.loading import load_table
@@ -55,6 +56,8 @@ class Tables:
             if table.retired and not table.state.closed:
                 raise table_is_moving()
         if not table.state.seq and not opening:
+            # This refusal is final, and the table may have opened since we looked.
+            await self._context.appender.confirm(table_id, Head())
             raise table_not_found()
         return table
 

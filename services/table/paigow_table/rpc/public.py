@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
+from paigow_api import refusals
 from paigow_api.errors import Reason, Refusal, invalid
 from paigow_api.log import parse_reference
 from paigow_api.v1 import table_pb2 as pb
@@ -48,9 +49,12 @@ class TableApi:
 
     async def _visible(self, table_id: str, caller: Caller) -> LiveTable:
         table = await self._tables.get(table_id)
-        if caller.role != ROLE_AUDITOR and not table.state.is_visible_to(caller.id):
-            raise table_not_found()
-        return table
+        if caller.role == ROLE_AUDITOR or table.state.is_visible_to(caller.id):
+            return table
+        # This refusal is final, and an earlier owner may have admitted the caller since our load.
+        with contextlib.suppress(refusals.TableClosed):
+            await table.run(commands.CheckHead())
+        raise table_not_found()
 
     async def _run(self, request: Any, caller: Caller, command: commands.Command) -> Outcome:
         stamp = RequestStamp(player_id=caller.id)

@@ -7,8 +7,10 @@ import pytest
 from paigow_api import Reason, Refusal
 from paigow_api.v1 import events_pb2 as events
 from paigow_api.v1 import table_pb2 as pb
+from paigow_api.v1.internal_pb2 import OpenTableRequest
 from paigow_runtime.clock import Clock
 from paigow_runtime.outages import Outage
+from paigow_runtime.shards import shard_of
 from paigow_table.cluster.leases import LEASE_SECONDS
 from paigow_table.domain import commands
 from paigow_table.domain.dealer import Dealer
@@ -165,3 +167,34 @@ async def test_a_watch_that_cannot_read_its_past_while_the_table_closes_is_told_
         async with asyncio.timeout(10):
             await anext(owner.service.public.watch_table(request, ANN))
     assert refused.value.reason is Reason.UNAVAILABLE
+
+
+@on_virtual_time
+async def test_a_table_that_opened_while_it_was_being_looked_for_is_not_said_to_be_missing(scene):
+    log, tables = scene.owner.link.store.log, scene.owner.service.tables
+    table_id = next(id for id in map("{:08}".format, range(999)) if shard_of(id) == shard_of(TABLE))
+    read = log.read
+
+    async def read_and_then_open(*arguments):
+        log.read, nothing = read, await read(*arguments)
+        await scene.commit_behind_the_owners_back(table_id, [PureTable(table_id).log[0].event])
+        return nothing
+
+    log.read = read_and_then_open
+    with pytest.raises(Outage):
+        await tables.get(table_id)
+    assert (await tables.get(table_id)).state.seq == 1
+
+
+@on_virtual_time
+async def test_a_guest_whom_an_earlier_owner_admitted_is_not_turned_away(scene):
+    call, table_id = scene.world.gateways.call, "PR1VATE0"
+    await call(OpenTableRequest(table_id=table_id, rules=RULES, private=True))
+    await asyncio.sleep(1)
+    admitted = events.Event(table_id=table_id, seq=2, version=1, at_ms=scene.world.now_ms())
+    admitted.player_admitted.player_id = ANN.id
+    await scene.commit_behind_the_owners_back(table_id, [admitted])
+    assert (await call(pb.GetTableRequest(table_id=table_id), ANN)).view.private
+    with pytest.raises(Refusal) as refused:
+        await call(pb.GetTableRequest(table_id=table_id), BEN)
+    assert refused.value.reason is Reason.TABLE_NOT_FOUND
