@@ -20,7 +20,7 @@ from tests.simulation.world import Finding
 BEFORE_THE_COMMIT = "began_ns = time.time_ns()"
 PUBLISH = "await self._publisher.publish(runs)"
 # Any seeds would do. These find each bug early.
-SEEDS = range(24, 124)
+SEEDS = range(26, 126)
 
 # Each bug is a method, a piece of its source, what replaces that, and what must then be found.
 BUGS = {
