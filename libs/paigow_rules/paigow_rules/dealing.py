@@ -19,6 +19,7 @@ MAX_ENTROPY_VALUES = 64
 
 _SEED_LABEL = b"paigow/seed/v1"
 _SHUFFLE_LABEL = b"paigow/shuffle/v1"
+_CUT_LABEL = b"paigow cut v1\0"
 # For each position from the bottom up: its choices, and the first byte past their last whole
 # multiple, which would favour the low positions.
 _SWAPS = tuple((n - 1, n, 256 - 256 % n) for n in range(len(DECK), 1, -1))
@@ -27,6 +28,14 @@ _SWAPS = tuple((n - 1, n, 256 - 256 % n) for n in range(len(DECK), 1, -1))
 def commitment(value: bytes) -> bytes:
     """The SHA-256 that is published before `value` is revealed."""
     return sha256(value).digest()
+
+
+def cut_commitment(share: bytes) -> bytes:
+    """The hash that is published before a share of the cut is revealed.
+
+    Its label keeps it apart from `commitment`, whose value a Submit reveals before any lock.
+    """
+    return sha256(_CUT_LABEL + share).digest()
 
 
 def round_seed(dealer_key: bytes, table_id: str, round_number: int, nonce: bytes) -> bytes:

@@ -179,15 +179,19 @@ class Replica(_message.Message):
     VERSION_FIELD_NUMBER: _builtins.int
     STARTED_MS_FIELD_NUMBER: _builtins.int
     RINGS_FIELD_NUMBER: _builtins.int
+    KNOWS_CUT_FIELD_NUMBER: _builtins.int
     SHARDS_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
     ROUNDS_RUNNING_FIELD_NUMBER: _builtins.int
     LOADING_FIELD_NUMBER: _builtins.int
     MAINTENANCE_FIELD_NUMBER: _builtins.int
+    CUT_HELD_OFF_FIELD_NUMBER: _builtins.int
     service: _builtins.str
     name: _builtins.str
     version: _builtins.str
     started_ms: _builtins.int
+    knows_cut: _builtins.bool
+    """Its release can read the cut's events and pass on its calls."""
     shards: _builtins.int
     """The rest is the table service's alone."""
     tables: _builtins.int
@@ -195,6 +199,8 @@ class Replica(_message.Message):
     loading: _builtins.bool
     """Some tables of its shards are not in memory yet, and so not counted."""
     maintenance: _builtins.bool
+    cut_held_off: _builtins.str
+    """Why it locks no rounds, in English. Empty if it does, or if it does not know the cut."""
     @_builtins.property
     def rings(self) -> _containers.MessageMap[_builtins.str, Global___Replica.Ring]: ...
     def __init__(
@@ -205,15 +211,17 @@ class Replica(_message.Message):
         version: _builtins.str = ...,
         started_ms: _builtins.int = ...,
         rings: _abc.Mapping[_builtins.str, Global___Replica.Ring] | None = ...,
+        knows_cut: _builtins.bool = ...,
         shards: _builtins.int = ...,
         tables: _builtins.int = ...,
         rounds_running: _builtins.int = ...,
         loading: _builtins.bool = ...,
         maintenance: _builtins.bool = ...,
+        cut_held_off: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["loading", b"loading", "maintenance", b"maintenance", "name", b"name", "rings", b"rings", "rounds_running", b"rounds_running", "service", b"service", "shards", b"shards", "started_ms", b"started_ms", "tables", b"tables", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cut_held_off", b"cut_held_off", "knows_cut", b"knows_cut", "loading", b"loading", "maintenance", b"maintenance", "name", b"name", "rings", b"rings", "rounds_running", b"rounds_running", "service", b"service", "shards", b"shards", "started_ms", b"started_ms", "tables", b"tables", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -136,6 +136,8 @@ class Event(_message.Message):
     ROUND_VOIDED_FIELD_NUMBER: _builtins.int
     DEALER_RESET_FIELD_NUMBER: _builtins.int
     CLOSING_BEGAN_FIELD_NUMBER: _builtins.int
+    CUT_COMMITTED_FIELD_NUMBER: _builtins.int
+    ROUND_LOCKED_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     seq: _builtins.int
     """Counts from 1, with no gaps."""
@@ -192,6 +194,10 @@ class Event(_message.Message):
     def dealer_reset(self) -> Global___DealerReset: ...
     @_builtins.property
     def closing_began(self) -> Global___ClosingBegan: ...
+    @_builtins.property
+    def cut_committed(self) -> Global___CutCommitted: ...
+    @_builtins.property
+    def round_locked(self) -> Global___RoundLocked: ...
     def __init__(
         self,
         *,
@@ -223,12 +229,14 @@ class Event(_message.Message):
         round_voided: Global___RoundVoided | None = ...,
         dealer_reset: Global___DealerReset | None = ...,
         closing_began: Global___ClosingBegan | None = ...,
+        cut_committed: Global___CutCommitted | None = ...,
+        round_locked: Global___RoundLocked | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bet_set", b"bet_set", "buy_in_cancelled", b"buy_in_cancelled", "buy_in_completed", b"buy_in_completed", "buy_in_reserved", b"buy_in_reserved", "clocks_restarted", b"clocks_restarted", "closing_began", b"closing_began", "dealer_reset", b"dealer_reset", "hand_submitted", b"hand_submitted", "kind", b"kind", "leave_requested", b"leave_requested", "player_admitted", b"player_admitted", "player_ready", b"player_ready", "player_stood", b"player_stood", "request", b"request", "round_dealt", b"round_dealt", "round_voided", b"round_voided", "seat_offered", b"seat_offered", "seats_changed", b"seats_changed", "showdown", b"showdown", "sit_out_changed", b"sit_out_changed", "table_closed", b"table_closed", "table_opened", b"table_opened", "waiting_began", b"waiting_began", "waiting_ended", b"waiting_ended"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bet_set", b"bet_set", "buy_in_cancelled", b"buy_in_cancelled", "buy_in_completed", b"buy_in_completed", "buy_in_reserved", b"buy_in_reserved", "clocks_restarted", b"clocks_restarted", "closing_began", b"closing_began", "cut_committed", b"cut_committed", "dealer_reset", b"dealer_reset", "hand_submitted", b"hand_submitted", "kind", b"kind", "leave_requested", b"leave_requested", "player_admitted", b"player_admitted", "player_ready", b"player_ready", "player_stood", b"player_stood", "request", b"request", "round_dealt", b"round_dealt", "round_locked", b"round_locked", "round_voided", b"round_voided", "seat_offered", b"seat_offered", "seats_changed", b"seats_changed", "showdown", b"showdown", "sit_out_changed", b"sit_out_changed", "table_closed", b"table_closed", "table_opened", b"table_opened", "waiting_began", b"waiting_began", "waiting_ended", b"waiting_ended"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bet_set", b"bet_set", "buy_in_cancelled", b"buy_in_cancelled", "buy_in_completed", b"buy_in_completed", "buy_in_reserved", b"buy_in_reserved", "clocks_restarted", b"clocks_restarted", "closing_began", b"closing_began", "dealer_reset", b"dealer_reset", "hand_submitted", b"hand_submitted", "kind", b"kind", "leave_requested", b"leave_requested", "player_admitted", b"player_admitted", "player_ready", b"player_ready", "player_stood", b"player_stood", "previous_hash", b"previous_hash", "request", b"request", "round_dealt", b"round_dealt", "round_voided", b"round_voided", "seat_offered", b"seat_offered", "seats_changed", b"seats_changed", "seq", b"seq", "showdown", b"showdown", "sit_out_changed", b"sit_out_changed", "table_closed", b"table_closed", "table_id", b"table_id", "table_opened", b"table_opened", "version", b"version", "waiting_began", b"waiting_began", "waiting_ended", b"waiting_ended"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bet_set", b"bet_set", "buy_in_cancelled", b"buy_in_cancelled", "buy_in_completed", b"buy_in_completed", "buy_in_reserved", b"buy_in_reserved", "clocks_restarted", b"clocks_restarted", "closing_began", b"closing_began", "cut_committed", b"cut_committed", "dealer_reset", b"dealer_reset", "hand_submitted", b"hand_submitted", "kind", b"kind", "leave_requested", b"leave_requested", "player_admitted", b"player_admitted", "player_ready", b"player_ready", "player_stood", b"player_stood", "previous_hash", b"previous_hash", "request", b"request", "round_dealt", b"round_dealt", "round_locked", b"round_locked", "round_voided", b"round_voided", "seat_offered", b"seat_offered", "seats_changed", b"seats_changed", "seq", b"seq", "showdown", b"showdown", "sit_out_changed", b"sit_out_changed", "table_closed", b"table_closed", "table_id", b"table_id", "table_opened", b"table_opened", "version", b"version", "waiting_began", b"waiting_began", "waiting_ended", b"waiting_ended"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["table_opened", "player_admitted", "buy_in_reserved", "buy_in_completed", "buy_in_cancelled", "seats_changed", "sit_out_changed", "leave_requested", "player_stood", "waiting_began", "seat_offered", "waiting_ended", "bet_set", "player_ready", "round_dealt", "hand_submitted", "showdown", "clocks_restarted", "table_closed", "round_voided", "dealer_reset", "closing_began"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["table_opened", "player_admitted", "buy_in_reserved", "buy_in_completed", "buy_in_cancelled", "seats_changed", "sit_out_changed", "leave_requested", "player_stood", "waiting_began", "seat_offered", "waiting_ended", "bet_set", "player_ready", "round_dealt", "hand_submitted", "showdown", "clocks_restarted", "table_closed", "round_voided", "dealer_reset", "closing_began", "cut_committed", "round_locked"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -747,9 +755,181 @@ class ShortStack(_message.Message):
 Global___ShortStack: _TypeAlias = ShortStack  # noqa: Y015
 
 @_typing.final
+class CutCommitted(_message.Message):
+    """A player who has a seat committed to a share for their next cut. It replaces any commitment of
+    theirs that no lock has spent.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    COMMITMENT_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    commitment: _builtins.bytes
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        commitment: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CutCommitted: _TypeAlias = CutCommitted  # noqa: Y015
+
+@_typing.final
+class Cutter(_message.Message):
+    """A player whose share a lock asks for."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    COMMITMENT_FIELD_NUMBER: _builtins.int
+    WAIT_MS_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    commitment: _builtins.bytes
+    """The lock spends it."""
+    wait_ms: _builtins.int
+    """How long after the lock the deal waits for this share."""
+    bot: _builtins.bool
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        commitment: _builtins.bytes = ...,
+        wait_ms: _builtins.int = ...,
+        bot: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "commitment", b"commitment", "player_id", b"player_id", "wait_ms", b"wait_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Cutter: _TypeAlias = Cutter  # noqa: Y015
+
+@_typing.final
+class RoundLocked(_message.Message):
+    """All that a round's cards and stakes depend on is fixed, and only now do players reveal their
+    shares. The round binds its players as if it were dealt. It ends in a RoundDealt that repeats
+    the first five fields, or in a RoundVoided.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROUND_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    TERMS_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    LEFT_OUT_FIELD_NUMBER: _builtins.int
+    SEED_HASH_FIELD_NUMBER: _builtins.int
+    ENTROPY_FIELD_NUMBER: _builtins.int
+    CUTTERS_FIELD_NUMBER: _builtins.int
+    round: _builtins.int
+    player_id: _builtins.str
+    """Who clicked Deal."""
+    seed_hash: _builtins.bytes
+    """SHA-256 of the round's seed."""
+    @_builtins.property
+    def terms(self) -> Global___Terms: ...
+    @_builtins.property
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___Place]:
+        """In seat order, which is the order of the deal."""
+
+    @_builtins.property
+    def left_out(self) -> _containers.RepeatedCompositeFieldContainer[Global___ShortStack]: ...
+    @_builtins.property
+    def entropy(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entropy]:
+        """The values that were revealed with the last round's Submits, in that order."""
+
+    @_builtins.property
+    def cutters(self) -> _containers.RepeatedCompositeFieldContainer[Global___Cutter]:
+        """Those of `players` who have a commitment, in the same order. There is at least one."""
+
+    def __init__(
+        self,
+        *,
+        round: _builtins.int = ...,
+        player_id: _builtins.str = ...,
+        terms: Global___Terms | None = ...,
+        players: _abc.Iterable[Global___Place] | None = ...,
+        left_out: _abc.Iterable[Global___ShortStack] | None = ...,
+        seed_hash: _builtins.bytes = ...,
+        entropy: _abc.Iterable[Global___Entropy] | None = ...,
+        cutters: _abc.Iterable[Global___Cutter] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["terms", b"terms"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cutters", b"cutters", "entropy", b"entropy", "left_out", b"left_out", "player_id", b"player_id", "players", b"players", "round", b"round", "seed_hash", b"seed_hash", "terms", b"terms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RoundLocked: _TypeAlias = RoundLocked  # noqa: Y015
+
+@_typing.final
+class Share(_message.Message):
+    """What a player answered a lock with. Watchers get only `player_id`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    VALUE_FIELD_NUMBER: _builtins.int
+    NEXT_COMMITMENT_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    value: _builtins.bytes
+    next_commitment: _builtins.bytes
+    """The player's commitment from now on. If empty, it changes nothing."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        value: _builtins.bytes = ...,
+        next_commitment: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_commitment", b"next_commitment", "player_id", b"player_id", "value", b"value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Share: _TypeAlias = Share  # noqa: Y015
+
+@_typing.final
+class CutOutcome(_message.Message):
+    """How a lock was answered. Each of its cutters is in one list, and both keep the lock's order."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SHARES_FIELD_NUMBER: _builtins.int
+    MISSED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def shares(self) -> _containers.RepeatedCompositeFieldContainer[Global___Share]: ...
+    @_builtins.property
+    def missed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of those whose shares did not come in time."""
+
+    def __init__(
+        self,
+        *,
+        shares: _abc.Iterable[Global___Share] | None = ...,
+        missed: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["missed", b"missed", "shares", b"shares"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CutOutcome: _TypeAlias = CutOutcome  # noqa: Y015
+
+@_typing.final
 class RoundDealt(_message.Message):
-    """A round began. Its cards follow from the seed committed to before, and from the entropy
-    revealed in the round before.
+    """A round began. Its cards follow from the seed committed to before, the entropy revealed in the
+    round before, and the shares of its cut.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -761,6 +941,7 @@ class RoundDealt(_message.Message):
     LEFT_OUT_FIELD_NUMBER: _builtins.int
     DEADLINE_MS_FIELD_NUMBER: _builtins.int
     NEXT_SEED_FIELD_NUMBER: _builtins.int
+    CUT_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     player_id: _builtins.str
     """Who clicked Deal."""
@@ -775,6 +956,10 @@ class RoundDealt(_message.Message):
     def left_out(self) -> _containers.RepeatedCompositeFieldContainer[Global___ShortStack]: ...
     @_builtins.property
     def next_seed(self) -> Global___SeedCommitment: ...
+    @_builtins.property
+    def cut(self) -> Global___CutOutcome:
+        """Only if the round was locked."""
+
     def __init__(
         self,
         *,
@@ -785,10 +970,11 @@ class RoundDealt(_message.Message):
         left_out: _abc.Iterable[Global___ShortStack] | None = ...,
         deadline_ms: _builtins.int = ...,
         next_seed: Global___SeedCommitment | None = ...,
+        cut: Global___CutOutcome | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["next_seed", b"next_seed", "terms", b"terms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cut", b"cut", "next_seed", b"next_seed", "terms", b"terms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline_ms", b"deadline_ms", "left_out", b"left_out", "next_seed", b"next_seed", "player_id", b"player_id", "players", b"players", "round", b"round", "terms", b"terms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cut", b"cut", "deadline_ms", b"deadline_ms", "left_out", b"left_out", "next_seed", b"next_seed", "player_id", b"player_id", "players", b"players", "round", b"round", "terms", b"terms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -924,7 +1110,7 @@ class Showdown(_message.Message):
     def terms(self) -> Global___Terms: ...
     @_builtins.property
     def entropy(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entropy]:
-        """In the order revealed, which is their order in the shuffle."""
+        """Every value in the shuffle, in its order: those revealed with Submit, and then the cut's."""
 
     @_builtins.property
     def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___ShownHand]:
@@ -949,7 +1135,9 @@ Global___Showdown: _TypeAlias = Showdown  # noqa: Y015
 
 @_typing.final
 class ClocksRestarted(_message.Message):
-    """The service was away, so the running clocks start again in full."""
+    """The service was away, so the running clocks start again in full. An open lock now waits for
+    every cutter for the table's `cut_wait_ms`, and at least 5 seconds.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -975,7 +1163,9 @@ Global___ClocksRestarted: _TypeAlias = ClocksRestarted  # noqa: Y015
 
 @_typing.final
 class RoundVoided(_message.Message):
-    """A round ended with no showdown, and no chips moved. A DealerReset comes next."""
+    """A round, dealt or only locked, ended with no showdown, and no chips moved. Its number is not used
+    again. A DealerReset comes next.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -999,8 +1189,8 @@ Global___RoundVoided: _TypeAlias = RoundVoided  # noqa: Y015
 
 @_typing.final
 class DealerReset(_message.Message):
-    """Every commitment so far is void: to the next seed, and to the players' entropy, revealed or not.
-    An open round is voided first.
+    """Every commitment so far is void: to the next seed, and to the players' entropy and shares,
+    revealed or not. An open round is voided first.
     """
 
     DESCRIPTOR: _descriptor.Descriptor

@@ -471,3 +471,79 @@ class LobbyInternalService:
             timeout,
             metadata,
             _registered_method=True)
+
+
+class RollCallServiceStub:
+    """What the table service asks of the lobby and of settlement, before it logs a new kind of event.
+    """
+
+    def __init__(self, channel):
+        """Constructor.
+
+        Args:
+            channel: A grpc.Channel.
+        """
+        self.ListReplicas = channel.unary_unary(
+                '/paigow.v1.RollCallService/ListReplicas',
+                request_serializer=paigow_dot_v1_dot_internal__pb2.ListReplicasRequest.SerializeToString,
+                response_deserializer=paigow_dot_v1_dot_internal__pb2.ListReplicasResponse.FromString,
+                _registered_method=True)
+
+
+class RollCallServiceServicer:
+    """What the table service asks of the lobby and of settlement, before it logs a new kind of event.
+    """
+
+    def ListReplicas(self, request, context):
+        """The running replicas of the service that answers.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+
+def add_RollCallServiceServicer_to_server(servicer, server):
+    rpc_method_handlers = {
+            'ListReplicas': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListReplicas,
+                    request_deserializer=paigow_dot_v1_dot_internal__pb2.ListReplicasRequest.FromString,
+                    response_serializer=paigow_dot_v1_dot_internal__pb2.ListReplicasResponse.SerializeToString,
+            ),
+    }
+    generic_handler = grpc.method_handlers_generic_handler(
+            'paigow.v1.RollCallService', rpc_method_handlers)
+    server.add_generic_rpc_handlers((generic_handler,))
+    server.add_registered_method_handlers('paigow.v1.RollCallService', rpc_method_handlers)
+
+
+ # This class is part of an EXPERIMENTAL API.
+class RollCallService:
+    """What the table service asks of the lobby and of settlement, before it logs a new kind of event.
+    """
+
+    @staticmethod
+    def ListReplicas(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/paigow.v1.RollCallService/ListReplicas',
+            paigow_dot_v1_dot_internal__pb2.ListReplicasRequest.SerializeToString,
+            paigow_dot_v1_dot_internal__pb2.ListReplicasResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)

@@ -178,3 +178,34 @@ class LobbyInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         """Sessions that have ended while their access tokens may still be valid."""
 
 def add_LobbyInternalServiceServicer_to_server(servicer: LobbyInternalServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
+
+class RollCallServiceStub:
+    """What the table service asks of the lobby and of settlement, before it logs a new kind of event."""
+
+    @_typing.overload
+    def __new__(cls, channel: _grpc.Channel) -> _Self: ...
+    @_typing.overload
+    def __new__(cls, channel: _aio.Channel) -> RollCallServiceAsyncStub: ...
+    ListReplicas: _grpc.UnaryUnaryMultiCallable[_internal_pb2.ListReplicasRequest, _internal_pb2.ListReplicasResponse]
+    """The running replicas of the service that answers."""
+
+@_typing.type_check_only
+class RollCallServiceAsyncStub(RollCallServiceStub):
+    """What the table service asks of the lobby and of settlement, before it logs a new kind of event."""
+
+    def __init__(self, channel: _aio.Channel) -> None: ...
+    ListReplicas: _aio.UnaryUnaryMultiCallable[_internal_pb2.ListReplicasRequest, _internal_pb2.ListReplicasResponse]  # type: ignore[assignment]
+    """The running replicas of the service that answers."""
+
+class RollCallServiceServicer(metaclass=_abc_1.ABCMeta):
+    """What the table service asks of the lobby and of settlement, before it logs a new kind of event."""
+
+    @_abc_1.abstractmethod
+    def ListReplicas(
+        self,
+        request: _internal_pb2.ListReplicasRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.ListReplicasResponse, _abc.Awaitable[_internal_pb2.ListReplicasResponse]]:
+        """The running replicas of the service that answers."""
+
+def add_RollCallServiceServicer_to_server(servicer: RollCallServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -890,10 +890,13 @@ class QuickSeatRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     STAKE_FIELD_NUMBER: _builtins.int
     ENTROPY_COMMITMENT_FIELD_NUMBER: _builtins.int
+    CUT_COMMITMENT_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """A retry with the same id within 10 minutes returns the same seat."""
     stake: _builtins.str
     entropy_commitment: _builtins.bytes
+    """As in Sit."""
+    cut_commitment: _builtins.bytes
     """As in Sit."""
     def __init__(
         self,
@@ -901,10 +904,11 @@ class QuickSeatRequest(_message.Message):
         request_id: _builtins.str = ...,
         stake: _builtins.str = ...,
         entropy_commitment: _builtins.bytes = ...,
+        cut_commitment: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entropy_commitment", b"entropy_commitment", "request_id", b"request_id", "stake", b"stake"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cut_commitment", b"cut_commitment", "entropy_commitment", b"entropy_commitment", "request_id", b"request_id", "stake", b"stake"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -67,6 +67,7 @@ class Command(_message.Message):
     SAY_FIELD_NUMBER: _builtins.int
     LIST_ROUNDS_FIELD_NUMBER: _builtins.int
     GET_ROUND_FIELD_NUMBER: _builtins.int
+    CUT_FIELD_NUMBER: _builtins.int
     tag: _builtins.int
     """Chosen by the client, and repeated in the answer. A watch's tag also names its updates."""
     identity: _builtins.int
@@ -105,6 +106,8 @@ class Command(_message.Message):
     def list_rounds(self) -> _table_pb2.ListRoundsRequest: ...
     @_builtins.property
     def get_round(self) -> _table_pb2.GetRoundRequest: ...
+    @_builtins.property
+    def cut(self) -> _table_pb2.CutRequest: ...
     def __init__(
         self,
         *,
@@ -127,12 +130,13 @@ class Command(_message.Message):
         say: _table_pb2.SayRequest | None = ...,
         list_rounds: _table_pb2.ListRoundsRequest | None = ...,
         get_round: _table_pb2.GetRoundRequest | None = ...,
+        cut: _table_pb2.CutRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "get_round", b"get_round", "get_table", b"get_table", "identify", b"identify", "join_waiting_list", b"join_waiting_list", "kind", b"kind", "leave_waiting_list", b"leave_waiting_list", "list_rounds", b"list_rounds", "ready", b"ready", "say", b"say", "set_bet", b"set_bet", "sit", b"sit", "sit_out", b"sit_out", "stand", b"stand", "submit", b"submit", "top_up", b"top_up", "unwatch", b"unwatch", "watch_table", b"watch_table"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cut", b"cut", "deal", b"deal", "get_round", b"get_round", "get_table", b"get_table", "identify", b"identify", "join_waiting_list", b"join_waiting_list", "kind", b"kind", "leave_waiting_list", b"leave_waiting_list", "list_rounds", b"list_rounds", "ready", b"ready", "say", b"say", "set_bet", b"set_bet", "sit", b"sit", "sit_out", b"sit_out", "stand", b"stand", "submit", b"submit", "top_up", b"top_up", "unwatch", b"unwatch", "watch_table", b"watch_table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "get_round", b"get_round", "get_table", b"get_table", "identify", b"identify", "identity", b"identity", "join_waiting_list", b"join_waiting_list", "kind", b"kind", "leave_waiting_list", b"leave_waiting_list", "list_rounds", b"list_rounds", "ready", b"ready", "say", b"say", "set_bet", b"set_bet", "sit", b"sit", "sit_out", b"sit_out", "stand", b"stand", "submit", b"submit", "tag", b"tag", "top_up", b"top_up", "unwatch", b"unwatch", "watch_table", b"watch_table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cut", b"cut", "deal", b"deal", "get_round", b"get_round", "get_table", b"get_table", "identify", b"identify", "identity", b"identity", "join_waiting_list", b"join_waiting_list", "kind", b"kind", "leave_waiting_list", b"leave_waiting_list", "list_rounds", b"list_rounds", "ready", b"ready", "say", b"say", "set_bet", b"set_bet", "sit", b"sit", "sit_out", b"sit_out", "stand", b"stand", "submit", b"submit", "tag", b"tag", "top_up", b"top_up", "unwatch", b"unwatch", "watch_table", b"watch_table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["identify", "watch_table", "unwatch", "get_table", "sit", "stand", "sit_out", "top_up", "join_waiting_list", "leave_waiting_list", "set_bet", "ready", "deal", "submit", "say", "list_rounds", "get_round"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["identify", "watch_table", "unwatch", "get_table", "sit", "stand", "sit_out", "top_up", "join_waiting_list", "leave_waiting_list", "set_bet", "ready", "deal", "submit", "say", "list_rounds", "get_round", "cut"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -207,6 +211,7 @@ class Answer(_message.Message):
     SAY_FIELD_NUMBER: _builtins.int
     LIST_ROUNDS_FIELD_NUMBER: _builtins.int
     GET_ROUND_FIELD_NUMBER: _builtins.int
+    CUT_FIELD_NUMBER: _builtins.int
     tag: _builtins.int
     @_builtins.property
     def error(self) -> _errors_pb2.Error: ...
@@ -238,6 +243,8 @@ class Answer(_message.Message):
     def list_rounds(self) -> _table_pb2.ListRoundsResponse: ...
     @_builtins.property
     def get_round(self) -> _table_pb2.GetRoundResponse: ...
+    @_builtins.property
+    def cut(self) -> _table_pb2.CutResponse: ...
     def __init__(
         self,
         *,
@@ -257,12 +264,13 @@ class Answer(_message.Message):
         say: _table_pb2.SayResponse | None = ...,
         list_rounds: _table_pb2.ListRoundsResponse | None = ...,
         get_round: _table_pb2.GetRoundResponse | None = ...,
+        cut: _table_pb2.CutResponse | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "error", b"error", "get_round", b"get_round", "get_table", b"get_table", "join_waiting_list", b"join_waiting_list", "leave_waiting_list", b"leave_waiting_list", "list_rounds", b"list_rounds", "ready", b"ready", "result", b"result", "say", b"say", "set_bet", b"set_bet", "sit", b"sit", "sit_out", b"sit_out", "stand", b"stand", "submit", b"submit", "top_up", b"top_up"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cut", b"cut", "deal", b"deal", "error", b"error", "get_round", b"get_round", "get_table", b"get_table", "join_waiting_list", b"join_waiting_list", "leave_waiting_list", b"leave_waiting_list", "list_rounds", b"list_rounds", "ready", b"ready", "result", b"result", "say", b"say", "set_bet", b"set_bet", "sit", b"sit", "sit_out", b"sit_out", "stand", b"stand", "submit", b"submit", "top_up", b"top_up"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "error", b"error", "get_round", b"get_round", "get_table", b"get_table", "join_waiting_list", b"join_waiting_list", "leave_waiting_list", b"leave_waiting_list", "list_rounds", b"list_rounds", "ready", b"ready", "result", b"result", "say", b"say", "set_bet", b"set_bet", "sit", b"sit", "sit_out", b"sit_out", "stand", b"stand", "submit", b"submit", "tag", b"tag", "top_up", b"top_up"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cut", b"cut", "deal", b"deal", "error", b"error", "get_round", b"get_round", "get_table", b"get_table", "join_waiting_list", b"join_waiting_list", "leave_waiting_list", b"leave_waiting_list", "list_rounds", b"list_rounds", "ready", b"ready", "result", b"result", "say", b"say", "set_bet", b"set_bet", "sit", b"sit", "sit_out", b"sit_out", "stand", b"stand", "submit", b"submit", "tag", b"tag", "top_up", b"top_up"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "get_table", "sit", "stand", "sit_out", "top_up", "join_waiting_list", "leave_waiting_list", "set_bet", "ready", "deal", "submit", "say", "list_rounds", "get_round"]  # noqa: Y015
+    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["error", "get_table", "sit", "stand", "sit_out", "top_up", "join_waiting_list", "leave_waiting_list", "set_bet", "ready", "deal", "submit", "say", "list_rounds", "get_round", "cut"]  # noqa: Y015
     _WhichOneofArgType_result: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_result) -> _WhichOneofReturnType_result | None: ...
 

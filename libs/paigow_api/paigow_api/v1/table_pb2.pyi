@@ -80,6 +80,7 @@ class SeatView(_message.Message):
     SUBMITTED_FIELD_NUMBER: _builtins.int
     READY_FIELD_NUMBER: _builtins.int
     STACK_NEEDED_FIELD_NUMBER: _builtins.int
+    CUT_COMMITMENT_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     player_id: _builtins.str
     """Empty if nobody has it. The lobby's GetPlayers gives names."""
@@ -97,6 +98,8 @@ class SeatView(_message.Message):
     """The next deal need not wait for this player."""
     stack_needed: _builtins.int
     """If not 0, the player is left out for lack of chips, and this stack would do."""
+    cut_commitment: _builtins.bytes
+    """What the player's next lock will hold, if they have committed to a share."""
     def __init__(
         self,
         *,
@@ -111,10 +114,11 @@ class SeatView(_message.Message):
         submitted: _builtins.bool = ...,
         ready: _builtins.bool = ...,
         stack_needed: _builtins.int = ...,
+        cut_commitment: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arriving", b"arriving", "bot", b"bot", "in_round", b"in_round", "leaving", b"leaving", "number", b"number", "player_id", b"player_id", "ready", b"ready", "sitting_out", b"sitting_out", "stack", b"stack", "stack_needed", b"stack_needed", "submitted", b"submitted"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arriving", b"arriving", "bot", b"bot", "cut_commitment", b"cut_commitment", "in_round", b"in_round", "leaving", b"leaving", "number", b"number", "player_id", b"player_id", "ready", b"ready", "sitting_out", b"sitting_out", "stack", b"stack", "stack_needed", b"stack_needed", "submitted", b"submitted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -169,6 +173,8 @@ class TableView(_message.Message):
     SEED_HASH_FIELD_NUMBER: _builtins.int
     NEXT_SEED_HASH_FIELD_NUMBER: _builtins.int
     DEFAULT_BUY_IN_FIELD_NUMBER: _builtins.int
+    TAKES_CUTS_FIELD_NUMBER: _builtins.int
+    LOCKED_ROUND_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     seq: _builtins.int
     """The last event that it shows."""
@@ -189,6 +195,12 @@ class TableView(_message.Message):
     """SHA-256 of the next round's seed."""
     default_buy_in: _builtins.int
     """What Sit buys in for, if the wallet allows."""
+    takes_cuts: _builtins.bool
+    """Whether rounds are cut. An operator can turn that off, and it is off while an upgrade rolls."""
+    locked_round: _builtins.int
+    """If not 0, this round is locked and waits for its cut. `phase`, `round` and the seeds' hashes
+    change only when it is dealt.
+    """
     @_builtins.property
     def rules(self) -> _game_pb2.TableRules: ...
     @_builtins.property
@@ -215,10 +227,12 @@ class TableView(_message.Message):
         seed_hash: _builtins.bytes = ...,
         next_seed_hash: _builtins.bytes = ...,
         default_buy_in: _builtins.int = ...,
+        takes_cuts: _builtins.bool = ...,
+        locked_round: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bet", b"bet", "deadline_ms", b"deadline_ms", "deal_after_ms", b"deal_after_ms", "default_buy_in", b"default_buy_in", "enough_players", b"enough_players", "next_seed_hash", b"next_seed_hash", "phase", b"phase", "private", b"private", "round", b"round", "rules", b"rules", "seats", b"seats", "seed_hash", b"seed_hash", "seq", b"seq", "table_id", b"table_id", "waiting", b"waiting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bet", b"bet", "deadline_ms", b"deadline_ms", "deal_after_ms", b"deal_after_ms", "default_buy_in", b"default_buy_in", "enough_players", b"enough_players", "locked_round", b"locked_round", "next_seed_hash", b"next_seed_hash", "phase", b"phase", "private", b"private", "round", b"round", "rules", b"rules", "seats", b"seats", "seed_hash", b"seed_hash", "seq", b"seq", "table_id", b"table_id", "takes_cuts", b"takes_cuts", "waiting", b"waiting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -510,21 +524,27 @@ class GetTableResponse(_message.Message):
 
     VIEW_FIELD_NUMBER: _builtins.int
     HAND_FIELD_NUMBER: _builtins.int
+    LOCK_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> Global___TableView: ...
     @_builtins.property
     def hand(self) -> Global___Hand:
         """If the caller is in the running round."""
 
+    @_builtins.property
+    def lock(self) -> _events_pb2.Receipt:
+        """The receipt of the RoundLocked, while a round is locked."""
+
     def __init__(
         self,
         *,
         view: Global___TableView | None = ...,
         hand: Global___Hand | None = ...,
+        lock: _events_pb2.Receipt | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "lock", b"lock", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "lock", b"lock", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -539,20 +559,24 @@ class WatchTableRequest(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     AFTER_SEQ_FIELD_NUMBER: _builtins.int
     WITH_SPLITS_FIELD_NUMBER: _builtins.int
+    PASSIVE_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     after_seq: _builtins.int
     """The `seq` of the last update seen. The events since come first, if they are at most 1,000."""
     with_splits: _builtins.bool
+    passive: _builtins.bool
+    """The watch is only there to cut, and does not keep an absent player's seat."""
     def __init__(
         self,
         *,
         table_id: _builtins.str = ...,
         after_seq: _builtins.int = ...,
         with_splits: _builtins.bool = ...,
+        passive: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_seq", b"after_seq", "table_id", b"table_id", "with_splits", b"with_splits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_seq", b"after_seq", "passive", b"passive", "table_id", b"table_id", "with_splits", b"with_splits"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -572,12 +596,16 @@ class WatchTableResponse(_message.Message):
     HAND_FIELD_NUMBER: _builtins.int
     ROUNDS_FIELD_NUMBER: _builtins.int
     CHAT_FIELD_NUMBER: _builtins.int
+    LOCK_FIELD_NUMBER: _builtins.int
+    EPOCH_FIELD_NUMBER: _builtins.int
     seq: _builtins.int
     """The last event that the watcher now knows of."""
     now_ms: _builtins.int
     """The server's clock, for countdowns."""
     snapshot: _builtins.bool
     """A fresh start: earlier events are not sent, and `rounds` is the last finished round, if any."""
+    epoch: _builtins.str
+    """The log's epoch, in a watch's first update. A restore from backup changes it."""
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.Event]:
         """Everything since the update before, with no gap or repeat."""
@@ -600,6 +628,12 @@ class WatchTableResponse(_message.Message):
     def chat(self) -> _containers.RepeatedCompositeFieldContainer[Global___ChatLine]:
         """New lines. A watch's first update has the last 50, so a resumed watch may see some again."""
 
+    @_builtins.property
+    def lock(self) -> _events_pb2.Receipt:
+        """The receipt of the RoundLocked that waits for its cut: when it is logged, and in a watch's first
+        update.
+        """
+
     def __init__(
         self,
         *,
@@ -611,10 +645,12 @@ class WatchTableResponse(_message.Message):
         hand: Global___Hand | None = ...,
         rounds: _abc.Iterable[Global___Round] | None = ...,
         chat: _abc.Iterable[Global___ChatLine] | None = ...,
+        lock: _events_pb2.Receipt | None = ...,
+        epoch: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "lock", b"lock", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "events", b"events", "hand", b"hand", "now_ms", b"now_ms", "rounds", b"rounds", "seq", b"seq", "snapshot", b"snapshot", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "epoch", b"epoch", "events", b"events", "hand", b"hand", "lock", b"lock", "now_ms", b"now_ms", "rounds", b"rounds", "seq", b"seq", "snapshot", b"snapshot", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -631,6 +667,7 @@ class SitRequest(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     BUY_IN_FIELD_NUMBER: _builtins.int
     ENTROPY_COMMITMENT_FIELD_NUMBER: _builtins.int
+    CUT_COMMITMENT_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     request_id: _builtins.str
     seat: _builtins.int
@@ -639,6 +676,10 @@ class SitRequest(_message.Message):
     """0 for the table's default, or the whole wallet if that is less."""
     entropy_commitment: _builtins.bytes
     """Optional. SHA-256 of 32 fresh random bytes, to be revealed by the next Submit."""
+    cut_commitment: _builtins.bytes
+    """Optional. As `CutRequest.next_commitment`. Where rounds are cut it takes the place of
+    `entropy_commitment`, and elsewhere it is ignored.
+    """
     def __init__(
         self,
         *,
@@ -647,10 +688,11 @@ class SitRequest(_message.Message):
         seat: _builtins.int = ...,
         buy_in: _builtins.int = ...,
         entropy_commitment: _builtins.bytes = ...,
+        cut_commitment: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["buy_in", b"buy_in", "entropy_commitment", b"entropy_commitment", "request_id", b"request_id", "seat", b"seat", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["buy_in", b"buy_in", "cut_commitment", b"cut_commitment", "entropy_commitment", b"entropy_commitment", "request_id", b"request_id", "seat", b"seat", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1065,6 +1107,65 @@ class DealResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DealResponse: _TypeAlias = DealResponse  # noqa: Y015
+
+@_typing.final
+class CutRequest(_message.Message):
+    """A share, a commitment, or both."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    SHARE_FIELD_NUMBER: _builtins.int
+    NEXT_COMMITMENT_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    request_id: _builtins.str
+    round: _builtins.int
+    """The lock's round. Only with `share`."""
+    share: _builtins.bytes
+    """The 32 bytes behind the player's commitment in that lock."""
+    next_commitment: _builtins.bytes
+    """Commits to 32 fresh random bytes: SHA-256 of the text "paigow cut v1", a zero byte, and those
+    bytes. It is ignored unless the view has `takes_cuts`, or it comes with a share.
+    """
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        round: _builtins.int = ...,
+        share: _builtins.bytes = ...,
+        next_commitment: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_commitment", b"next_commitment", "request_id", b"request_id", "round", b"round", "share", b"share", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CutRequest: _TypeAlias = CutRequest  # noqa: Y015
+
+@_typing.final
+class CutResponse(_message.Message):
+    """The cards are dealt with the share, if there was one."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEQ_FIELD_NUMBER: _builtins.int
+    seq: _builtins.int
+    def __init__(
+        self,
+        *,
+        seq: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seq", b"seq"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CutResponse: _TypeAlias = CutResponse  # noqa: Y015
 
 @_typing.final
 class SubmitRequest(_message.Message):

@@ -95,6 +95,11 @@ class TableServiceStub:
                 request_serializer=paigow_dot_v1_dot_table__pb2.DealRequest.SerializeToString,
                 response_deserializer=paigow_dot_v1_dot_table__pb2.DealResponse.FromString,
                 _registered_method=True)
+        self.Cut = channel.unary_unary(
+                '/paigow.v1.TableService/Cut',
+                request_serializer=paigow_dot_v1_dot_table__pb2.CutRequest.SerializeToString,
+                response_deserializer=paigow_dot_v1_dot_table__pb2.CutResponse.FromString,
+                _registered_method=True)
         self.Submit = channel.unary_unary(
                 '/paigow.v1.TableService/Submit',
                 request_serializer=paigow_dot_v1_dot_table__pb2.SubmitRequest.SerializeToString,
@@ -209,7 +214,18 @@ class TableServiceServicer:
 
     def Deal(self, request, context):
         """Starts a round. Any seated player may, but no bot while a person is seated. If several try at
-        once, all but one get ROUND_IN_PROGRESS or STALE_ROUND, and are dealt in all the same.
+        once, all but one get ROUND_IN_PROGRESS or STALE_ROUND, and are dealt in all the same. If
+        any of its players has committed to a share, the round is locked and cut first, and all those
+        answers wait for the cards.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Cut(self, request, context):
+        """Answers a lock with the player's share of the shuffle, and commits to the next. It is answered
+        when the cards are dealt, and with STALE_ROUND if they were dealt without the share. With no
+        share it only commits. Clients send it by themselves, so it does not end a player's absence.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -314,6 +330,11 @@ def add_TableServiceServicer_to_server(servicer, server):
                     servicer.Deal,
                     request_deserializer=paigow_dot_v1_dot_table__pb2.DealRequest.FromString,
                     response_serializer=paigow_dot_v1_dot_table__pb2.DealResponse.SerializeToString,
+            ),
+            'Cut': grpc.unary_unary_rpc_method_handler(
+                    servicer.Cut,
+                    request_deserializer=paigow_dot_v1_dot_table__pb2.CutRequest.FromString,
+                    response_serializer=paigow_dot_v1_dot_table__pb2.CutResponse.SerializeToString,
             ),
             'Submit': grpc.unary_unary_rpc_method_handler(
                     servicer.Submit,
@@ -649,6 +670,33 @@ class TableService:
             '/paigow.v1.TableService/Deal',
             paigow_dot_v1_dot_table__pb2.DealRequest.SerializeToString,
             paigow_dot_v1_dot_table__pb2.DealResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Cut(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/paigow.v1.TableService/Cut',
+            paigow_dot_v1_dot_table__pb2.CutRequest.SerializeToString,
+            paigow_dot_v1_dot_table__pb2.CutResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -63,7 +63,14 @@ class TableServiceStub:
     """Says that the next deal need not wait for this player to read the showdown."""
     Deal: _grpc.UnaryUnaryMultiCallable[_table_pb2.DealRequest, _table_pb2.DealResponse]
     """Starts a round. Any seated player may, but no bot while a person is seated. If several try at
-    once, all but one get ROUND_IN_PROGRESS or STALE_ROUND, and are dealt in all the same.
+    once, all but one get ROUND_IN_PROGRESS or STALE_ROUND, and are dealt in all the same. If
+    any of its players has committed to a share, the round is locked and cut first, and all those
+    answers wait for the cards.
+    """
+    Cut: _grpc.UnaryUnaryMultiCallable[_table_pb2.CutRequest, _table_pb2.CutResponse]
+    """Answers a lock with the player's share of the shuffle, and commits to the next. It is answered
+    when the cards are dealt, and with STALE_ROUND if they were dealt without the share. With no
+    share it only commits. Clients send it by themselves, so it does not end a player's absence.
     """
     Submit: _grpc.UnaryUnaryMultiCallable[_table_pb2.SubmitRequest, _table_pb2.SubmitResponse]
     """Sets the player's seven cards. It is final."""
@@ -113,7 +120,14 @@ class TableServiceAsyncStub(TableServiceStub):
     """Says that the next deal need not wait for this player to read the showdown."""
     Deal: _aio.UnaryUnaryMultiCallable[_table_pb2.DealRequest, _table_pb2.DealResponse]  # type: ignore[assignment]
     """Starts a round. Any seated player may, but no bot while a person is seated. If several try at
-    once, all but one get ROUND_IN_PROGRESS or STALE_ROUND, and are dealt in all the same.
+    once, all but one get ROUND_IN_PROGRESS or STALE_ROUND, and are dealt in all the same. If
+    any of its players has committed to a share, the round is locked and cut first, and all those
+    answers wait for the cards.
+    """
+    Cut: _aio.UnaryUnaryMultiCallable[_table_pb2.CutRequest, _table_pb2.CutResponse]  # type: ignore[assignment]
+    """Answers a lock with the player's share of the shuffle, and commits to the next. It is answered
+    when the cards are dealt, and with STALE_ROUND if they were dealt without the share. With no
+    share it only commits. Clients send it by themselves, so it does not end a player's absence.
     """
     Submit: _aio.UnaryUnaryMultiCallable[_table_pb2.SubmitRequest, _table_pb2.SubmitResponse]  # type: ignore[assignment]
     """Sets the player's seven cards. It is final."""
@@ -226,7 +240,20 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.DealResponse, _abc.Awaitable[_table_pb2.DealResponse]]:
         """Starts a round. Any seated player may, but no bot while a person is seated. If several try at
-        once, all but one get ROUND_IN_PROGRESS or STALE_ROUND, and are dealt in all the same.
+        once, all but one get ROUND_IN_PROGRESS or STALE_ROUND, and are dealt in all the same. If
+        any of its players has committed to a share, the round is locked and cut first, and all those
+        answers wait for the cards.
+        """
+
+    @_abc_1.abstractmethod
+    def Cut(
+        self,
+        request: _table_pb2.CutRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.CutResponse, _abc.Awaitable[_table_pb2.CutResponse]]:
+        """Answers a lock with the player's share of the shuffle, and commits to the next. It is answered
+        when the cards are dealt, and with STALE_ROUND if they were dealt without the share. With no
+        share it only commits. Clients send it by themselves, so it does not end a player's absence.
         """
 
     @_abc_1.abstractmethod

@@ -71,6 +71,23 @@ declare namespace pb {
   interface CreateTableResponse {
     table: Listing;
   }
+  interface CutCommitted {
+    playerId: string;
+    commitment: string;
+  }
+  interface CutOutcome {
+    shares: Share[];
+    missed: string[];
+  }
+  interface CutResponse {
+    seq: number;
+  }
+  interface Cutter {
+    playerId: string;
+    commitment: string;
+    waitMs: number;
+    bot: boolean;
+  }
   interface DealResponse {
     seq: number;
     round: number;
@@ -131,6 +148,8 @@ declare namespace pb {
     roundVoided?: RoundVoided;
     dealerReset?: DealerReset;
     closingBegan?: ClosingBegan;
+    cutCommitted?: CutCommitted;
+    roundLocked?: RoundLocked;
   }
   interface GetBalanceResponse {
     balance: Balance;
@@ -174,6 +193,7 @@ declare namespace pb {
   interface GetTableResponse {
     view: TableView;
     hand: Hand;
+    lock: Receipt;
   }
   interface Hand {
     round: number;
@@ -345,6 +365,17 @@ declare namespace pb {
     leftOut: ShortStack[];
     deadlineMs: number;
     nextSeed: SeedCommitment;
+    cut: CutOutcome;
+  }
+  interface RoundLocked {
+    round: number;
+    playerId: string;
+    terms: Terms;
+    players: Place[];
+    leftOut: ShortStack[];
+    seedHash: string;
+    entropy: Entropy[];
+    cutters: Cutter[];
   }
   interface RoundVoided {
     round: number;
@@ -369,6 +400,7 @@ declare namespace pb {
     submitted: boolean;
     ready: boolean;
     stackNeeded: number;
+    cutCommitment: string;
   }
   interface SeatsChanged {
     places: Place[];
@@ -393,6 +425,11 @@ declare namespace pb {
     | "SET_BY_PLAYER"
     | "SET_BY_TIME_LIMIT"
     | "SET_BY_LEAVING";
+  interface Share {
+    playerId: string;
+    value: string;
+    nextCommitment: string;
+  }
   interface ShortStack {
     playerId: string;
     needed: number;
@@ -481,6 +518,7 @@ declare namespace pb {
     absenceMs: number;
     emptyMs: number;
     hints: boolean;
+    cutWaitMs: number;
   }
   interface TableView {
     tableId: string;
@@ -498,6 +536,8 @@ declare namespace pb {
     seedHash: string;
     nextSeedHash: string;
     defaultBuyIn: number;
+    takesCuts: boolean;
+    lockedRound: number;
   }
   interface Terms {
     bet: number;
@@ -538,6 +578,8 @@ declare namespace pb {
     hand?: Hand;
     rounds: Round[];
     chat: ChatLine[];
+    lock: Receipt;
+    epoch: string;
   }
   interface WatchTablesResponse {
     tables: Listing[];
@@ -579,6 +621,7 @@ interface Answers {
   "TableService/SetBet": pb.SetBetResponse;
   "TableService/Ready": pb.ReadyResponse;
   "TableService/Deal": pb.DealResponse;
+  "TableService/Cut": pb.CutResponse;
   "TableService/Submit": pb.SubmitResponse;
   "TableService/Say": pb.SayResponse;
   "TableService/ListRounds": pb.ListRoundsResponse;

@@ -220,6 +220,12 @@ class AllowedEventCheck:
         _require(ready.player_id in self._unready, "the table was not waiting for this player")
         self._unready.remove(ready.player_id)
 
+    def _on_cut_committed(self, committed: events.CutCommitted, event: Event) -> None:
+        self._seat(committed.player_id)
+
+    def _on_round_locked(self, lock: events.RoundLocked, event: Event) -> None:
+        _require(lock.cutters, "a round is locked, and nobody is to cut it")
+
     def _on_round_dealt(self, dealt: events.RoundDealt, event: Event) -> None:
         dealer, terms, at_ms = dealt.player_id, dealt.terms, event.at_ms
         bot_deals = self._seated(dealer).bot

@@ -14,11 +14,14 @@ from typing import Any
 from google.protobuf.descriptor import FieldDescriptor
 
 from paigow_api.v1.events_pb2 import Event, Terms
+from paigow_api.v1.game_pb2 import TableRules
 
 Writer = Callable[[Any], str]
 
 # Nobody reads these fields, and they would be a third of a typical line.
 _NOT_COPIED = [Event.DESCRIPTOR.fields_by_name[name] for name in ("previous_hash", "request")]
+# A verifier from before the cut would take this for an edit, even in a log that has no cut.
+_NOT_COPIED.append(TableRules.DESCRIPTOR.fields_by_name["cut_wait_ms"])
 
 _scope: dict[str, Any] = {"base64": b2a_base64, "text": encode_basestring_ascii}
 
