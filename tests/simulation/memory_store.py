@@ -63,10 +63,10 @@ class MemorySnapshots:
         self.rows = {}
         self._log = log
 
-    async def read(self, table_id, format):
+    async def read(self, table_id, *formats):
         seq, stored_format, data = self.rows.get(table_id, (0, None, b""))
         events = self._log.events.get(table_id, [])
-        if stored_format != format or not 0 < seq <= len(events):
+        if stored_format not in formats or not 0 < seq <= len(events):
             return None
         return StoredSnapshot(data, event_hash(events[seq - 1]))
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 
 from paigow_runtime.clock import Clock
+from paigow_runtime.limits import Capacity
 from paigow_runtime.outages import OUTAGES
 from paigow_runtime.rpc import snake_case
 from paigow_runtime.service import CALLS_GRACE_SECONDS, STOP_STEP_SECONDS
@@ -50,8 +51,13 @@ class SimulatedReplica:
             forwarder=SimulatedForwarder(world.network, self.process),
             publisher=world.settlement,
             background=lambda name, work: self.process.start(self._for_good(name, work)),
+            calls_at_once=Capacity(1000),
+            services_behind=self._services_behind,
         )
         self.service = await start_replica(options, around)
+
+    async def _services_behind(self):
+        return []
 
     async def _for_good(self, name, work):
         try:

@@ -75,12 +75,21 @@ class Capacity:
         return self._limit - self._room
 
     def take(self) -> None:
-        if not self._room:
+        if self._room <= 0:
             raise Refusal(Reason.OVERLOADED, "the service is too busy; try again in a moment")
         self._room -= 1
 
     def give_back(self) -> None:
         self._room += 1
+
+    @contextlib.contextmanager
+    def lent(self) -> Iterator[None]:
+        """Lets another have the caller's place while it only waits. The caller bounds that."""
+        self._room += 1
+        try:
+            yield
+        finally:
+            self._room -= 1
 
     __enter__ = take
 

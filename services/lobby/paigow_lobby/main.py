@@ -75,6 +75,7 @@ async def wire(service: Service, settings: LobbySettings) -> None:
     service.serve(admin_pb2.DESCRIPTOR.services_by_name["LobbyAdminService"], admin)
     replica = roll_call.this_replica("lobby", settings)
     roll_call.keep_answering(service, database, lambda: replica)
+    roll_call.serve(service, database)
     await retry_while_unavailable(
         "record uses of the keys", lambda: key_journal.record_journal(database, settings.keys_dir)
     )

@@ -40,6 +40,7 @@ async def wire(service: Service, settings: SettlementSettings) -> None:
     service.serve(admin_pb2.DESCRIPTOR.services_by_name["SettlementAdminService"], admin)
     replica = roll_call.this_replica("settlement", settings)
     roll_call.keep_answering(service, database, lambda: replica)
+    roll_call.serve(service, database)
 
 
 def main() -> NoReturn:

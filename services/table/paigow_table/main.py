@@ -11,12 +11,15 @@ from paigow_runtime.clock import Clock
 from paigow_runtime.database import Database, open_service_database
 from paigow_runtime.feed.broker import broker_of
 from paigow_runtime.keys import Keyring, load_keyring
+from paigow_runtime.limits import Capacity
 from paigow_runtime.outages import retry_while_unavailable
 from paigow_runtime.service import Service, run_service
 from paigow_table import metrics
+from paigow_table.cluster.cut_switch import CutSwitch, ServicesBehind
 from paigow_table.cluster.epoch_watch import watch_epoch
 from paigow_table.cluster.forwarding import GrpcForwarder
 from paigow_table.cluster.leases import Leases
+from paigow_table.cluster.log_readers import READERS, ask_readers
 from paigow_table.cluster.maintenance import POLL_SECONDS, Maintenance
 from paigow_table.cluster.router import Forwarder, Router
 from paigow_table.domain.dealer import Dealer
@@ -39,7 +42,7 @@ from paigow_table.rpc.play import PlayApi
 from paigow_table.rpc.public import TableApi
 from paigow_table.rpc.rebuild import RebuildApi
 from paigow_table.settings import TableSettings
-from paigow_table.store import postgres_store
+from paigow_table.store import log_readers, postgres_store
 from paigow_table.store.dealer_keys import require_dealer_keys
 from paigow_table.store.log import PostgresLog
 from paigow_table.store.schema import MIGRATIONS
@@ -55,6 +58,8 @@ class Surroundings(NamedTuple):
     forwarder: Forwarder
     publisher: Publisher | None
     background: Callable[[str, Coroutine[Any, Any, None]], None]
+    calls_at_once: Capacity
+    services_behind: ServicesBehind
     traces: CommitTraces | None = None
 
 
@@ -64,6 +69,7 @@ class ReplicaOptions(NamedTuple):
     dealer_keys: Keyring
     receipt_keys: Keyring
     snapshot_every: int
+    cut: bool = True
 
 
 class Replica(NamedTuple):
@@ -72,6 +78,7 @@ class Replica(NamedTuple):
     leases: Leases
     router: Router
     maintenance: Maintenance
+    cut_switch: CutSwitch
     relay: Relay | None
     public: TableApi
     hosting: HostingApi
@@ -82,6 +89,7 @@ async def start_replica(options: ReplicaOptions, around: Surroundings) -> Replic
     store, clock = around.store, around.clock
     epoch = await retry_while_unavailable("read the log", store.log.epoch)
     relay = Relay(store.relay, around.publisher, epoch, clock) if around.publisher else None
+    cut_switch = CutSwitch(options.cut, around.services_behind, clock)
     context = TableContext(
         clock=clock,
         log=store.log,
@@ -94,6 +102,8 @@ async def start_replica(options: ReplicaOptions, around: Surroundings) -> Replic
         gateways=GatewayPresence(store.status),
         cashier=Cashier(around.buy_in, clock),
         pacer=Pacer(clock),
+        calls_at_once=around.calls_at_once,
+        takes_cuts=cut_switch.is_on,
         on_append=relay.note_change if relay else lambda table_id: None,
         traces=around.traces,
     )
@@ -106,6 +116,8 @@ async def start_replica(options: ReplicaOptions, around: Surroundings) -> Replic
 
     if relay:
         around.background("relay", relay.run())
+    if options.cut:
+        around.background("cut switch", cut_switch.watch())
     await retry_while_unavailable("read the maintenance switch", maintenance.poll)
     around.background("maintenance", maintenance.watch())
     leases = Leases(store.leases, clock, options.name, options.address, hold, tables.declined)
@@ -115,7 +127,9 @@ async def start_replica(options: ReplicaOptions, around: Surroundings) -> Replic
     around.background("epoch", watch_epoch(store.log, epoch))
     around.background("loader", tables.keep_loaded())
     around.background("heads", tables.keep_up_with_log())
-    around.background("gateways", context.gateways.watch(tables.restart_clocks))
+    around.background(
+        "gateways", context.gateways.watch(tables.restart_cuts, tables.restart_clocks)
+    )
     router = Router(leases, around.forwarder)
     return Replica(
         epoch,
@@ -123,8 +137,9 @@ async def start_replica(options: ReplicaOptions, around: Surroundings) -> Replic
         leases,
         router,
         maintenance,
+        cut_switch,
         relay,
-        TableApi(context, tables, router, maintenance),
+        TableApi(context, tables, router, maintenance, cut_switch),
         HostingApi(tables, router, around.new_nonce),
         CheckInApi(store.status),
     )
@@ -137,6 +152,7 @@ async def wire(service: Service, settings: TableSettings) -> None:
         load_keyring(settings.keys_dir, "dealer"),
         load_keyring(settings.keys_dir, "receipt"),
         settings.snapshot_every,
+        settings.cut,
     )
     database = await open_service_database(settings, "table", MIGRATIONS)
     check_keys = partial(require_dealer_keys, database, options.dealer_keys)
@@ -154,6 +170,10 @@ def _real_surroundings(
     broker, peers = broker_of(settings), service.peers
     traces = CommitTraces(service.tracer, relayed=bool(broker)) if service.tracer else None
     settlement = SettlementInternalServiceStub(peers.settlement)
+
+    async def services_behind() -> list[str]:
+        return await log_readers.services_behind(database, READERS, await ask_readers(peers))
+
     return Surroundings(
         store=postgres_store(database),
         clock=Clock(),
@@ -162,6 +182,8 @@ def _real_surroundings(
         forwarder=GrpcForwarder(peers),
         publisher=KafkaPublisher(broker, service.guard.service_keys, traces) if broker else None,
         background=service.background,
+        calls_at_once=service.guard.calls_at_once,
+        services_behind=services_behind,
         traces=traces,
     )
 
@@ -170,6 +192,7 @@ def _measure(replica: Replica) -> None:
     metrics.SHARDS.set_function(lambda: replica.tables.describe().shards)
     metrics.TABLES.set_function(lambda: replica.tables.describe().tables)
     metrics.WATCHERS.set_function(replica.tables.count_watchers)
+    metrics.CUT_ON.set_function(replica.cut_switch.is_on)
     if replica.relay:
         metrics.RELAY_LAG.set_function(replica.relay.lag_seconds)
 
@@ -183,7 +206,13 @@ def _serve(
 ) -> None:
     me = roll_call.this_replica("table", settings, "dealer", "receipt")
     admin = AdminApi(
-        database, replica.tables, replica.router, replica.maintenance, me, kafka=bool(replica.relay)
+        database,
+        replica.tables,
+        replica.router,
+        replica.maintenance,
+        replica.cut_switch,
+        me,
+        kafka=bool(replica.relay),
     )
     roll_call.keep_answering(service, database, admin.this_replica, POLL_SECONDS)
     service.serve(admin_pb2.DESCRIPTOR.services_by_name["TableAdminService"], admin)

@@ -13,6 +13,11 @@ class TableSettings(StatefulSettings):
         description="Where gateways and other replicas reach this one. "
         "By default, where it listens.",
     )
+    cut: bool = Field(
+        True,
+        description="Whether players cut the deck. While it is off, the log gets no kind of event "
+        "that a reader from before the cut would stop at.",
+    )
     snapshot_every: int = Field(1000, ge=1, description="Events between a table's snapshots.")
 
     @property

@@ -29,4 +29,5 @@ def describe_status(found: Survey) -> dict[str, Any]:
         **(fields(table, *log) if table else dict.fromkeys(log)),
         "feed": table and ("kafka" if table.kafka else "direct"),
         "events_behind": lag,
+        "cut_held_off": sorted({each.cut_held_off for each in found.replicas} - {""}),
     }

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from importlib.metadata import version
 
+from paigow_api.v1 import internal_pb2
 from paigow_api.v1.admin_pb2 import Progress, Replica
 from paigow_runtime.clock import now_ms
 from paigow_runtime.database import Database
@@ -10,6 +11,7 @@ from paigow_runtime.keys import load_keyring
 from paigow_runtime.outages import repeatedly
 from paigow_runtime.service import Service
 from paigow_runtime.settings import Settings
+from paigow_runtime.tokens import Caller
 
 ANSWER_SECONDS = 2.0
 SILENCE_SECONDS = 5.0
@@ -33,7 +35,11 @@ _PROGRESS = (
 def this_replica(service: str, settings: Settings, *own_rings: str) -> Replica:
     """Describes this replica. Call it as the service starts, which is when it reads its keys."""
     replica = Replica(
-        service=service, name=settings.instance, version=version("paigow"), started_ms=now_ms()
+        service=service,
+        name=settings.instance,
+        version=version("paigow"),
+        started_ms=now_ms(),
+        knows_cut=True,
     )
     for name in ("token-public", "service", *own_rings):
         ring = load_keyring(settings.keys_dir, name)
@@ -70,6 +76,22 @@ def keep_answering(
 
 async def present(database: Database) -> list[Replica]:
     return [Replica.FromString(row[0]) for row in await database.fetch(_PRESENT, SILENCE_SECONDS)]
+
+
+class RollCallApi:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def list_replicas(
+        self, request: internal_pb2.ListReplicasRequest, caller: Caller
+    ) -> internal_pb2.ListReplicasResponse:
+        return internal_pb2.ListReplicasResponse(replicas=await present(self._database))
+
+
+def serve(service: Service, database: Database) -> None:
+    """Lets the table service ask who reads the log."""
+    descriptor = internal_pb2.DESCRIPTOR.services_by_name["RollCallService"]
+    service.serve(descriptor, RollCallApi(database))
 
 
 async def progress(database: Database) -> Progress:

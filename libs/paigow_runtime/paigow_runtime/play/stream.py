@@ -20,6 +20,8 @@ from paigow_runtime.tokens import Caller
 MAX_COMMANDS_PER_MESSAGE = 1000
 MAX_UNANSWERED = 2000
 MAX_IDENTITIES = 20_000
+# These are answered once other players have cut, whose commands may still be unread on this stream.
+_WAIT_FOR_OTHERS = frozenset({"deal", "cut"})
 
 METHOD_OF_KIND = {
     snake_case(method.name): method
@@ -46,6 +48,7 @@ class ServedStream(ABC):
         self._watches_with_news: set[int] = set()
         self._answers: list[bytes] = []
         self._running = 0
+        self._waiting_for_others = 0
         self._woken = asyncio.Event()
         self._drained: asyncio.Future[None] | None = None
 
@@ -66,8 +69,9 @@ class ServedStream(ABC):
     def on_watch_ended(self, subscription: Subscription) -> None:  # noqa: B027
         """Hears of the end of each `watch` that did not raise, once."""
 
-    def finish(self, answer: Answer) -> None:
+    def finish(self, kind: str, answer: Answer) -> None:
         self._running -= 1
+        self._waiting_for_others -= kind in _WAIT_FOR_OTHERS
         self._answer(answer)
 
     async def serve(self, requests: AsyncIterator[PlayRequest]) -> AsyncGenerator[bytes]:
@@ -92,6 +96,10 @@ class ServedStream(ABC):
     def _is_idle(self) -> bool:
         return not (self._running or self._answers or self._watches)
 
+    @property
+    def _backlog(self) -> int:
+        return self._running - min(self._waiting_for_others, MAX_IDENTITIES) + len(self._answers)
+
     async def _read(self, requests: AsyncIterator[PlayRequest]) -> None:
         async for request in requests:
             if len(request.commands) > MAX_COMMANDS_PER_MESSAGE:
@@ -105,7 +113,7 @@ class ServedStream(ABC):
                         self.count_refusal(kind, refusal.reason)
                     self._answer(Answer(tag=command.tag, error=to_message(refusal)))
             # A client that sends without reading is slowed by gRPC's flow control.
-            while self._running + len(self._answers) > MAX_UNANSWERED:
+            while self._backlog > MAX_UNANSWERED:
                 self._drained = asyncio.get_running_loop().create_future()
                 await self._drained
 
@@ -118,6 +126,7 @@ class ServedStream(ABC):
             else:
                 self.run(command, kind, caller)
                 self._running += 1
+                self._waiting_for_others += kind in _WAIT_FOR_OTHERS
         elif kind == "identify":
             self._identify(command.identity, command.identify.access_token)
             self._answer(Answer(tag=command.tag))
@@ -155,7 +164,7 @@ class ServedStream(ABC):
             self._watches_with_news.add(tag)
             self._woken.set()
 
-        subscription = Subscription(caller.id, command.watch_table.with_splits, wake)
+        subscription = Subscription(caller.id, command.watch_table, wake)
         self.watch(command, caller, subscription)
         self._watches[tag] = _Watch(command.identity, subscription)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from paigow_api.errors import Reason, Refusal
+from paigow_api.v1.table_pb2 import WatchTableRequest
 
 MAX_QUEUED_UPDATES = 256
 
@@ -24,9 +25,10 @@ def next_order() -> int:
 
 
 class Subscription:
-    def __init__(self, player: str, with_splits: bool, wake: Callable[[], None]) -> None:
+    def __init__(self, player: str, request: WatchTableRequest, wake: Callable[[], None]) -> None:
         self.player = player
-        self.with_splits = with_splits
+        self.with_splits = request.with_splits
+        self.passive = request.passive
         self.ended = False
         self.failure: Refusal | None = None
         self.on_end: Callable[[], object] = lambda: None

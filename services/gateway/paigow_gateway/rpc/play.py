@@ -44,15 +44,15 @@ class MergedStream(ServedStream):
 
     def run(self, command: Command, kind: str, caller: Caller) -> None:
         stream = self._replicas.stream_for(getattr(command, kind))
-        on_answer = partial(self._answered, command.tag)
+        on_answer = partial(self._answered, kind, command.tag)
         stream.start(self._identity(command), caller.token, command, on_answer)
 
-    def _answered(self, tag: int, answer: Answer | Refusal) -> None:
+    def _answered(self, kind: str, tag: int, answer: Answer | Refusal) -> None:
         if isinstance(answer, Refusal):
             OWN_REFUSALS.refused(answer.reason)
             answer = Answer(error=to_message(answer))
         answer.tag = tag
-        self.finish(answer)
+        self.finish(kind, answer)
 
     def watch(self, command: Command, caller: Caller, subscription: Subscription) -> None:
         stream, encoded = self._replicas.stream_for(command.watch_table), self._encoder.encoded

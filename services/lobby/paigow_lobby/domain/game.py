@@ -5,10 +5,13 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, model_validator
 
+from paigow_api.log import DEFAULT_CUT_WAIT_MS
 from paigow_rules import PRESETS, SPECIAL, PayTable
 
 MIN_SEATS, MAX_SEATS = 2, 7
 MIN_TIME_LIMIT, MAX_TIME_LIMIT = 1, 600
+# Deal is answered only after this wait, and a call between replicas may take 12 seconds.
+MIN_CUT_WAIT, MAX_CUT_WAIT = 0.1, 10
 MAX_BET = 1_000_000
 MAX_STAKES = 100
 MAX_QUOTED = 60
@@ -54,6 +57,7 @@ class Seconds(Section):
     time_limit: Duration = Field(60, ge=MIN_TIME_LIMIT, le=MAX_TIME_LIMIT)
     showdown_wait: Wait = 5
     raise_wait: Wait = 3
+    cut_wait: Duration = Field(DEFAULT_CUT_WAIT_MS / 1000, ge=MIN_CUT_WAIT, le=MAX_CUT_WAIT)
     offer_hold: Timeout = 20
     absence: Timeout = 300
     empty: Timeout = 300

@@ -49,6 +49,7 @@ class Options:
             absence_ms=_ms(seconds.absence),
             empty_ms=_ms(seconds.empty),
             hints=request.hints,
+            cut_wait_ms=_ms(seconds.cut_wait),
         )
 
 

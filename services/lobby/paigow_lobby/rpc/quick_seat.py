@@ -64,6 +64,7 @@ class QuickSeatApi:
                 table_id=table_id,
                 request_id=request.request_id,
                 entropy_commitment=request.entropy_commitment,
+                cut_commitment=request.cut_commitment,
             )
             try:
                 headers = self._peers.headers(caller.token)

@@ -16,7 +16,7 @@ MAX_SHOWN = 300
 EVENTS_PER_READ = 1000
 
 # These are nearly all of a log and nothing to the directory, so they are not held in memory.
-_PLAY = frozenset({"round_dealt", "hand_submitted", "showdown", "player_ready"})
+_PLAY = frozenset({"round_locked", "round_dealt", "hand_submitted", "showdown", "player_ready"})
 
 
 class RebuildApi:

@@ -1,5 +1,6 @@
 """What can be asked of a table. Whatever is random comes in with the command."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from paigow_api.errors import Reason
@@ -25,6 +26,7 @@ class Sit(NamedTuple):
     seat: int = 0
     buy_in: int = 0
     entropy_commitment: bytes = b""
+    cut_commitment: bytes = b""
 
 
 class TopUp(NamedTuple):
@@ -72,6 +74,25 @@ class Deal(NamedTuple):
     nonce: bytes
     round: int = 0
     in_maintenance: bool = False
+    takes_cuts: bool = False
+
+
+class CommitToCut(NamedTuple):
+    player: PlayerId
+    commitment: bytes
+
+
+class Share(NamedTuple):
+    value: bytes
+    next_commitment: bytes = b""
+
+
+class FinishCut(NamedTuple):
+    """Deals a locked round with the shares that have come, if they are all or the wait is over."""
+
+    round: int
+    shares: Mapping[PlayerId, Share]
+    nonce: bytes
 
 
 class Submit(NamedTuple):
@@ -128,6 +149,8 @@ Command = (
     | SetBet
     | Ready
     | Deal
+    | CommitToCut
+    | FinishCut
     | Submit
     | Remove
     | Close

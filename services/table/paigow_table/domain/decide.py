@@ -4,7 +4,7 @@ from typing import assert_never
 
 from paigow_api.log import LOG_VERSION
 from paigow_api.v1.events_pb2 import ClocksRestarted, Event, TableOpened
-from paigow_table.domain import commands, rounds, seating
+from paigow_table.domain import commands, cut, rounds, seating
 from paigow_table.domain.dealer import Dealer
 from paigow_table.domain.evolve import evolve
 from paigow_table.domain.state import Table
@@ -35,6 +35,10 @@ def decide(table: Table, command: commands.Command, dealer: Dealer, now_ms: int)
             return rounds.submit(table, command, dealer)
         case commands.Deal():
             return rounds.deal(table, command, dealer, now_ms)
+        case commands.FinishCut():
+            return rounds.finish_cut(table, command, dealer, now_ms)
+        case commands.CommitToCut():
+            return cut.commit(table, command)
         case commands.Ready():
             return rounds.ready(table, command)
         case commands.SetBet():
@@ -82,7 +86,7 @@ def _open(table: Table, command: commands.Open, dealer: Dealer) -> list[Event]:
 
 
 def _restart_clocks(table: Table, now_ms: int) -> list[Event]:
-    if table.next_deadline_ms() is None:
+    if table.next_deadline_ms() is None and table.lock is None:
         return []
     offers = any(waiter.offered_seat for waiter in table.waiting.values())
     restarted = ClocksRestarted(

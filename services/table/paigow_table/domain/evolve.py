@@ -9,7 +9,20 @@ from typing import Any, TypeVar
 from paigow_api.log import is_known
 from paigow_api.v1 import events_pb2 as events
 from paigow_api.v1.events_pb2 import Event
-from paigow_table.domain.state import BuyIn, PlayerId, Round, Seat, Submission, Table, Waiter
+from paigow_table.domain.state import (
+    BuyIn,
+    Cutter,
+    Lock,
+    PlayerId,
+    Round,
+    Seat,
+    Submission,
+    Table,
+    Waiter,
+)
+
+# After an outage every client must first find the table again.
+CUT_WAIT_AFTER_RESTART_MS = 5000
 
 Value = TypeVar("Value")
 
@@ -120,7 +133,49 @@ def _player_ready(table: Table, event: events.PlayerReady) -> Table:
     return table._replace(unready=table.unready - {event.player_id})
 
 
+def _cut_committed(table: Table, event: events.CutCommitted) -> Table:
+    return _with_seat(table, table.seats[event.player_id]._replace(cut_commitment=event.commitment))
+
+
+def _round_locked(table: Table, event: events.RoundLocked) -> Table:
+    at_ms, full_ms = table.at_ms, table.cut_wait_ms
+    cutters = {
+        each.player_id: Cutter(each.commitment, at_ms + each.wait_ms, each.wait_ms == full_ms)
+        for each in event.cutters[:]
+    }
+    lock = Lock(
+        seq=table.seq,
+        number=event.round,
+        dealer=event.player_id,
+        terms=event.terms,
+        players={place.player_id: place.seat for place in event.players[:]},
+        left_out={short.player_id: short.needed for short in event.left_out[:]},
+        cutters=cutters,
+    )
+    spent = {player: table.seats[player]._replace(cut_commitment=b"") for player in cutters}
+    return table._replace(lock=lock, seats={**table.seats, **spent}, unready=frozenset())
+
+
+def _was_cut(table: Table, lock: Lock, cut: events.CutOutcome) -> Table:
+    seats, revealed = dict(table.seats), []
+    for share in cut.shares[:]:
+        player = share.player_id
+        revealed.append((player, share.value))
+        if commitment := share.next_commitment:
+            seats[player] = seats[player]._replace(cut_commitment=commitment)
+    return table._replace(
+        lock=None,
+        seats=seats,
+        next_entropy=(*table.next_entropy, *revealed),
+        waited_out=frozenset(p for p in cut.missed[:] if lock.cutters[p].has_full_wait),
+    )
+
+
 def _round_dealt(table: Table, event: events.RoundDealt) -> Table:
+    if table.lock is not None:
+        table = _was_cut(table, table.lock, event.cut)
+    elif table.waited_out:
+        table = table._replace(waited_out=frozenset())
     round = Round(
         number=event.round,
         terms=event.terms,
@@ -174,15 +229,22 @@ def _clocks_restarted(table: Table, event: events.ClocksRestarted) -> Table:
         for player, w in table.waiting.items()
     }
     round = table.round._replace(deadline_ms=event.deadline_ms) if table.round else None
-    return table._replace(round=round, waiting=waiting, emptied_at_ms=table.at_ms)
+    if lock := table.lock:
+        due_ms = table.at_ms + max(table.cut_wait_ms, CUT_WAIT_AFTER_RESTART_MS)
+        cutters = {player: each._replace(due_ms=due_ms) for player, each in lock.cutters.items()}
+        lock = lock._replace(cutters=cutters)
+    return table._replace(round=round, lock=lock, waiting=waiting, emptied_at_ms=table.at_ms)
 
 
 def _round_voided(table: Table, event: events.RoundVoided) -> Table:
-    return table._replace(round=None)
+    return table._replace(round=None, lock=None, rounds_dealt=event.round)
 
 
 def _dealer_reset(table: Table, event: events.DealerReset) -> Table:
-    seats = {player: seat._replace(entropy_commitment=b"") for player, seat in table.seats.items()}
+    seats = {
+        player: seat._replace(entropy_commitment=b"", cut_commitment=b"")
+        for player, seat in table.seats.items()
+    }
     return table._replace(seats=seats, round=None, next_seed=event.next_seed, next_entropy=())
 
 
@@ -209,6 +271,8 @@ _EVOLVE: dict[str, Callable[[Table, Any], Table]] = {
     "waiting_ended": _waiting_ended,
     "bet_set": _bet_set,
     "player_ready": _player_ready,
+    "cut_committed": _cut_committed,
+    "round_locked": _round_locked,
     "round_dealt": _round_dealt,
     "hand_submitted": _hand_submitted,
     "showdown": _showdown,

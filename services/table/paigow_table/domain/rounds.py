@@ -8,9 +8,9 @@ from paigow_api.v1 import events_pb2 as events
 from paigow_api.v1.events_pb2 import Event
 from paigow_rules import MIN_PLAYERS, Card, commitment, versions
 from paigow_rules.versions import rules_of
-from paigow_table.domain import commands
+from paigow_table.domain import commands, cut
 from paigow_table.domain.dealer import Dealer
-from paigow_table.domain.state import PlayerId, Round, Table
+from paigow_table.domain.state import Lock, PlayerId, Round, Table
 
 MAINTENANCE_RETRY_MS = 2000
 
@@ -27,7 +27,7 @@ def set_bet(table: Table, command: commands.SetBet) -> list[Event]:
 
 
 def _require_no_round(table: Table) -> None:
-    if table.round is not None:
+    if table.open_round is not None:
         raise Refusal(Reason.ROUND_IN_PROGRESS, "wait for this round's showdown")
 
 
@@ -54,22 +54,50 @@ def deal(table: Table, command: commands.Deal, dealer: Dealer, now_ms: int) -> l
         raise Refusal(Reason.TOO_FEW_PLAYERS, f"a round needs {MIN_PLAYERS} players with chips")
     if (wait_ms := table.deal_after_ms(command.player) - now_ms) > 0:
         raise Refusal(Reason.TOO_SOON, "give the others a moment", retry_after_ms=wait_ms)
-    dealer.seed(table.id, table.next_seed)  # Never log a deal whose cards cannot be made.
-    dealt = events.RoundDealt(
-        round=number,
-        player_id=command.player,
-        terms=events.Terms(
-            bet=table.bet,
-            pay_table=table.rules.pay_table,
-            rules_version=versions.FOR_NEW_ROUNDS.rules_version,
-            shuffle_version=versions.FOR_NEW_ROUNDS.shuffle_version,
-        ),
-        players=[events.Place(player_id=seat.player, seat=seat.number) for seat in players],
-        left_out=[events.ShortStack(player_id=p, needed=n) for p, n in left_out.items()],
-        deadline_ms=now_ms + table.rules.time_limit_ms,
-        next_seed=dealer.commit(table.id, number + 1, command.nonce),
+    dealer.seed(table.id, table.next_seed)  # Never log a round whose cards cannot be made.
+    terms = events.Terms(
+        bet=table.bet,
+        pay_table=table.rules.pay_table,
+        rules_version=versions.FOR_NEW_ROUNDS.rules_version,
+        shuffle_version=versions.FOR_NEW_ROUNDS.shuffle_version,
     )
-    return [Event(round_dealt=dealt)]
+    seats = {seat.player: seat.number for seat in players}
+    plan = Lock(table.seq + 1, number, command.player, terms, seats, left_out, cutters={})
+    if not (command.takes_cuts and (cutters := cut.cutters_among(table, players))):
+        return [_dealt(table, plan, dealer.commit(table.id, number + 1, command.nonce), now_ms)]
+    event = Event(round_locked=events.RoundLocked(seed_hash=table.next_seed.hash, cutters=cutters))
+    _describe(event.round_locked, plan)
+    for player, value in table.next_entropy:
+        event.round_locked.entropy.add(player_id=player, value=value)
+    return [event]
+
+
+def finish_cut(
+    table: Table, command: commands.FinishCut, dealer: Dealer, now_ms: int
+) -> list[Event]:
+    lock = table.lock
+    if lock is None or lock.number != command.round or now_ms < lock.due_ms(command.shares):
+        return []
+    dealer.seed(table.id, table.next_seed)
+    event = _dealt(table, lock, dealer.commit(table.id, lock.number + 1, command.nonce), now_ms)
+    event.round_dealt.cut.CopyFrom(cut.outcome(lock, command))
+    return [event]
+
+
+def _dealt(table: Table, plan: Lock, next_seed: events.SeedCommitment, now_ms: int) -> Event:
+    deadline_ms = now_ms + table.rules.time_limit_ms
+    event = Event(round_dealt=events.RoundDealt(deadline_ms=deadline_ms, next_seed=next_seed))
+    _describe(event.round_dealt, plan)
+    return event
+
+
+def _describe(round: events.RoundLocked | events.RoundDealt, plan: Lock) -> None:
+    round.round, round.player_id = plan.number, plan.dealer
+    round.terms.CopyFrom(plan.terms)
+    for player, seat in plan.players.items():
+        round.players.add(player_id=player, seat=seat)
+    for player, needed in plan.left_out.items():
+        round.left_out.add(player_id=player, needed=needed)
 
 
 def submit(table: Table, command: commands.Submit, dealer: Dealer) -> list[Event]:
@@ -117,11 +145,14 @@ def positions_of(low: Sequence[Card], cards: Sequence[Card]) -> tuple[int, int]:
 
 
 def reset_dealer(table: Table, command: commands.ResetDealer, dealer: Dealer) -> list[Event]:
-    seed = dealer.commit(table.id, table.rounds_dealt + 1, command.nonce)
+    # A locked round uses up its number, since a second lock for it would be proof of cheating.
+    round = table.open_round
+    last = round.number if round else table.rounds_dealt
+    seed = dealer.commit(table.id, last + 1, command.nonce)
     reset = events.DealerReset(cause=command.cause, epoch=command.epoch, next_seed=seed)
-    if table.round is None:
+    if round is None:
         return [Event(dealer_reset=reset)]
-    voided = events.RoundVoided(round=table.round.number, cause=command.cause)
+    voided = events.RoundVoided(round=round.number, cause=command.cause)
     return [Event(round_voided=voided), Event(dealer_reset=reset)]
 
 

@@ -3,7 +3,7 @@
 from paigow_api.errors import Reason, Refusal, invalid
 from paigow_api.v1 import events_pb2 as events
 from paigow_api.v1.events_pb2 import Event
-from paigow_table.domain import commands
+from paigow_table.domain import commands, cut
 from paigow_table.domain.state import PlayerId, Seat, Table
 
 MAX_BUY_IN = 10**12
@@ -31,8 +31,12 @@ def sit(table: Table, command: commands.Sit) -> list[Event]:
         amount=command.buy_in or table.default_buy_in,
         or_less=not command.buy_in,
         bot=command.bot,
-        entropy_commitment=command.entropy_commitment,
     )
+    if command.cut_commitment:
+        # A value revealed with Submit is known before its round, and adds nothing to a share.
+        committed = cut.committed(command.player, command.cut_commitment)
+        return [Event(buy_in_reserved=reserved), committed]
+    reserved.entropy_commitment = command.entropy_commitment
     return [Event(buy_in_reserved=reserved)]
 
 
@@ -173,7 +177,7 @@ def consequence(table: Table, now_ms: int) -> Event | None:
 def _wind_up(table: Table) -> Event | None:
     for player in table.waiting:
         return _lapse(player)
-    if table.round is not None or table.closed:
+    if table.open_round is not None or table.closed:
         return None
     for seat in table.seats.values():
         if _is_free_to_go(table, seat):

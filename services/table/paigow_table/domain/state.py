@@ -1,10 +1,11 @@
 """What is true of a table after some events. Nothing here is ever changed in place."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 from paigow_api.conversions import pay_table_of
 from paigow_api.errors import Reason, Refusal
+from paigow_api.log import DEFAULT_CUT_WAIT_MS
 from paigow_api.v1.events_pb2 import (
     LEAVE_CAUSE_UNSPECIFIED,
     LeaveCause,
@@ -40,6 +41,7 @@ class Seat(NamedTuple):
     leaving: LeaveCause.ValueType = LEAVE_CAUSE_UNSPECIFIED
     timeouts: int = 0
     entropy_commitment: bytes = b""
+    cut_commitment: bytes = b""
 
 
 class Waiter(NamedTuple):
@@ -71,6 +73,30 @@ class Round(NamedTuple):
         return [player for player in self.players if player not in submissions]
 
 
+class Cutter(NamedTuple):
+    commitment: bytes
+    due_ms: int
+    """From this time the round may be dealt without their share."""
+    has_full_wait: bool
+
+
+class Lock(NamedTuple):
+    """A round that is fixed in all but its players' shares of the shuffle."""
+
+    seq: int
+    number: int
+    dealer: PlayerId
+    terms: Terms
+    players: Mapping[PlayerId, int]
+    left_out: Mapping[PlayerId, int]
+    cutters: Mapping[PlayerId, Cutter]
+
+    def due_ms(self, answered: Container[PlayerId]) -> int:
+        """Gives the time from which the round may be dealt, which is 0 once all have answered."""
+        cutters = self.cutters.items()
+        return max((each.due_ms for player, each in cutters if player not in answered), default=0)
+
+
 class Lineup(NamedTuple):
     players: list[Seat]
     left_out: dict[PlayerId, int]
@@ -98,6 +124,9 @@ class Table(NamedTuple):
     raised_at_ms: int = 0
     emptied_at_ms: int = 0
     closing: bool = False
+    lock: Lock | None = None
+    waited_out: frozenset[PlayerId] = frozenset()
+    """Those whose shares the last deal waited for in full, and in vain."""
 
     @property
     def pay_table(self) -> PayTable:
@@ -109,6 +138,15 @@ class Table(NamedTuple):
         return WORST_LOSSES_BOUGHT * worst_loss
 
     @property
+    def cut_wait_ms(self) -> int:
+        return self.rules.cut_wait_ms or DEFAULT_CUT_WAIT_MS
+
+    @property
+    def open_round(self) -> Round | Lock | None:
+        """The round that binds its players, whether it is dealt or only locked."""
+        return self.round or self.lock
+
+    @property
     def is_empty(self) -> bool:
         return not self.seats and not self.waiting
 
@@ -116,7 +154,7 @@ class Table(NamedTuple):
         return not self.private or player in self.admitted
 
     def is_in_round(self, player: PlayerId) -> bool:
-        return self.round is not None and player in self.round.players
+        return (round := self.open_round) is not None and player in round.players
 
     def require_open(self) -> None:
         if self.closed:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from paigow_table.domain import commands
 from paigow_table.domain.state import Table
 from paigow_table.engine.context import TableContext
+from paigow_table.engine.open_cut import OpenCut
 from paigow_table.engine.watching.watchers import Watchers
 
 # An alarm this late means that the process was frozen, which is downtime like any other.
@@ -19,12 +20,14 @@ class Alarm:
         self,
         context: TableContext,
         watchers: Watchers,
+        cut: OpenCut,
         table: Callable[[], Table],
         send: Callable[[commands.Command], object],
     ) -> None:
         self._clock = context.clock
         self._gateways = context.gateways
         self._watchers = watchers
+        self._cut = cut
         self._table = table
         self._send = send
         self._timer: asyncio.TimerHandle | None = None
@@ -33,8 +36,7 @@ class Alarm:
 
     def set(self) -> None:
         """Brings the timer forward to the next deadline. To ring too early is harmless."""
-        table = self._table()
-        deadline_ms = table.next_deadline_ms()
+        table, deadline_ms = self._table(), self._next_deadline_ms()
         if self._timer is not None and (deadline_ms is None or deadline_ms >= self._due_ms):
             return
         now = self._clock.now_ms()
@@ -44,6 +46,10 @@ class Alarm:
         self.cancel()
         self._due_ms = max(min(absence_ms, deadline_ms or absence_ms), now + SHORTEST_SLEEP_MS)
         self._timer = asyncio.get_running_loop().call_later((self._due_ms - now) / 1000, self._ring)
+
+    def _next_deadline_ms(self) -> int | None:
+        deadlines = self._table().next_deadline_ms(), self._cut.due_ms
+        return min((each for each in deadlines if each is not None), default=None)
 
     def cancel(self) -> None:
         if self._timer is not None:
@@ -62,7 +68,14 @@ class Alarm:
             self.restart_clocks()
             return
         limit_ms, silences = self._table().rules.absence_ms, self._watchers.silences_ms()
-        self._send(commands.Tick(frozenset(p for p in silences if silences[p] >= limit_ms)))
+        absent = frozenset(p for p in silences if silences[p] >= limit_ms)
+        # Each commit sets the alarm again, so one command is enough.
+        if _has_passed(self._cut.due_ms, now) and not self._gateways.are_quiet:
+            self._cut.finish()
+        elif absent or _has_passed(self._table().next_deadline_ms(), now):
+            self._send(commands.Tick(absent))
+        else:
+            self.set()
 
     def has_clock_jumped(self) -> bool:
         """Says whether the time of day has leapt ahead of real time since this was last asked."""
@@ -71,6 +84,10 @@ class Alarm:
 
     def _clock_offset_ms(self) -> float:
         return self._clock.now_ms() - 1000 * self._clock.monotonic()
+
+
+def _has_passed(deadline_ms: int | None, now_ms: int) -> bool:
+    return deadline_ms is not None and deadline_ms <= now_ms
 
 
 def _is_leaving(table: Table, player: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from paigow_runtime.clock import Clock
+from paigow_runtime.limits import Capacity
 from paigow_table.domain.dealer import Dealer
 from paigow_table.engine.appender import Appender
 from paigow_table.engine.cashier import Cashier
@@ -27,5 +28,7 @@ class TableContext:
     gateways: GatewayPresence
     cashier: Cashier
     pacer: Pacer
+    calls_at_once: Capacity
+    takes_cuts: Callable[[], bool]
     on_append: Callable[[str], None]
     traces: CommitTraces | None

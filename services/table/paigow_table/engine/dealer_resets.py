@@ -42,8 +42,8 @@ async def reset_dealers(
         if not await store.log.commit([Append(table_id, head, chained(happened, head))]):
             raise LostRace(table_id)
         resets.tables.append(table_id)
-        if table.round is not None:
-            resets.voided_rounds.append(round_reference(table_id, table.round.number))
+        if (round := table.open_round) is not None:
+            resets.voided_rounds.append(round_reference(table_id, round.number))
     return resets
 
 

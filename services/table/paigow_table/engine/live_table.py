@@ -18,11 +18,12 @@ from paigow_runtime.tasks import BackgroundTasks
 from paigow_runtime.telemetry import traces
 from paigow_table.domain import commands
 from paigow_table.domain.decide import step
-from paigow_table.domain.state import Seat, Table
+from paigow_table.domain.state import Lock, PlayerId, Seat, Table
 from paigow_table.engine import snapshots
 from paigow_table.engine.alarm import Alarm
 from paigow_table.engine.chain import Logged
 from paigow_table.engine.context import TableContext
+from paigow_table.engine.open_cut import OpenCut
 from paigow_table.engine.refusals import table_is_moving
 from paigow_table.engine.watching.watchers import Watchers
 
@@ -72,7 +73,8 @@ class LiveTable:
         self.retired = False
         self._context = context
         self._on_retire = on_retire
-        self._alarm = Alarm(context, self.watchers, lambda: self.state, self._enqueue)
+        self.cut = OpenCut(context, self.state, self._enqueue)
+        self._alarm = Alarm(context, self.watchers, self.cut, lambda: self.state, self._enqueue)
         self._queue: list[_Queued] = []
         self._working = False
         self._buy_ins: dict[int, asyncio.Task[Table | Refusal]] = {}
@@ -81,6 +83,12 @@ class LiveTable:
     def restart_clocks(self) -> None:
         """Starts the deadlines again, and any buy-in that the table's last owner left running."""
         self._alarm.restart_clocks()
+
+    def take_share(self, lock: Lock, player: PlayerId, share: commands.Share) -> None:
+        if self.retired:
+            raise table_is_moving()
+        self.cut.take(lock, player, share)
+        self._alarm.set()
 
     def check_head(self) -> None:
         """Retires the table if the log has moved on without it."""
@@ -168,9 +176,11 @@ class LiveTable:
         # Callers are woken before watchers, so that an answer and its update share a message.
         _answer(batch, answers)
         if entries:
+            self.cut.follow(table, entries)
             self.watchers.publish(table, entries)
         for queued in batch:
-            if queued.stamp is not None:
+            # A client commits by itself, which does not show that its player is there.
+            if queued.stamp is not None and not isinstance(queued.command, commands.CommitToCut):
                 self.watchers.heard_from(queued.stamp.player_id)
         self._after_commit()
 
@@ -213,6 +223,7 @@ class LiveTable:
             return
         self.retired = True
         self._alarm.cancel()
+        self.cut.abandon()
         moved = Refusal(Reason.RESUME, "the table has moved; watch again from your last update")
         self.watchers.dismiss(None if self.state.closed else moved)
         self._on_retire(self)

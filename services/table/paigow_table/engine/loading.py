@@ -32,7 +32,7 @@ async def load_table(log: LogStore, stored: SnapshotStore, table_id: str) -> Loa
         loaded = folded(loaded, page)
         if len(page) < MAX_READ:
             break
-    if (round := loaded.table.round) and not versions.is_known(round.terms):
+    if (round := loaded.table.open_round) and not versions.is_known(round.terms):
         raise UnknownEvent(f"round {round.number} of table {table_id} needs a newer release")
     return loaded
 
@@ -54,7 +54,8 @@ def folded(start: Loaded, page: list[bytes]) -> Loaded:
 
 
 async def _from_snapshot(stored: SnapshotStore, table_id: str) -> Loaded | None:
-    if (snapshot := await stored.read(table_id, snapshots.FORMAT)) is None:
+    snapshot = await stored.read(table_id, snapshots.FORMAT, *snapshots.EARLIER_FORMATS)
+    if snapshot is None:
         return None
     with contextlib.suppress(*snapshots.DAMAGE):
         loaded = snapshots.decode(snapshot.data)

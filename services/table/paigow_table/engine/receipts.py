@@ -10,13 +10,13 @@ class ReceiptSigner:
     def __init__(self, keys: Keyring, epoch: str) -> None:
         self._keys = keys
         self._signer = keys.signer()
-        self._epoch = epoch
+        self.epoch = epoch
 
     def receipt(self, encoded: bytes) -> Receipt:
         """Signs an event, which must already be committed."""
-        signature = self._signer.sign(receipt_payload(self._epoch, encoded))
+        signature = self._signer.sign(receipt_payload(self.epoch, encoded))
         return Receipt(
-            event=encoded, epoch=self._epoch, key_id=self._keys.current_id, signature=signature
+            event=encoded, epoch=self.epoch, key_id=self._keys.current_id, signature=signature
         )
 
     def public_keys(self) -> list[ListReceiptKeysResponse.Key]:

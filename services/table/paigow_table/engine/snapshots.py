@@ -13,7 +13,7 @@ from paigow_table.domain.state import Table
 from paigow_table.engine.chain import Head
 from paigow_table.engine.request_memory import Accepted, RequestMemory
 
-# Raise it when `evolve` gives old events another effect. A change of fields needs nothing.
+# Raise it, and empty EARLIER_FORMATS, when `evolve` gives old events another effect.
 FOLD_VERSION = 1
 
 _RECORDS: dict[str, Any] = {
@@ -25,6 +25,8 @@ _RECORDS: dict[str, Any] = {
         state.Waiter,
         state.Round,
         state.Submission,
+        state.Lock,
+        state.Cutter,
         Accepted,
         Head,
     )
@@ -32,6 +34,8 @@ _RECORDS: dict[str, Any] = {
 _MESSAGES: dict[str, Any] = {kind.__name__: kind for kind in (TableRules, Terms, SeedCommitment)}
 _SHAPES = [(name, kind._fields) for name, kind in _RECORDS.items()]
 FORMAT = f"{FOLD_VERSION}-{sha256(repr(_SHAPES).encode()).hexdigest()[:12]}"
+# These lack only some last fields, which no event that their writers could read has changed.
+EARLIER_FORMATS = ("1-91472dbc1af8",)
 DAMAGE = (ValueError, TypeError, KeyError, AttributeError, DecodeError)
 """What `decode` may raise."""
 

@@ -46,7 +46,8 @@ class StoredSnapshot(NamedTuple):
 
 
 class SnapshotStore(Protocol):
-    async def read(self, table_id: str, format: str) -> StoredSnapshot | None: ...
+    async def read(self, table_id: str, *formats: str) -> StoredSnapshot | None:
+        """Returns the table's snapshot, if it is in one of these formats."""
 
     async def save(self, table_id: str, seq: int, format: str, data: bytes) -> None: ...
 

@@ -94,7 +94,7 @@ class Tables:
         return Replica(
             shards=len(self._shards),
             tables=len(self._live),
-            rounds_running=sum(table.state.round is not None for table in self._live.values()),
+            rounds_running=sum(bool(table.state.open_round) for table in self._live.values()),
             loading=bool(self._shards_to_load or self._to_load or self._loading),
         )
 
@@ -104,6 +104,11 @@ class Tables:
     def restart_clocks(self) -> None:
         for table in self._live.values():
             table.restart_clocks()
+
+    def restart_cuts(self) -> None:
+        for table in self._live.values():
+            if table.state.lock is not None:
+                table.restart_clocks()
 
     async def keep_loaded(self) -> None:
         """Loads our open tables unasked, since their deadlines must pass without a call."""

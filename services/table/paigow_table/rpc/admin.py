@@ -14,6 +14,7 @@ from paigow_runtime.admin.acts import NewAct, is_recorded, page_of_acts, record
 from paigow_runtime.database import Database
 from paigow_runtime.shards import SHARDS, shard_of
 from paigow_runtime.tokens import Caller
+from paigow_table.cluster.cut_switch import CutSwitch
 from paigow_table.cluster.maintenance import Maintenance
 from paigow_table.cluster.router import Router, at_owner
 from paigow_table.domain import commands
@@ -34,6 +35,7 @@ class AdminApi:
         tables: Tables,
         router: Router,
         maintenance: Maintenance,
+        cut_switch: CutSwitch,
         replica: pb.Replica,
         *,
         kafka: bool,
@@ -43,12 +45,14 @@ class AdminApi:
         self._status = PostgresStatus(database)
         self._tables = tables
         self._maintenance = maintenance
+        self._cut_switch = cut_switch
         self._replica = replica
         self._kafka = kafka
 
     def this_replica(self) -> pb.Replica:
         replica = self._tables.describe()
         replica.maintenance = self._maintenance.has_settled
+        replica.cut_held_off = self._cut_switch.held_off
         replica.MergeFrom(self._replica)
         return replica
 
@@ -92,7 +96,7 @@ class AdminApi:
     ) -> pb.InspectTableResponse:
         table = (await self._tables.get(request.table_id)).state
         return pb.InspectTableResponse(
-            view=table_view(table),
+            view=table_view(table, takes_cuts=self._cut_switch.is_on()),
             closing=table.closing and not table.closed,
             shard=shard_of(table.id),
             replica=self._replica.name,

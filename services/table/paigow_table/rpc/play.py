@@ -14,7 +14,7 @@ from paigow_runtime.play.subscription import Subscription
 from paigow_runtime.tasks import BackgroundTasks
 from paigow_runtime.telemetry.metrics import CallMeter, meter_of
 from paigow_runtime.tokens import Caller
-from paigow_table.rpc.public import TableApi
+from paigow_table.rpc.public import TableApi, watch_quota_key
 
 if TYPE_CHECKING:
     from paigow_runtime.telemetry.tracer import Tracer
@@ -77,14 +77,14 @@ class _Stream(ServedStream):
         finally:
             meter.answered(began)
             self._guard.calls_at_once.give_back()
-        self.finish(Answer(tag=command.tag, **result))
+        self.finish(kind, Answer(tag=command.tag, **result))
 
     def watch(self, command: Command, caller: Caller, subscription: Subscription) -> None:
-        self._api.watches.take(caller.id)
+        self._api.watches.take(watch_quota_key(subscription))
         self._tasks.start(self._api.subscribe(command.watch_table, caller, subscription))
 
     def on_watch_ended(self, subscription: Subscription) -> None:
-        self._api.watches.give_back(subscription.player)
+        self._api.watches.give_back(watch_quota_key(subscription))
 
     def count_refusal(self, kind: str, reason: Reason) -> None:
         self._methods[kind].meter.refused(reason)

@@ -16,20 +16,20 @@ from paigow_runtime.limits import Quota, RateLimit
 from paigow_runtime.outages import as_refusal
 from paigow_runtime.paging import Page
 from paigow_runtime.play.subscription import Subscription
-from paigow_runtime.requests import fingerprint, request_id_hash, request_id_reused
+from paigow_runtime.requests import fingerprint, request_id_hash
 from paigow_runtime.text import tidy
 from paigow_runtime.tokens import Caller
+from paigow_table.cluster.cut_switch import CutSwitch
 from paigow_table.cluster.maintenance import Maintenance
 from paigow_table.cluster.router import Router, at_owner
 from paigow_table.domain import commands
-from paigow_table.domain.rounds import is_made_of, positions_of
 from paigow_table.domain.state import Seat, Table
-from paigow_table.engine.chain import Logged
 from paigow_table.engine.context import TableContext
 from paigow_table.engine.live_table import LiveTable, Outcome
 from paigow_table.engine.refusals import table_not_found
 from paigow_table.engine.tables import Tables
 from paigow_table.engine.watching.views import explained_round, own_hand, own_review, table_view
+from paigow_table.rpc.recall import Recall
 
 ENTROPY_BYTES = 32
 MAX_CHAT_LENGTH = 300
@@ -38,13 +38,20 @@ WATCHES_PER_PLAYER = 64
 
 class TableApi:
     def __init__(
-        self, context: TableContext, tables: Tables, router: Router, maintenance: Maintenance
+        self,
+        context: TableContext,
+        tables: Tables,
+        router: Router,
+        maintenance: Maintenance,
+        cut_switch: CutSwitch,
     ) -> None:
         self._maintenance = maintenance
+        self._cut_switch = cut_switch
         self.router = router
         self.watches = Quota("watches at once", WATCHES_PER_PLAYER)
         self._context = context
         self._tables = tables
+        self._recall = Recall(context.log, context.dealer)
         self._chat = RateLimit("messages", per_second=0.5, burst=6, clock=context.clock)
 
     async def _visible(self, table_id: str, caller: Caller) -> LiveTable:
@@ -57,10 +64,7 @@ class TableApi:
         raise table_not_found()
 
     async def _run(self, request: Any, caller: Caller, command: commands.Command) -> Outcome:
-        stamp = RequestStamp(player_id=caller.id)
-        if request.request_id:
-            stamp.id_hash = request_id_hash(request.request_id)
-            stamp.fingerprint = fingerprint(request)
+        stamp = _stamp(request, caller)
         return await (await self._visible(request.table_id, caller)).run(command, stamp)
 
     @at_owner
@@ -78,41 +82,59 @@ class TableApi:
             table_id=request.table_id, request_id=request.request_id, round=request.round
         )
         outcome = await self._run(cardless, caller, command)
-        logged = await self._original(outcome, command) if outcome.retried else outcome.entries[0]
+        logged = await self._recall.first_event(outcome)
+        if outcome.retried:
+            await self._recall.require_same_setting(outcome.table, logged, command)
         receipt = self._context.signer.receipt(logged.encoded) if request.with_receipt else None
         return pb.SubmitResponse(seq=outcome.table.seq, receipt=receipt)
 
-    async def _original(self, outcome: Outcome, retry: commands.Submit) -> Logged:
-        """Finds the event of a Submit that is being retried, if that set the same cards."""
-        table = outcome.table
-        logged = Logged.decode((await self._context.log.read(table.id, outcome.seq - 1, 1))[0])
-        if dealt := await self._cards_dealt(table, retry.round, retry.player):
-            positions = tuple(logged.event.hand_submitted.low_positions)
-            if not is_made_of(dealt, retry) or positions_of(retry.low, dealt) != positions:
-                raise request_id_reused()
-        return logged
-
-    async def _cards_dealt(self, table: Table, number: int, player: str) -> tuple[Card, ...]:
-        """Gives no cards for a round that was voided, since they were never shown."""
-        if table.round is not None and table.round.number == number:
-            return self._context.dealer.hands(table.id, table.round)[player]
-        for ended, _ in await self._context.log.showdowns(table.id, number + 1, 1):
-            for hand in ended.showdown.hands if ended.showdown.round == number else ():
-                if hand.player_id == player:
-                    return _cards("cards", hand.cards)
-        return ()
-
     @at_owner
     async def deal(self, request: pb.DealRequest, caller: Caller) -> pb.DealResponse:
+        stamp, table = _stamp(request, caller), await self._visible(request.table_id, caller)
+        takes_cuts = await self._cut_switch.is_on_by_now()
         # The table refuses, and not we, so that a retry of an accepted Deal still succeeds.
         nonce = self._context.new_nonce()
-        command = commands.Deal(caller.id, nonce, request.round, self._maintenance.is_on)
-        outcome = await self._run(request, caller, command)
-        number = outcome.table.rounds_dealt
-        if outcome.retried:
-            (encoded,) = await self._context.log.read(request.table_id, outcome.seq - 1, 1)
-            number = Logged.decode(encoded).event.round_dealt.round
-        return pb.DealResponse(seq=outcome.table.seq, round=number)
+        command = commands.Deal(
+            caller.id, nonce, request.round, self._maintenance.is_on, takes_cuts
+        )
+        try:
+            outcome = await table.run(command, stamp)
+        except refusals.RoundInProgress:
+            # Whoever loses the race to deal expects to find their cards.
+            if (lock := table.state.lock) is not None:
+                await table.cut.wait_for_deal(lock.number, caller.id)
+            raise
+        event = (await self._recall.first_event(outcome)).event
+        number = event.round_locked.round or event.round_dealt.round
+        await table.cut.wait_for_deal(number, caller.id)
+        return pb.DealResponse(seq=table.state.seq, round=number)
+
+    @at_owner
+    async def cut(self, request: pb.CutRequest, caller: Caller) -> pb.CutResponse:
+        share = commands.Share(
+            _entropy("share", request.share), _entropy("next_commitment", request.next_commitment)
+        )
+        if not share.value:
+            if request.round or not share.next_commitment:
+                raise invalid("share", "is needed, unless there is only a next_commitment")
+            commitment = await self._if_cuts_are_taken(share.next_commitment)
+            outcome = await self._run(request, caller, commands.CommitToCut(caller.id, commitment))
+            return pb.CutResponse(seq=outcome.table.seq)
+        table = await self._visible(request.table_id, caller)
+        if not table.cut.is_for(request.round):
+            # A refusal is final, and an earlier owner may have locked the round since our load.
+            await table.run(commands.CheckHead())
+        if (lock := table.state.lock) is not None and lock.number == request.round:
+            table.take_share(lock, caller.id, share)
+            await table.cut.wait_for_deal(lock.number, caller.id)
+        if (caller.id, share.value) not in await self._recall.shuffled_in(
+            table.state, request.round
+        ):
+            raise Refusal(Reason.STALE_ROUND, f"round {request.round} is not waiting for its cut")
+        return pb.CutResponse(seq=table.state.seq)
+
+    async def _if_cuts_are_taken(self, commitment: bytes) -> bytes:
+        return commitment if commitment and await self._cut_switch.is_on_by_now() else b""
 
     @at_owner
     async def ready(self, request: pb.ReadyRequest, caller: Caller) -> pb.ReadyResponse:
@@ -126,8 +148,14 @@ class TableApi:
 
     @at_owner
     async def sit(self, request: pb.SitRequest, caller: Caller) -> pb.SitResponse:
-        commitment = _entropy("entropy_commitment", request.entropy_commitment)
-        command = commands.Sit(caller.id, caller.bot, request.seat, request.buy_in, commitment)
+        command = commands.Sit(
+            caller.id,
+            caller.bot,
+            request.seat,
+            request.buy_in,
+            _entropy("entropy_commitment", request.entropy_commitment),
+            await self._if_cuts_are_taken(_entropy("cut_commitment", request.cut_commitment)),
+        )
         table, seat = await _bought_in(await self._run(request, caller, command), caller)
         return pb.SitResponse(seq=table.seq, seat=seat.number, stack=seat.stack)
 
@@ -178,10 +206,12 @@ class TableApi:
     async def get_table(self, request: pb.GetTableRequest, caller: Caller) -> pb.GetTableResponse:
         table = await self._visible(request.table_id, caller)
         table.watchers.heard_from(caller.id)
-        hand = own_hand(
-            table.state, caller.id, self._context.dealer, with_splits=request.with_splits
+        state = table.state
+        return pb.GetTableResponse(
+            view=table_view(state, takes_cuts=self._cut_switch.is_on()),
+            hand=own_hand(state, caller.id, self._context.dealer, with_splits=request.with_splits),
+            lock=await table.watchers.lock_receipt(state),
         )
-        return pb.GetTableResponse(view=table_view(table.state), hand=hand)
 
     async def subscribe(
         self, request: pb.WatchTableRequest, caller: Caller, subscription: Subscription
@@ -204,8 +234,8 @@ class TableApi:
         self, request: pb.WatchTableRequest, caller: Caller
     ) -> AsyncIterator[bytes]:
         woken = asyncio.Event()
-        subscription = Subscription(caller.id, request.with_splits, woken.set)
-        with self.watches.held(caller.id), contextlib.ExitStack() as cleanup:
+        subscription = Subscription(caller.id, request, woken.set)
+        with self.watches.held(watch_quota_key(subscription)), contextlib.ExitStack() as cleanup:
             cleanup.callback(subscription.end)
             await self.subscribe(request, caller, subscription)
             while not subscription.finished:
@@ -249,6 +279,19 @@ class TableApi:
         self, request: pb.ListReceiptKeysRequest, caller: Caller
     ) -> pb.ListReceiptKeysResponse:
         return pb.ListReceiptKeysResponse(keys=self._context.signer.public_keys())
+
+
+def watch_quota_key(subscription: Subscription) -> str:
+    """Counts passive watches apart, since a client opens them unasked."""
+    return f"{subscription.player} passive" if subscription.passive else subscription.player
+
+
+def _stamp(request: Any, caller: Caller) -> RequestStamp:
+    stamp = RequestStamp(player_id=caller.id)
+    if request.request_id:
+        stamp.id_hash = request_id_hash(request.request_id)
+        stamp.fingerprint = fingerprint(request)
+    return stamp
 
 
 async def _bought_in(outcome: Outcome, caller: Caller) -> tuple[Table, Seat]:

@@ -7,7 +7,7 @@ from paigow_table.engine.storage import StoredSnapshot
 
 _READ = """
     SELECT s.data, sha256(e.data) FROM snapshots s JOIN events e USING (table_id, seq)
-    WHERE table_id = $1 AND format = $2
+    WHERE table_id = $1 AND format = ANY($2)
 """
 _SAVE = """
     INSERT INTO snapshots (table_id, seq, format, data) VALUES ($1, $2, $3, $4)
@@ -30,8 +30,8 @@ class PostgresSnapshots:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def read(self, table_id: str, format: str) -> StoredSnapshot | None:
-        row = await self._database.fetchrow(_READ, table_id, format)
+    async def read(self, table_id: str, *formats: str) -> StoredSnapshot | None:
+        row = await self._database.fetchrow(_READ, table_id, formats)
         return StoredSnapshot(*row) if row else None
 
     async def save(self, table_id: str, seq: int, format: str, data: bytes) -> None:

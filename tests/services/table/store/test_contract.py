@@ -115,6 +115,7 @@ async def test_a_snapshot_comes_with_the_hash_of_its_event(store):
     await store.snapshots.save("T", 1, "f", b"saved last")
     assert await store.snapshots.read("T", "f") == (b"saved last", first.hash)
     assert await store.snapshots.read("T", "another format") is None
+    assert await store.snapshots.read("T", "another format", "f") == (b"saved last", first.hash)
     await store.snapshots.save("T", 3, "f", b"of an event that is not there")
     assert await store.snapshots.read("T", "f") is None
 

@@ -53,6 +53,8 @@ def _show(found: "Survey", described: dict[str, Any]) -> None:
         feed = "Kafka" if table.kafka else "the direct feed"
         click.echo(f"Events behind the log, by {feed}: {behind or 'not known'}.")
         click.echo(maintenance_sentence(table))
+    for cause in described["cut_held_off"]:
+        click.echo(f"Players do not cut the deck: {printable(cause)}.")
     for problem in described["problems"]:
         click.secho(f"Problem: {problem}.", fg="red")
 

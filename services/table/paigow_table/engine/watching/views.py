@@ -18,7 +18,7 @@ from paigow_table.engine.refusals import needs_newer_release
 _OUTCOMES = {1: pb.OUTCOME_WIN, 0: pb.OUTCOME_TIE, -1: pb.OUTCOME_LOSE}
 
 
-def table_view(table: Table) -> pb.TableView:
+def table_view(table: Table, *, takes_cuts: bool = False) -> pb.TableView:
     view = pb.TableView(
         table_id=table.id,
         seq=table.seq,
@@ -28,11 +28,15 @@ def table_view(table: Table) -> pb.TableView:
         round=table.rounds_dealt,
         next_seed_hash=table.next_seed.hash,
         default_buy_in=table.default_buy_in,
+        takes_cuts=takes_cuts,
     )
     if table.round is not None:
         view.phase = pb.PHASE_SETTING
         view.deadline_ms, view.seed_hash = table.round.deadline_ms, table.round.seed.hash
         short = table.round.left_out
+    elif table.lock is not None:
+        view.phase, view.enough_players = pb.PHASE_BETWEEN_ROUNDS, True
+        view.locked_round, short = table.lock.number, table.lock.left_out
     else:
         view.phase = pb.PHASE_CLOSED if table.closed else pb.PHASE_BETWEEN_ROUNDS
         players, short = table.lineup()
@@ -54,6 +58,8 @@ def _add_seats(view: pb.TableView, table: Table, stacks_needed: Mapping[PlayerId
             player = shown.player_id = seat.player
             shown.bot, shown.stack, shown.ready = seat.bot, seat.stack, player not in table.unready
             # To set a field costs as much when it is false, as most of these are.
+            if seat.cut_commitment:
+                shown.cut_commitment = seat.cut_commitment
             if player in playing:
                 shown.in_round, shown.submitted = True, player in submitted
             if seat.arriving or seat.sitting_out or seat.leaving or player in stacks_needed:
@@ -118,6 +124,10 @@ def redact(event: Event) -> None:
         clear = event.hand_submitted.ClearField
         for field in ("low_positions", "entropy", "entropy_commitment"):
             clear(field)
+    elif event.HasField("round_dealt"):
+        for share in event.round_dealt.cut.shares[:]:
+            share.ClearField("value")
+            share.ClearField("next_commitment")
 
 
 def explained_round(logged: Logged, signer: ReceiptSigner) -> pb.Round:

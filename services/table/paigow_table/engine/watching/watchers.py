@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Collection, Sequence
 
 from paigow_api.errors import Refusal
+from paigow_api.v1.events_pb2 import Receipt
 from paigow_api.v1.table_pb2 import ChatLine, WatchTableResponse
 from paigow_runtime.play.subscription import Subscription, Update, next_order
 from paigow_runtime.rpc import HEARTBEAT_SECONDS
@@ -25,6 +26,7 @@ class Watchers:
         self._log = context.log
         self._clock = context.clock
         self._signer = context.signer
+        self._takes_cuts = context.takes_cuts
         self._hands = PrivateHands(context.dealer)
         # A set's order would depend on memory addresses, and a simulation could not repeat it.
         self._subscriptions: dict[Subscription, None] = {}
@@ -45,12 +47,16 @@ class Watchers:
         # Join before reading the log, so that nothing falls between the past and the live.
         table, order, chat = self._table, next_order(), list(self._chat)
         self._subscriptions[subscription] = None
-        self._watches[subscription.player] += 1
+        if not subscription.passive:
+            self._watches[subscription.player] += 1
         subscription.on_end = lambda: self._leave(subscription)
         if self._heartbeat is None:
             self._last_sent_at = self._clock.monotonic()
             self._beat()
         first = await self._first_update(table, after_seq)
+        first.epoch = self._signer.epoch
+        if not first.HasField("lock") and (lock := await self.lock_receipt(table)):
+            first.lock.CopyFrom(lock)
         first.chat.extend(chat)
         cards = self._hands.encoded(table, subscription.player, subscription.with_splits)
         subscription.start(Update(order, first.SerializeToString() + cards))
@@ -69,8 +75,16 @@ class Watchers:
             update.rounds.extend(explained_round(logged, self._signer) for logged in last)
         return update
 
+    async def lock_receipt(self, table: Table) -> Receipt | None:
+        if table.lock is None:
+            return None
+        (encoded,) = await self._log.read(table.id, table.lock.seq - 1, 1)
+        return self._signer.receipt(encoded)
+
     def _leave(self, subscription: Subscription) -> None:
         del self._subscriptions[subscription]
+        if subscription.passive:
+            return
         self._watches[subscription.player] -= 1
         if not self._watches[subscription.player]:
             del self._watches[subscription.player]
@@ -93,9 +107,8 @@ class Watchers:
                 subscription.push(shared)
 
     def _update(self, table: Table, entries: Sequence[Logged]) -> WatchTableResponse:
-        update = WatchTableResponse(
-            seq=table.seq, now_ms=self._clock.now_ms(), view=table_view(table)
-        )
+        view = table_view(table, takes_cuts=self._takes_cuts())
+        update = WatchTableResponse(seq=table.seq, now_ms=self._clock.now_ms(), view=view)
         add_event = update.events.add
         for logged in entries:
             shown = add_event()
@@ -103,6 +116,8 @@ class Watchers:
             redact(shown)
             if shown.HasField("showdown"):
                 update.rounds.append(explained_round(logged, self._signer))
+            elif table.lock is not None and table.lock.seq == shown.seq:
+                update.lock.CopyFrom(self._signer.receipt(logged.encoded))
         return update
 
     def say(self, player: PlayerId, text: str) -> None:
@@ -142,7 +157,7 @@ class Watchers:
         self._silences_began_at = self._clock.monotonic()
 
     def silences_ms(self) -> dict[PlayerId, int]:
-        """Gives how long each player who sits or waits has been silent. A watcher never is."""
+        """Gives how long each seated or waiting player has been silent. One who watches is not."""
         now = self._clock.monotonic()
         self._heard_at = {
             player: now
