@@ -20,6 +20,8 @@ class Rule(StrEnum):
     CLOCK = "clock"
     SEED = "seed"
     ENTROPY = "entropy"
+    LOCK = "lock"
+    CUT = "cut"
     DEAL = "deal"
     SETTING = "setting"
     TIMEOUT = "timeout"
@@ -40,6 +42,10 @@ class Remark(StrEnum):
     NO_ENTROPY = "rounds_without_entropy"
     TIMED_OUT = "hands_set_at_time_limit"
     LOST_RECEIPT = "receipts_lost_in_restore"
+    UNCUT = "rounds_no_person_cut"
+    MISSED_CUT = "missed_cuts"
+    UNLOCKED = "deals_without_lock"
+    VOIDED_LOCK = "voided_locks"
 
 
 class Unreadable(Exception):

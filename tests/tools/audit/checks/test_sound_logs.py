@@ -93,6 +93,10 @@ def test_what_an_operator_could_hide_behind_is_counted_and_named(audit, save, ve
         "rounds_without_entropy": [f"{table}-{number}" for number in (1, 3, 5, 6)],
         "hands_set_at_time_limit": [f"{table}-2 for {BEN}"],
         "receipts_lost_in_restore": [],
+        "rounds_no_person_cut": [f"{table}-{number}" for number in (1, 2, 3, 5, 6, 7)],
+        "missed_cuts": [],
+        "deals_without_lock": [],
+        "voided_locks": [],
     }
     shown = audit("verify", save(export_lines([game.events]))).stdout
     assert f"1  {table}-4 (restore)" in shown

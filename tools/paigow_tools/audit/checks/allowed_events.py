@@ -1,7 +1,7 @@
 """Checks that each event was allowed at its table. It needs the log from its first event.
 
 It keeps its own account of the table and has its own reading of the rules, so that a fault in the
-table service's shows here. What a round owes to earlier events is in `commitments`.
+table service's shows here. What a round owes to earlier events is in `commitments` and `cuts`.
 """
 
 from collections.abc import Callable
@@ -16,7 +16,7 @@ from paigow_rules import STANDARD
 from paigow_tools.audit.findings import Broken, Rule
 
 TIMEOUTS_IN_A_ROW = 2
-_NOT_WHILE_CLOSING = {"buy_in_reserved", "waiting_began", "round_dealt", "closing_began"}
+_NOT_WHILE_CLOSING = {"buy_in_reserved", "waiting_began", "round_locked", "closing_began"}
 
 
 @dataclass(slots=True)
@@ -54,9 +54,9 @@ class AllowedEventCheck:
         self._waiting: dict[str, _Waiter] = {}
         self._playing: set[str] = set()
         self._unready: set[str] = set()
-        self._rounds_dealt = 0
+        self._rounds_begun = 0
         self._raise_ends_ms = self._pause_ends_ms = 0
-        self._has_opened = self._is_closing = self._has_closed = False
+        self._has_opened = self._is_locked = self._is_closing = self._has_closed = False
 
     def take(self, event: Event, kind: str) -> None:
         if self._has_closed:
@@ -224,20 +224,28 @@ class AllowedEventCheck:
         self._seat(committed.player_id)
 
     def _on_round_locked(self, lock: events.RoundLocked, event: Event) -> None:
-        _require(lock.cutters, "a round is locked, and nobody is to cut it")
+        self._begin_round(lock, event.at_ms)
+        self._is_locked = True
 
     def _on_round_dealt(self, dealt: events.RoundDealt, event: Event) -> None:
-        dealer, terms, at_ms = dealt.player_id, dealt.terms, event.at_ms
+        if not self._is_locked:
+            _require(not self._is_closing, "the table is closing")
+            self._begin_round(dealt, event.at_ms)
+        self._is_locked = False
+        in_full = dealt.deadline_ms == event.at_ms + self._rules.time_limit_ms
+        _require(in_full, "the deadline is not the table's time limit away", Rule.TIMEOUT)
+
+    def _begin_round(self, dealt: events.RoundLocked | events.RoundDealt, at_ms: int) -> None:
+        """Judges a round at its lock, or at its deal if it has none, and binds its players."""
+        dealer, terms = dealt.player_id, dealt.terms
         bot_deals = self._seated(dealer).bot
         _require(not (bot_deals and self._has_people()), "a bot deals while a person is seated")
-        _require(dealt.round == self._rounds_dealt + 1, "a round's number is skipped or repeated")
+        _require(dealt.round == self._rounds_begun + 1, "a round's number is skipped or repeated")
         agreed = terms.bet == self._bet and terms.pay_table == self._rules.pay_table
         _require(agreed, "the bet or the pay table is not the table's", Rule.TERMS)
         _require(at_ms >= self._raise_ends_ms, "the deal does not wait after the raise")
         has_waited = at_ms >= self._pause_ends_ms or self._unready <= {dealer}
         _require(has_waited, "the deal does not wait after the showdown")
-        in_full = dealt.deadline_ms == at_ms + self._rules.time_limit_ms
-        _require(in_full, "the deadline is not the table's time limit away", Rule.TIMEOUT)
         due, short = self._who_can_play()
         _require(len(due) >= 2, "a round needs two players who cover the worst loss")
         dealt_in = [(place.seat, place.player_id) for place in dealt.players[:]]
@@ -245,7 +253,7 @@ class AllowedEventCheck:
         left_out = {each.player_id: each.needed for each in dealt.left_out[:]}
         _require(left_out == short, "those left out are not the short stacks", Rule.DEAL)
         self._playing, self._unready = {player for _, player in due}, set()
-        self._rounds_dealt += 1
+        self._rounds_begun += 1
 
     def _who_can_play(self) -> tuple[list[tuple[int, str]], dict[str, int]]:
         """Returns the seats and players to deal in, and the chips that each short stack needs."""
@@ -278,14 +286,15 @@ class AllowedEventCheck:
 
     def _on_clocks_restarted(self, clocks: events.ClocksRestarted, event: Event) -> None:
         offers = any(waiter.offered_seat for waiter in self._waiting.values())
-        deadline_ms = event.at_ms + self._rules.time_limit_ms if self._playing else 0
+        is_dealt = self._playing and not self._is_locked
+        deadline_ms = event.at_ms + self._rules.time_limit_ms if is_dealt else 0
         until_ms = event.at_ms + self._rules.offer_hold_ms if offers else 0
         in_full = (clocks.deadline_ms, clocks.offers_until_ms) == (deadline_ms, until_ms)
         _require(in_full, "the clocks do not start again in full", Rule.TIMEOUT)
 
     def _on_round_voided(self, voided: events.RoundVoided, event: Event) -> None:
         _require_void_cause(voided.cause)
-        self._playing = set()
+        self._playing, self._is_locked = set(), False
 
     def _on_dealer_reset(self, reset: events.DealerReset, event: Event) -> None:
         _require_void_cause(reset.cause)

@@ -22,7 +22,8 @@ class _Round:
     seats: dict[str, int]
     deadline_ms: int
     seed_hash: bytes | None
-    entropy: _Revealed | None
+    revealed: _Revealed | None
+    shares: _Revealed
     commitments: dict[str, bytes]
     """The commitments at the deal. A later one would have been made with cards in sight."""
     settings: dict[str, tuple[list[int], int]] = field(default_factory=dict)
@@ -34,6 +35,7 @@ class CommitmentCheck:
         self._table_id = table_id
         self._tally = tally
         self._knows_the_round = False
+        self._is_locked = False
         self._round: _Round | None = None
         self._next_seed: events.SeedCommitment | None = None
         self._revealed: _Revealed | None = None
@@ -45,6 +47,8 @@ class CommitmentCheck:
                 self._submitted(event.hand_submitted, event.at_ms)
             case "round_dealt":
                 self._dealt(event.round_dealt)
+            case "round_locked":
+                self._locked(event.round_locked)
             case "showdown":
                 self._showdown(event.showdown)
             case "table_opened":
@@ -52,8 +56,9 @@ class CommitmentCheck:
             case "dealer_reset":
                 self._start_afresh(event.dealer_reset.next_seed)
             case "round_voided":
-                self._round_numbered(event.round_voided.round)
-                self._round, self._knows_the_round = None, True
+                if not self._is_locked:
+                    self._round_numbered(event.round_voided.round)
+                self._round, self._knows_the_round, self._is_locked = None, True, False
             case "clocks_restarted" if self._round:
                 self._round.deadline_ms = event.clocks_restarted.deadline_ms
             case "buy_in_reserved" if not event.buy_in_reserved.top_up:
@@ -80,12 +85,25 @@ class CommitmentCheck:
         if taken != (stack := self._stacks.pop(player, taken)):
             raise Broken(Rule.STACK, f"{player} leaves with {taken:,} chips, and had {stack:,}")
 
-    def _dealt(self, dealt: events.RoundDealt) -> None:
-        committed = self._next_seed
+    def _seed_for(self, number: int) -> events.SeedCommitment | None:
+        """Returns the commitment to the seed of a round that begins, if it has been seen."""
         if self._round is not None:
             raise Broken(Rule.ALLOWED, f"round {self._round.number} has had no showdown")
-        if committed is not None and committed.round != dealt.round:
-            raise Broken(Rule.SEED, f"no seed was committed to for round {dealt.round}")
+        if self._next_seed is not None and self._next_seed.round != number:
+            raise Broken(Rule.SEED, f"no seed was committed to for round {number}")
+        return self._next_seed
+
+    def _locked(self, lock: events.RoundLocked) -> None:
+        committed, revealed = self._seed_for(lock.round), _pairs(lock.entropy[:])
+        if committed is not None and committed.hash != lock.seed_hash:
+            raise Broken(Rule.SEED, "the lock's seed is not the one that was committed to")
+        if self._revealed is not None and self._revealed != revealed:
+            raise Broken(Rule.ENTROPY, "the lock's values are not those revealed since the deal")
+        self._next_seed = events.SeedCommitment(round=lock.round, hash=lock.seed_hash)
+        self._revealed, self._knows_the_round, self._is_locked = revealed, True, True
+
+    def _dealt(self, dealt: events.RoundDealt) -> None:
+        committed, self._is_locked = self._seed_for(dealt.round), False
         if dealt.next_seed.round != dealt.round + 1:
             raise Broken(Rule.SEED, "the deal does not commit to the next round's seed")
         if committed is not None and committed.hash == dealt.next_seed.hash:
@@ -96,7 +114,8 @@ class CommitmentCheck:
             seats={place.player_id: place.seat for place in dealt.players[:]},
             deadline_ms=dealt.deadline_ms,
             seed_hash=None if committed is None else committed.hash,
-            entropy=self._revealed,
+            revealed=self._revealed,
+            shares=_pairs(dealt.cut.shares[:]),
             commitments=self._commitments.copy(),
         )
         self._next_seed, self._revealed, self._knows_the_round = dealt.next_seed, [], True
@@ -150,13 +169,21 @@ class CommitmentCheck:
             self._stacks[player] = stack
 
 
+def _pairs(values: list[events.Entropy] | list[events.Share]) -> _Revealed:
+    return [(each.player_id, each.value) for each in values]
+
+
 def _check_against_deal(
     showdown: events.Showdown, hands: list[events.ShownHand], round: _Round
 ) -> None:
     if round.seed_hash is not None and sha256(showdown.seed).digest() != round.seed_hash:
         raise Broken(Rule.SEED, "the seed is not the one that was committed to before the deal")
-    shuffled_in = [(entropy.player_id, entropy.value) for entropy in showdown.entropy[:]]
-    if round.entropy is not None and shuffled_in != round.entropy:
+    shuffled_in = _pairs(showdown.entropy[:])
+    if shares := round.shares:
+        if shuffled_in[-len(shares) :] != shares:
+            raise Broken(Rule.ENTROPY, "the values do not end with the cut's shares, in order")
+        del shuffled_in[-len(shares) :]
+    if round.revealed is not None and shuffled_in != round.revealed:
         raise Broken(Rule.ENTROPY, "the values are not those revealed in the round before")
     if showdown.terms != round.terms:
         raise Broken(Rule.TERMS, "the bet or the pay table is not that of the deal")

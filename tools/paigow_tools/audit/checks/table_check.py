@@ -8,6 +8,7 @@ from paigow_api.v1.audit_pb2 import TableRange
 from paigow_api.v1.events_pb2 import Event
 from paigow_tools.audit.checks.allowed_events import AllowedEventCheck
 from paigow_tools.audit.checks.commitments import CommitmentCheck
+from paigow_tools.audit.checks.cuts import CutCheck
 from paigow_tools.audit.checks.ledger_check import LedgerCheck
 from paigow_tools.audit.checks.receipts import ReceiptSearch
 from paigow_tools.audit.checks.showdowns import redo_showdown
@@ -27,6 +28,7 @@ class TableCheck:
         self._search = search
         self._ledger = LedgerCheck(table_range, tally)
         self._commitments = CommitmentCheck(self._id, tally)
+        self._cuts = CutCheck(self._id, tally)
         self._seq = table_range.first_seq - 1
         self._at_ms = 0
         self._events = 0
@@ -91,6 +93,8 @@ class TableCheck:
             )
         self._events += 1
         self._follow_chain(event, seq, encoded)
+        if kind in ("round_voided", "dealer_reset"):
+            self._remark_on_void(event)
         try:
             self._check_in_context(event, kind)
         except Broken as broken:
@@ -98,8 +102,6 @@ class TableCheck:
             self._lose_track()
         if kind == "showdown":
             self._showdown(event.showdown, seq)
-        elif kind in ("round_voided", "dealer_reset"):
-            self._remark_on_void(event)
         self._ledger.take_event(event, seq, kind, encoded)
         if self._search is not None:
             self._search.see(event, encoded)
@@ -122,6 +124,7 @@ class TableCheck:
         owed, self._owes_a_reset = self._owes_a_reset, kind == "round_voided"
         if owed and kind != "dealer_reset":
             raise Broken(Rule.ALLOWED, "a round was voided, and the dealer is not reset")
+        self._cuts.take(event, kind)
         if self._allowed is not None:
             self._allowed.take(event, kind)
         self._commitments.take(event, kind)
@@ -131,6 +134,7 @@ class TableCheck:
         if self._allowed is not None:
             self._tally.note("state_lost", self._id)
         self._allowed, self._commitments = None, CommitmentCheck(self._id, self._tally)
+        self._cuts = CutCheck(self._id, self._tally)
 
     def _showdown(self, showdown: events.Showdown, seq: int) -> None:
         self._tally.counts["rounds"] += 1
@@ -144,7 +148,8 @@ class TableCheck:
         if event.HasField("round_voided"):
             reference = round_reference(self._id, event.round_voided.round)
             cause = VOID_CAUSES.get(event.round_voided.cause, "no cause")
-            self._tally.note(Remark.VOIDED, f"{reference} ({cause})")
+            remark = Remark.VOIDED_LOCK if self._cuts.is_locked else Remark.VOIDED
+            self._tally.note(remark, f"{reference} ({cause})")
         else:
             cause = VOID_CAUSES.get(event.dealer_reset.cause, "no cause")
             self._tally.note(Remark.DEALER_RESET, f"{self._id} at event {event.seq} ({cause})")

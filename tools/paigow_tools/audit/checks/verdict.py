@@ -17,6 +17,10 @@ COUNTS = (
     "witnessed_entropy",
 )
 REMARKS = {
+    Remark.UNCUT: "Rounds that no person cut",
+    Remark.MISSED_CUT: "Missed cuts",
+    Remark.UNLOCKED: "Deals that skipped the lock",
+    Remark.VOIDED_LOCK: "Locked rounds voided undealt",
     Remark.VOIDED: "Voided rounds",
     Remark.DEALER_RESET: "Dealer resets",
     Remark.WITHHELD: "Withheld reveals",

@@ -1,6 +1,6 @@
 """Describes events, rounds and a table's state in plain English."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from paigow_api.showdowns import duels_of, shown_settings
@@ -27,6 +27,7 @@ _SET_BY = {
     events.SET_BY_LEAVING: "is leaving, and is set by the house way",
 }
 _RESULTS = {1: "wins", 0: "ties", -1: "loses"}
+_Begun = events.RoundLocked | events.RoundDealt
 
 
 class Step(NamedTuple):
@@ -147,12 +148,18 @@ def _sentence(body: object, who: str, at_ms: int) -> str:
             return f"{who} sets the bet to {body.bet:,}"
         case events.PlayerReady():
             return f"{who} is ready"
-        case events.RoundDealt(terms=terms):
-            seats = ", ".join(str(place.seat) for place in body.players)
-            short = "".join(f"; {each.player_id} is short of chips" for each in body.left_out)
+        case events.CutCommitted():
+            return f"{who} commits to a share of the next cut"
+        case events.RoundLocked():
+            cutters = _seats_of([cutter.player_id for cutter in body.cutters], body)
+            asked = f"; shares are asked of {cutters}"
+            return f"{who} locks round {body.round} for {_stakes(body)}{asked}{_short_stacks(body)}"
+        case events.RoundDealt():
+            limit = f"{(body.deadline_ms - at_ms) / 1000:g} s to submit"
+            if body.HasField("cut"):
+                return f"Round {body.round} is dealt, {_tell_cut(body)}: {limit}"
             return (
-                f"{who} deals round {body.round} to seats {seats}: bet {terms.bet:,}, pay table "
-                f"{terms.pay_table.name}, {(body.deadline_ms - at_ms) / 1000:g} s to submit{short}"
+                f"{who} deals round {body.round} to {_stakes(body)}, {limit}{_short_stacks(body)}"
             )
         case events.HandSubmitted():
             reveal = ", revealing entropy for the next round" if body.entropy else ""
@@ -170,6 +177,27 @@ def _sentence(body: object, who: str, at_ms: int) -> str:
         case events.TableClosed():
             return "The table closes"
     return "An event that cannot be read"
+
+
+def _stakes(round: _Begun) -> str:
+    seats = ", ".join(str(place.seat) for place in round.players)
+    return f"seats {seats}: bet {round.terms.bet:,}, pay table {round.terms.pay_table.name}"
+
+
+def _short_stacks(round: _Begun) -> str:
+    return "".join(f"; {each.player_id} is short of chips" for each in round.left_out)
+
+
+def _seats_of(players: Sequence[str], round: _Begun) -> str:
+    seats = {place.player_id: str(place.seat) for place in round.players}
+    listed = ", ".join(seats.get(player, player) for player in players)
+    return f"seat{'s' * (len(players) > 1)} {listed}" if players else "nobody"
+
+
+def _tell_cut(dealt: events.RoundDealt) -> str:
+    told = f"cut by {_seats_of([share.player_id for share in dealt.cut.shares], dealt)}"
+    missed = dealt.cut.missed[:]
+    return f"{told}, with no share in time from {_seats_of(missed, dealt)}" if missed else told
 
 
 def describe_table(table: Table) -> dict[str, object]:
