@@ -14,7 +14,7 @@ from paigow_api.log import ID_ALPHABET, LOG_VERSION, receipt_payload
 from paigow_api.v1 import audit_pb2 as pb
 from paigow_api.v1 import events_pb2 as ev
 from paigow_api.v1.game_pb2 import TableRules
-from paigow_rules import SPECIAL, commitment, house_way, legal_settings
+from paigow_rules import SPECIAL, commitment, cut_commitment, house_way, legal_settings
 from paigow_settlement.domain import entries
 from paigow_table.domain import commands
 from paigow_table.domain.dealer import Dealer
@@ -37,7 +37,12 @@ def table_id(number):
 
 
 class Game:
-    def __init__(self, number=1, *, private=False, pay_table=SPECIAL, **rules):
+    """With `cuts`, the table takes cuts, and those who sit make them unless they are `old`."""
+
+    def __init__(self, number=1, *, private=False, pay_table=SPECIAL, cuts=False, **rules):
+        self.cuts = cuts
+        self.cutters = set()
+        self.shares = {}
         self.random = random.Random(number)
         self.dealer = Dealer({"dealer": b"a test's dealer key"}, "dealer")
         self.table = Table(table_id(number))
@@ -74,14 +79,46 @@ class Game:
         self._values[commitment(value)] = value
         return commitment(value)
 
-    def sit(self, *players, chips=100_000, bot=False):
+    def promise_a_share(self):
+        share = self.random.randbytes(32)
+        self.shares[cut_commitment(share)] = share
+        return cut_commitment(share)
+
+    def commit(self, *players):
         for player in players:
-            reserved = self.do(commands.Sit(player, bot, 0, chips, self.promise()))[0]
+            self.do(commands.CommitToCut(player, self.promise_a_share()))
+
+    def sit(self, *players, chips=100_000, bot=False, old=False):
+        for player in players:
+            sit = commands.Sit(player, bot, 0, chips, self.promise())
+            if self.cuts and not old:
+                sit = sit._replace(cut_commitment=self.promise_a_share())
+                self.cutters.add(player)
+            reserved = self.do(sit)[0]
             self.do(commands.FinishBuyIn(player, reserved.seq, chips))
         return self
 
-    def deal(self):
-        self.do(commands.Deal(next(iter(self.table.seats)), self.random.randbytes(16)))
+    def lock(self):
+        """Clicks Deal, which locks the round if anybody is to cut it."""
+        dealer, nonce = next(iter(self.table.seats)), self.random.randbytes(16)
+        self.do(commands.Deal(dealer, nonce, takes_cuts=self.cuts))
+        return self
+
+    def cut(self, missing=()):
+        """Answers the lock, and deals as soon as the table may."""
+        lock = self.table.lock
+        shares = {
+            player: commands.Share(self.shares[cutter.commitment], self.promise_a_share())
+            for player, cutter in lock.cutters.items()
+            if player not in missing
+        }
+        finish = commands.FinishCut(lock.number, shares, self.random.randbytes(16))
+        self.do(finish, after_ms=max(40, lock.due_ms(shares) - self.now_ms))
+        return self
+
+    def deal(self, missing=()):
+        if self.lock().table.lock:
+            self.cut(missing)
 
     def cards(self, player):
         return self.dealer.hands(self.table.id, self.table.round)[player]
@@ -89,11 +126,13 @@ class Game:
     def submit(self, player, *, setting=None, reveal=True):
         low = (setting or house_way(self.cards(player))).low
         value = self._values.pop(self.table.seats[player].entropy_commitment, b"") * reveal
-        self.do(commands.Submit(player, self.table.round.number, low, (), value, self.promise()))
+        promise = b"" if player in self.cutters else self.promise()
+        self.do(commands.Submit(player, self.table.round.number, low, (), value, promise))
 
     def finish_round(self):
         for player in self.table.round.yet_to_submit():
             self.submit(player)
+        return self
 
     def play(self, rounds):
         for _ in range(rounds):
@@ -107,8 +146,8 @@ class Game:
         self.do(commands.Tick(), after_ms=self.table.rules.time_limit_ms)
 
     def reset_dealer(self, cause, epoch=EPOCH):
-        if self.table.round:
-            self.append(round_voided=ev.RoundVoided(round=self.table.round.number, cause=cause))
+        if round := self.table.open_round:
+            self.append(round_voided=ev.RoundVoided(round=round.number, cause=cause))
         seed = self.dealer.commit(self.table.id, self.table.rounds_dealt + 1, b"a fresh nonce")
         self.append(dealer_reset=ev.DealerReset(cause=cause, epoch=epoch, next_seed=seed))
 
@@ -129,10 +168,12 @@ class Game:
         if table.round and player in table.round.yet_to_submit() and pick([True, True, False]):
             setting = pick(legal_settings(self.cards(player)))
             return self.submit(player, setting=setting, reveal=pick([True, True, False]))
+        if self.cuts and pick([True, False, False]):
+            return self._fumble_the_cut(player, bot)
         common = [
             commands.Admit(player),
             commands.Sit(player, bot, pick([0, 0, 1, 2]), pick([0, 200, 5000]), self.promise()),
-            commands.Deal(player, self.random.randbytes(16)),
+            commands.Deal(player, self.random.randbytes(16), takes_cuts=self.cuts),
             commands.Ready(player, table.rounds_dealt),
             commands.JoinWaitingList(player, bot),
             commands.Tick(),
@@ -150,6 +191,25 @@ class Game:
         if isinstance(command, commands.Admit | commands.Tick) or table.is_visible_to(player):
             self.do(command, pick([0, 200, 900, 4000] * 3 + [61_000]))
         return None
+
+    def _fumble_the_cut(self, player, bot):
+        table, pick, nonce = self.table, self.random.choice, self.random.randbytes(16)
+        if table.lock and pick([True, True, False]):
+            shares = {
+                who: commands.Share(self.shares[cutter.commitment], pick([b"", fresh, fresh]))
+                for who, cutter in table.lock.cutters.items()
+                if pick([True, True, False]) and (fresh := self.promise_a_share())
+            }
+            finish = commands.FinishCut(table.lock.number, shares, nonce)
+            self.do(finish, pick([0, 250, 2000, 5000]))
+        elif self.random.random() < 0.02:
+            self.do(commands.ResetDealer(ev.VOID_CAUSE_LOST_KEY, EPOCH, nonce))
+        elif table.is_visible_to(player):
+            commit = commands.CommitToCut(player, self.promise_a_share())
+            sit = commands.Sit(player, bot, cut_commitment=commit.commitment)
+            self.do(
+                pick([commit] * 6 + [sit, commands.Deal(player, nonce), commands.RestartClocks()])
+            )
 
 
 def chained(events):

@@ -12,7 +12,9 @@ from tests.tools.audit.made_logs import ANN, BEN, CAT, Game, export_lines, table
 
 def fumbled(number):
     waits = {"showdown_wait_ms": 5000, "raise_wait_ms": 3000} if number % 2 else {}
-    game = Game(number, seats=2 + number % 6, private=number % 5 == 0, **waits)
+    if cuts := number % 3 == 1:
+        waits["cut_wait_ms"] = [0, 800, 8000][number // 3 % 3]
+    game = Game(number, seats=2 + number % 6, private=number % 5 == 0, cuts=cuts, **waits)
     return game.fumble(1200)
 
 
@@ -25,7 +27,9 @@ def logs():
     closed.do(commands.Tick(), after_ms=300_000)
     shut = Game(33).sit(ANN, BEN).play(1)
     shut.do(commands.Close())
-    games = [*map(fumbled, range(15)), reset.play(2), closed, shut]
+    locked = Game(34, cuts=True).sit(ANN, BEN).lock()
+    locked.reset_dealer(ev.VOID_CAUSE_RESTORE)
+    games = [*map(fumbled, range(15)), reset.play(2), closed, shut, locked.play(1)]
     return [game.events for game in games]
 
 
@@ -36,6 +40,8 @@ def test_random_play_with_every_kind_of_event_is_sound(logs, verdict):
     assert said["findings"] == []
     assert said["events"] == sum(map(len, logs))
     assert said["rounds"] == sum(e.HasField("showdown") for events in logs for e in events) > 150
+    for remark in ("missed_cuts", "deals_without_lock", "voided_locks"):
+        assert said["remarks"][remark]["count"] > 0
 
 
 def test_several_processes_reach_the_verdict_of_one(logs, verdict):
