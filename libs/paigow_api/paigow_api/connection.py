@@ -1,16 +1,19 @@
 """A channel to the gateway, with its stubs and its Play stream."""
 
-from collections.abc import Awaitable, Callable
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, Protocol, TypeVar
 
 import grpc
 
 from paigow_api.channels import open_channel
+from paigow_api.cut.public_keys import PublicKeys
 from paigow_api.errors import invalid
 from paigow_api.retries import retrying
 from paigow_api.stream import PlayStream, client_closed
 from paigow_api.v1.lobby_pb2_grpc import LobbyServiceStub
 from paigow_api.v1.settlement_pb2_grpc import SettlementServiceStub
+from paigow_api.v1.table_pb2 import ListReceiptKeysRequest
 from paigow_api.v1.table_pb2_grpc import TableServiceStub
 
 T = TypeVar("T")
@@ -40,6 +43,18 @@ class Connection:
         self.tables = TableServiceStub(self.channel)
         self.settlement = SettlementServiceStub(self.channel)
         self.stream = PlayStream(self.channel)
+        self.public_keys = PublicKeys(
+            lambda: self.retrying(lambda: self.tables.ListReceiptKeys(ListReceiptKeysRequest()))
+        )
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def start_task(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Runs work that the program did not ask for, until the connection closes."""
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
+        if self.stream.closed:
+            task.cancel()
+        return task
 
     async def retrying(self, attempt: Callable[[], Awaitable[T]], seconds: float = 0) -> T:
         """Retries `attempt` for `seconds`, or else until the client's deadline."""
@@ -51,5 +66,9 @@ class Connection:
             raise
 
     async def close(self) -> None:
+        self.stream.closed = True
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
         await self.stream.close()
         await self.channel.close()

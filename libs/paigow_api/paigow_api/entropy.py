@@ -1,4 +1,4 @@
-"""A player's share in the shuffle: random values, committed to now and revealed a round later."""
+"""A player's part in a shuffle that has no cut: values that each Submit reveals for the next."""
 
 import secrets
 

@@ -9,12 +9,15 @@ import grpc
 
 from paigow_api.channels import bearer
 from paigow_api.connection import Connection, Rpc
+from paigow_api.cut.cutter import cutter_at
+from paigow_api.cut.witness import new_share
 from paigow_api.entropy import EntropyPouch, Pouches
 from paigow_api.errors import Reason, Refusal
 from paigow_api.retries import new_request_id, pause_before_retry
 from paigow_api.session import Session
 from paigow_api.table import Table
 from paigow_api.v1 import lobby_pb2, settlement_pb2, table_pb2
+from paigow_rules import cut_commitment
 
 PAGE_SIZE = 100
 NAMES_PER_CALL = 200
@@ -53,9 +56,13 @@ class Player(Session):
                 found[player.player_id] = player
         return found
 
-    def table(self, table_id: str, *, with_splits: bool = False) -> Table:
-        """Returns a table that takes commands at once. Use `async with` to watch it as well."""
-        return Table(self, table_id, self._pouches.at(table_id), with_splits=with_splits)
+    def table(self, table_id: str, *, with_splits: bool = False, cuts: bool = True) -> Table:
+        """Returns a table that takes commands at once. Use `async with` to watch it as well.
+
+        Unless it `cuts`, the player adds nothing to any shuffle.
+        """
+        pouch = self._pouches.at(table_id)
+        return Table(self, table_id, pouch, with_splits=with_splits, cuts=cuts)
 
     async def create_table(
         self,
@@ -87,11 +94,19 @@ class Player(Session):
         return (await self.call(self.connection.lobby.CreateTable, request)).table
 
     async def quick_seat(self, stake: str = "") -> Table:
-        pouch = EntropyPouch()
+        pouch, share = EntropyPouch(), new_share()
         request = lobby_pb2.QuickSeatRequest(
-            request_id=new_request_id(), stake=stake, entropy_commitment=pouch.commit()
+            request_id=new_request_id(),
+            stake=stake,
+            entropy_commitment=pouch.commit(),
+            cut_commitment=cut_commitment(share),
         )
         table_id = (await self.call(self.connection.lobby.QuickSeat, request)).table.table_id
+        cutter = cutter_at(self, table_id)
+        cutter.witness.commit(share)
+        cutter.witness.player_sat()
+        # The answer has no `seq`, but the seat came after all that was seen before.
+        cutter.acted(cutter.witness.seq + 1)
         return Table(self, table_id, self._pouches.keep(table_id, pouch))
 
     async def accept_invitation(self, invitation: str) -> lobby_pb2.Listing:

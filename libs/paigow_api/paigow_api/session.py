@@ -5,17 +5,22 @@ import math
 import time
 import weakref
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import grpc
+from cachetools import LRUCache
 
 from paigow_api.channels import bearer
 from paigow_api.connection import Connection, Rpc
+from paigow_api.entropy import TABLES_KEPT
 from paigow_api.errors import Reason, Refusal
 from paigow_api.status import from_rpc_error
 from paigow_api.stream import OnUpdate
 from paigow_api.v1 import lobby_pb2
 from paigow_api.v1.play_pb2 import Answer, Command
+
+if TYPE_CHECKING:
+    from paigow_api.cut.cutter import Cutter
 
 Request = TypeVar("Request")
 Response = TypeVar("Response")
@@ -33,6 +38,21 @@ class Session:
         self._identity = connection.stream.new_identity()
         weakref.finalize(self, connection.stream.retire, self._identity)
         self._adopt(session)
+        self.cutters: LRUCache[str, Cutter] = LRUCache(TABLES_KEPT)
+        """By table, so that every `Table` for it answers a lock once, and alike."""
+
+    @property
+    def player_id(self) -> str:
+        """Whom the calls are made as. A session that is only a token has no profile to say so."""
+        if self.profile.player_id:
+            return self.profile.player_id
+        # It is imported here because few programs need it, and every command would wait for it.
+        import jwt
+
+        try:
+            return str(jwt.decode(self._token, options={"verify_signature": False}).get("sub", ""))
+        except jwt.InvalidTokenError:
+            return ""
 
     def _adopt(self, session: lobby_pb2.Session) -> None:
         self.profile = session.player

@@ -4,6 +4,8 @@ import asyncio
 import contextlib
 from collections.abc import Iterable
 
+from paigow_api.cut.cutter import cutter_at
+from paigow_api.cut.reports import CutReport
 from paigow_api.entropy import EntropyPouch
 from paigow_api.errors import Refusal
 from paigow_api.retries import new_request_id
@@ -12,15 +14,34 @@ from paigow_api.v1 import table_pb2 as pb
 from paigow_api.v1.play_pb2 import Answer, Command
 from paigow_api.watch import Watch
 
+_WITHOUT_A_SEAT = ("stand", "join_waiting_list", "leave_waiting_list")
+
 
 class Table(Watch):
     """Sends a player's commands. While the table is watched, each returns once `view` shows it."""
 
     def __init__(
-        self, session: Session, table_id: str, pouch: EntropyPouch, *, with_splits: bool = False
+        self,
+        session: Session,
+        table_id: str,
+        pouch: EntropyPouch,
+        *,
+        with_splits: bool = False,
+        cuts: bool = True,
     ) -> None:
         super().__init__(session, table_id, with_splits=with_splits)
         self._pouch = pouch
+        self._cutter = cutter_at(session, table_id) if cuts else None
+        self._on_update = self._cutter.take if self._cutter else None
+
+    @property
+    def cut_reports(self) -> list[CutReport]:
+        """What was amiss with the last rounds' cuts, oldest first. Each is also logged."""
+        return list(self._cutter.reports) if self._cutter else []
+
+    async def _follow(self) -> None:
+        with self._cutter.watched() if self._cutter else contextlib.nullcontext():
+            await super()._follow()
 
     @property
     def seat(self) -> pb.SeatView | None:
@@ -35,7 +56,7 @@ class Table(Watch):
     def may_deal(self) -> bool:
         """Whether Deal is this player's to send. It may still be too soon, or lose a race."""
         seat = self.seat
-        if seat is None or seat.arriving or not self.view.enough_players:
+        if seat is None or seat.arriving or self.view.locked_round or not self.view.enough_players:
             return False
         return not seat.bot or all(s.bot or s.arriving for s in self.view.seats if s.player_id)
 
@@ -45,8 +66,15 @@ class Table(Watch):
         return (await self._session.play(Command(get_table=request))).get_table
 
     async def sit(self, seat: int = 0, *, buy_in: int = 0) -> pb.SitResponse:
-        request = pb.SitRequest(seat=seat, buy_in=buy_in, entropy_commitment=self._pouch.commit())
-        return (await self._send(Command(sit=request))).sit
+        request = pb.SitRequest(seat=seat, buy_in=buy_in)
+        if self._cutter:
+            # The table takes the second if it can, and else the first.
+            request.entropy_commitment = self._pouch.commit()
+            request.cut_commitment = self._cutter.witness.commit()
+        answer = await self._send(Command(sit=request))
+        if self._cutter:
+            self._cutter.witness.player_sat()
+        return answer.sit
 
     async def stand(self) -> pb.StandResponse:
         return (await self._send(Command(stand=pb.StandRequest()))).stand
@@ -85,9 +113,12 @@ class Table(Watch):
             round=round or now.view.round,
             low=low.split() if isinstance(low, str) else [str(card) for card in low],
             entropy=self._pouch.reveal(now.hand.entropy_commitment),
-            entropy_commitment=self._pouch.commit(),
             with_receipt=with_receipt,
         )
+        if self._cutter:
+            self._cutter.witness.see_running_round(now.view)
+            if not now.view.takes_cuts:
+                request.entropy_commitment = self._pouch.commit()
         return (await self._send(Command(submit=request))).submit
 
     async def say(self, text: str) -> None:
@@ -102,8 +133,13 @@ class Table(Watch):
         kind = command.WhichOneof("kind") or ""
         request = getattr(command, kind)
         request.table_id, request.request_id = self.id, new_request_id()
+        cutter = self._cutter if kind not in _WITHOUT_A_SEAT else None
+        if cutter:
+            cutter.witness.player_acted()
         answer = await self._session.play(command)
         seq = getattr(answer, kind).seq
+        if cutter:
+            cutter.acted(seq)
         if self._following is not None and self.view.seq < seq:
             # The command has succeeded, whatever becomes of the watch.
             with contextlib.suppress(TimeoutError, Refusal):

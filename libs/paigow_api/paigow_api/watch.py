@@ -8,6 +8,7 @@ from typing import Self
 from paigow_api.errors import Reason, Refusal
 from paigow_api.retries import pause_before_retry, retry
 from paigow_api.session import Session
+from paigow_api.stream import OnUpdate
 from paigow_api.v1.play_pb2 import Command
 from paigow_api.v1.table_pb2 import (
     PHASE_SETTING,
@@ -30,6 +31,8 @@ class Watch:
         """The player's cards in the running round. Between rounds it has none."""
         self._session = session
         self._with_splits = with_splits
+        self._is_passive = False
+        self._on_update: OnUpdate | None = None
         self._unread: deque[WatchTableResponse] = deque()
         self._changed = asyncio.Event()
         self._heard: deque[bytes] = deque(maxlen=CHAT_LINES_REMEMBERED)
@@ -97,7 +100,10 @@ class Watch:
 
     async def _watch_once(self) -> None:
         request = WatchTableRequest(
-            table_id=self.id, after_seq=self.view.seq, with_splits=self._with_splits
+            table_id=self.id,
+            after_seq=self.view.seq,
+            with_splits=self._with_splits,
+            passive=self._is_passive,
         )
         self._resuming = True
         await self._session.play_once(Command(watch_table=request), self._receive)
@@ -111,6 +117,8 @@ class Watch:
         return pause
 
     def _receive(self, update: WatchTableResponse) -> None:
+        if self._on_update is not None:
+            self._on_update(update)
         if self._resuming:
             update = self._without_heard_chat(update)
         self._failures, self._caught_up, self._resuming = 0, True, False

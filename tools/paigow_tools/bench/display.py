@@ -39,6 +39,7 @@ def show(result: Result) -> None:
     if latency := result["submit_ms"]:
         times = ", ".join(f"{name} {ms:,.1f} ms" for name, ms in latency.items())
         console.print(f"From Submit until all have seen it: {times}")
+    console.print("Shares of the cut: {taken:,} taken, {missed:,} missed".format(**result["cuts"]))
     table = Table("process", "CPU µs a move", "memory MB", box=None, pad_edge=False)
     for column in table.columns[1:]:
         column.justify = "right"

@@ -5,7 +5,9 @@ from typing import Protocol
 
 import grpc
 
+from paigow_api import refusals
 from paigow_api.channels import bearer
+from paigow_api.status import from_rpc_error
 from paigow_api.stream import OnUpdate, PlayStream
 from paigow_api.v1 import table_pb2 as pb
 from paigow_api.v1.play_pb2 import Command
@@ -22,6 +24,9 @@ class Link(Protocol):
     async def deal(self, request: pb.DealRequest) -> int:
         """Deals, and returns the seq that acknowledges it."""
 
+    async def cut(self, request: pb.CutRequest) -> bool:
+        """Cuts, and returns whether that was in time."""
+
     async def submit(self, request: pb.SubmitRequest) -> int: ...
 
 
@@ -36,6 +41,13 @@ class StreamLink:
 
     async def deal(self, request: pb.DealRequest) -> int:
         return (await self._send(*self._who, Command(deal=request))).deal.seq
+
+    async def cut(self, request: pb.CutRequest) -> bool:
+        try:
+            await self._send(*self._who, Command(cut=request))
+        except refusals.StaleRound:
+            return False
+        return True
 
     async def submit(self, request: pb.SubmitRequest) -> int:
         return (await self._send(*self._who, Command(submit=request))).submit.seq
@@ -53,6 +65,15 @@ class UnaryLink:
 
     async def deal(self, request: pb.DealRequest) -> int:
         return (await self._stub.Deal(request, metadata=self._headers)).seq
+
+    async def cut(self, request: pb.CutRequest) -> bool:
+        try:
+            await self._stub.Cut(request, metadata=self._headers)
+        except grpc.aio.AioRpcError as error:
+            if not isinstance(from_rpc_error(error), refusals.StaleRound):
+                raise
+            return False
+        return True
 
     async def submit(self, request: pb.SubmitRequest) -> int:
         return (await self._stub.Submit(request, metadata=self._headers)).seq

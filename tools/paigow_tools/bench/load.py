@@ -1,4 +1,4 @@
-"""Plays rounds as real clients do, with request ids and entropy, and times every move.
+"""Plays rounds as real clients do, with request ids and the cut, and times every move.
 
 A move counts once it is acknowledged and everyone at its table has seen it.
 """
@@ -11,16 +11,18 @@ from time import perf_counter
 from typing import Any
 
 from paigow_api import Reason, Refusal
-from paigow_api.entropy import EntropyPouch
 from paigow_api.retries import new_request_id
 from paigow_api.v1 import table_pb2 as pb
 from paigow_tools.bench.links import Link
 from paigow_tools.bench.plan import MOVES_PER_ROUND, SEATS
+from paigow_tools.bench.shares import Shares
 
 
 @dataclass
 class Tally:
     deals: int = 0
+    shares_taken: int = 0
+    shares_missed: int = 0
     submit_seconds: list[float] = field(default_factory=list)
 
     @property
@@ -42,8 +44,12 @@ class Schedule:
 
 
 class _Watcher:
-    def __init__(self, link: Link, on_seen: Callable[[int, int], None]) -> None:
+    def __init__(
+        self, link: Link, shares: Shares | None, on_seen: Callable[[int, int], None]
+    ) -> None:
         self.link = link
+        self.cuts: asyncio.Queue[pb.CutRequest] = asyncio.Queue()
+        self._shares = shares
         self.seq = 0
         self.latest = pb.WatchTableResponse()
         self.hand = pb.Hand()
@@ -51,6 +57,8 @@ class _Watcher:
         self._changed = asyncio.Event()
 
     def take(self, update: pb.WatchTableResponse) -> None:
+        if self._shares and (cut := self._shares.see(update)):
+            self.cuts.put_nowait(cut)
         if (seq := update.seq) > self.seq:
             before, self.seq, self.latest = self.seq, seq, update
             if update.HasField("hand"):
@@ -66,19 +74,21 @@ class _Watcher:
 
 class TableLoad:
     def __init__(
-        self, table_id: str, links: list[Link], pouches: list[EntropyPouch], score: Score
+        self, table_id: str, links: list[Link], shares: list[Shares], score: Score
     ) -> None:
         """Takes the players' links first, in the order of their seats, and then any observers'."""
-        self._pouches = pouches
+        self._shares = shares
         self._id = table_id
         self._score = score
-        self._watchers = [_Watcher(link, self._saw) for link in links]
+        self._watchers = [
+            _Watcher(link, own, self._saw) for link, own in itertools.zip_longest(links, shares)
+        ]
         self._watchers_at = {0: len(links)}
         self._acknowledged: list[tuple[int, float | None]] = []
         """The seq of each move that some have yet to see, and for a Submit when it was due."""
 
     def watches(self) -> list[Coroutine[Any, Any, None]]:
-        return [self._watch(watcher) for watcher in self._watchers]
+        return [*map(self._watch, self._watchers), *map(self._cut, self._watchers[:SEATS])]
 
     async def watched(self) -> None:
         for watcher in self._watchers:
@@ -91,8 +101,17 @@ class TableLoad:
         await watcher.link.watch(self._id, watcher.take)
         raise Refusal(Reason.TABLE_CLOSED, f"table {self._id} closed during the run")
 
+    async def _cut(self, watcher: _Watcher) -> None:
+        while True:
+            request = await watcher.cuts.get()
+            request.request_id = new_request_id()
+            if await watcher.link.cut(request):
+                self._score.tally.shares_taken += bool(request.share)
+            else:
+                self._score.tally.shares_missed += 1
+
     async def _play(self, seat: int, schedule: Schedule | None) -> None:
-        me, pouch = self._watchers[seat], self._pouches[seat]
+        me, shares = self._watchers[seat], self._shares[seat]
         for played, number in enumerate(itertools.count(1)):
             if seat == 0:
                 await _wait_until_due(schedule, played * MOVES_PER_ROUND)
@@ -106,9 +125,8 @@ class TableLoad:
                 request_id=new_request_id(),
                 round=number,
                 low=me.hand.house_way_low,
-                entropy=pouch.reveal(me.hand.entropy_commitment),
-                entropy_commitment=pouch.commit(),
             )
+            shares.add_to_submit(request, me.hand, me.latest.view)
             # On a schedule, the time that a move spent waiting to be sent counts against it.
             due = due or perf_counter()
             self._acknowledge(await me.link.submit(request), due)

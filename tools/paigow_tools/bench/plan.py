@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 SEATS = 6
 MOVES_PER_ROUND = SEATS + 1
-"""A round takes a Deal, and each player's Submit."""
+"""A round takes a Deal, and each player's Submit. Its Cuts are not counted."""
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,11 @@ from collections.abc import Awaitable, Callable, Iterable
 from typing import NamedTuple, TypeVar
 
 from paigow_api import Client, Player, Reason, Refusal, Table
-from paigow_api.entropy import EntropyPouch
+from paigow_api.retries import new_request_id
+from paigow_api.v1.play_pb2 import Command
+from paigow_api.v1.table_pb2 import SitRequest
 from paigow_tools.bench.plan import SEATS
+from paigow_tools.bench.shares import Shares
 
 CALLS_AT_ONCE = 32
 T = TypeVar("T")
@@ -16,7 +19,7 @@ class SeatedTable(NamedTuple):
     id: str
     watchers: list[Player]
     """The players in the order of their seats, and then any observers."""
-    pouches: list[EntropyPouch]
+    shares: list[Shares]
 
 
 class Room:
@@ -32,6 +35,7 @@ class Room:
         async def seat(index: int) -> None:
             await watch(await self._seat_table(0 if index else observers))
 
+        await self._client.public_keys.fetch()
         await _for_each_concurrently(seat, range(tables))
 
     async def leave(self) -> None:
@@ -40,16 +44,22 @@ class Room:
     async def _seat_table(self, observers: int) -> SeatedTable:
         host = await self._client.guest("Bench", bot=True)
         listing = await host.create_table("Bench", seats=SEATS, no_waits=True, private=True)
-        table = SeatedTable(listing.table_id, [host], [EntropyPouch() for _ in range(SEATS)])
+        table = SeatedTable(listing.table_id, [host], [])
 
         async def invite(_: int) -> None:
             table.watchers.append(guest := await self._client.guest("Bench", bot=True))
             await guest.accept_invitation(listing.invitation)
 
         await _for_each_concurrently(invite, range(SEATS - 1 + observers))
-        for index, pouch in enumerate(table.pouches):
-            self._seats.append(seat := Table(table.watchers[index], table.id, pouch))
-            await seat.sit(index + 1)
+        for seat, player in enumerate(table.watchers[:SEATS], 1):
+            # The load cuts for them, on the links that are measured.
+            self._seats.append(player.table(table.id, cuts=False))
+            table.shares.append(
+                shares := Shares(table.id, player.id, self._client.public_keys.known)
+            )
+            request = SitRequest(table_id=table.id, request_id=new_request_id(), seat=seat)
+            shares.add_to_sit(request)
+            await player.play(Command(sit=request))
         return table
 
 

@@ -143,7 +143,7 @@ async def take_seats(
 
     async def watch(table: SeatedTable) -> None:
         opened = [links.open(await each.access_token()) for each in table.watchers]
-        loads.append(load := TableLoad(table.id, opened, table.pouches, score))
+        loads.append(load := TableLoad(table.id, opened, table.shares, score))
         watches.extend(map(group.create_task, load.watches()))
         await load.watched()
         progress("Seating players", len(loads) / plan.tables)
@@ -165,6 +165,7 @@ async def _measure(target: Target, plan: Plan, score: Score, progress: Progress)
         "plan": asdict(plan),
         "moves": tally.moves,
         "moves_per_second": round(tally.moves / seconds, 1),
+        "cuts": {"taken": tally.shares_taken, "missed": tally.shares_missed},
         "submit_ms": {
             name: round(1000 * latencies[math.ceil(share * len(latencies)) - 1], 2)
             for name, share in (("p50", 0.5), ("p99", 0.99), ("max", 1))

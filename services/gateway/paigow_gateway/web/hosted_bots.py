@@ -84,7 +84,7 @@ class HostedBots:
     async def _seated_person(self, call: Call) -> tuple[Player, TableView]:
         caller = self._guard.read_token(call.token)
         person = self._client.with_token(call.token)
-        view = (await person.table(call.text("tableId", MAX_CODE_LENGTH)).fetch()).view
+        view = (await person.table(call.text("tableId", MAX_CODE_LENGTH), cuts=False).fetch()).view
         if caller.bot or not any(seat.player_id == caller.id for seat in view.seats):
             raise Refusal(Reason.NOT_SEATED, "bots are for people who have a seat at the table")
         return person, view
@@ -142,4 +142,6 @@ class HostedBots:
 
 
 def _bot(player: Player, table_id: str, strength: Strength) -> Bot:
-    return Bot(player, player.table(table_id), strength, pause=PAUSE_SECONDS, needs_company=True)
+    # Their shares would be the operator's own, and would only make a round look protected.
+    table = player.table(table_id, cuts=False)
+    return Bot(player, table, strength, pause=PAUSE_SECONDS, needs_company=True)

@@ -1,0 +1,6 @@
+"""Makes the table service crooked, in a stack that has this folder on its PYTHONPATH."""
+
+import sys
+
+if "table" in sys.orig_argv:
+    import tricks  # noqa: F401 - importing it patches the service
