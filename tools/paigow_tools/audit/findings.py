@@ -46,6 +46,7 @@ class Remark(StrEnum):
     MISSED_CUT = "missed_cuts"
     UNLOCKED = "deals_without_lock"
     VOIDED_LOCK = "voided_locks"
+    OWN_SHARE_MISSED = "own_shares_left_out"
 
 
 class Unreadable(Exception):

@@ -103,6 +103,7 @@ def test_what_an_operator_could_hide_behind_is_counted_and_named(audit, save, ve
         "missed_cuts": [],
         "deals_without_lock": [],
         "voided_locks": [],
+        "own_shares_left_out": [],
     }
     shown = audit("verify", save(export_lines([game.events]))).stdout
     assert f"1  {table}-4 (restore)" in shown

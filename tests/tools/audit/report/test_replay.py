@@ -70,6 +70,41 @@ def test_the_state_can_be_seen_at_any_event(audit, export, game):
     assert f"after event {len(game.events)} of {len(game.events)}" in last
 
 
+def test_a_round_is_told_from_its_lock_with_who_cut_it(audit, save):
+    game = Game(cuts=True).sit(ANN, BEN).sit(CAT, old=True).play(1).lock()
+    game.do(commands.Stand(CAT))
+    path = save(export_lines([game.cut(missing=[BEN]).finish_round().events]))
+    told = audit("replay", path, "--round", 2).stdout
+    for line in (
+        "+0.0 s  Seat 1 locks round 2 for seats 1, 2, 3: bet 10, pay table special; shares are "
+        "asked of seats 1, 2",
+        "Seat 3 is to leave",
+        "+2.0 s  Round 2 is dealt, cut by seat 1, with no share in time from seat 2: 60 s to",
+        "Shuffled from 2 players' values",
+        "The deck was cut by seat 1, with no share in time from seat 2.",
+    ):
+        assert line in told
+    cut = json.loads(audit("replay", path, "--round", 2, "--json").stdout)["cut"]
+    assert (cut["shares"], cut["missed"]) == ([ANN], [BEN])
+
+
+def test_a_locked_table_is_shown_as_locked(audit, save):
+    game = Game(cuts=True).sit(ANN).sit(BEN, old=True).lock().sit(CAT)
+    path = save(export_lines([game.events]))
+    assert "Round 1 is locked, and waits for its cut until" in audit("replay", path).stdout
+    state = json.loads(audit("replay", path, "--json").stdout)
+    assert (state["locked_round"], state["round_is_open"], state["rounds_dealt"]) == (1, False, 0)
+    assert [seat["is"] for seat in state["seats"]] == [
+        ["locked in", "asked to cut"],
+        ["locked in"],
+        [],
+    ]
+    assert [bool(seat["cut_commitment"]) for seat in state["seats"]] == [False, False, True]
+    game.reset_dealer(ev.VOID_CAUSE_LOST_KEY)
+    told = audit("replay", save(export_lines([game.events])), "--round", 1).stdout
+    assert "Round 1 is voided (lost key)" in told
+
+
 def test_every_kind_of_event_has_its_own_sentence():
     kinds = [field.name for field in ev.Event.DESCRIPTOR.oneofs_by_name["kind"].fields]
     sentences = {tell_event(ev.Event(**{kind: {}}), {}) for kind in kinds}
@@ -133,7 +168,7 @@ async def browser():
 
 async def test_the_report_steps_through_rounds_and_keeps_text_as_text(audit, save, browser):
     hostile = "</script><img src=x onerror=alert(1)>{{style}}"
-    events = Game().sit(ANN, hostile).play(3).events
+    events = Game(cuts=True).sit(ANN, hostile).play(3).events
     the(events, "showdown", 2).showdown.seed = b"another"
     path = save(export_lines([events]))
     html = path.with_name("report.html")
@@ -143,9 +178,11 @@ async def test_the_report_steps_through_rounds_and_keeps_text_as_text(audit, sav
     page.on("request", lambda request: requests.append(request.url))
     page.on("pageerror", lambda error: errors.append(error))
     await page.goto(html.as_uri())
-    assert "event 13, rule ‘seed’" in await page.inner_text("#findings")
+    assert "event 17, rule ‘seed’" in await page.inner_text("#findings")
     assert (await page.inner_text("#reference")).endswith("-2")
     assert "not the one that was committed to" in await page.inner_text("#faults")
+    assert "The deck was cut by seats 1, 2" in await page.inner_text("#facts")
+    assert "Seat 1 locks round 2" in await page.inner_text("#steps")
     await page.click("#next")
     assert (await page.inner_text("#reference")).endswith("-3")
     assert await page.is_disabled("#next")

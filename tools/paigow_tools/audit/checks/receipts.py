@@ -1,6 +1,6 @@
 """Checks a log against a player's receipts, which alone can expose a history signed anew."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from hashlib import sha256
 
@@ -8,6 +8,7 @@ from paigow_api.log import receipt_payload, round_reference
 from paigow_api.v1 import events_pb2 as events
 from paigow_api.v1.audit_pb2 import Manifest
 from paigow_api.v1.events_pb2 import Event
+from paigow_tools.audit.checks.kept_locks import asks_for
 from paigow_tools.audit.checks.signatures import is_signed_by
 from paigow_tools.audit.findings import Remark, Rule, Tally
 from paigow_tools.audit.format.receipts_file import KeptReceipt, Receipts, WitnessedRound
@@ -22,6 +23,7 @@ class FoundInLog:
 
     events: dict[tuple[str, int], bytes] = field(default_factory=dict)
     showdowns: dict[tuple[str, int], bytes] = field(default_factory=dict)
+    locks: dict[tuple[str, int], bytes] = field(default_factory=dict)
     restores: list[tuple[str, int, int]] = field(default_factory=list)
     """Each has the table, the first event that a restore replaced, and the restore's time."""
     reseeded: set[tuple[str, int]] = field(default_factory=set)
@@ -30,12 +32,13 @@ class FoundInLog:
     def add(self, other: "FoundInLog") -> None:
         self.events |= other.events
         self.showdowns |= other.showdowns
+        self.locks |= other.locks
         self.restores += other.restores
         self.reseeded |= other.reseeded
 
 
 class ReceiptSearch:
-    """Picks out of a log, as it is read, the events and showdowns that receipts name."""
+    """Picks out of a log, as it is read, the events and rounds that receipts name."""
 
     def __init__(self, receipts: Receipts) -> None:
         self.seen = FoundInLog()
@@ -49,6 +52,8 @@ class ReceiptSearch:
             self.seen.events[table_id, event.seq] = encoded
         if event.HasField("showdown") and (table_id, event.showdown.round) in self._rounds:
             self.seen.showdowns[table_id, event.showdown.round] = encoded
+        if event.HasField("round_locked") and (table_id, event.round_locked.round) in self._rounds:
+            self.seen.locks[table_id, event.round_locked.round] = encoded
         if event.HasField("dealer_reset"):
             self.seen.reseeded.add((table_id, event.dealer_reset.next_seed.round))
         if events.VOID_CAUSE_RESTORE in (event.round_voided.cause, event.dealer_reset.cause):
@@ -124,6 +129,9 @@ def _describe(event: Event) -> str:
     if event.HasField("showdown"):
         paid = ", ".join(f"{hand.chips:+,}" for hand in event.showdown.hands)
         return f"a showdown of round {event.showdown.round} that pays {paid}"
+    if event.HasField("round_locked"):
+        lock = event.round_locked
+        return f"a lock of round {lock.round} for {len(lock.players)} players at {lock.terms.bet:,}"
     return f"a {event.WhichOneof('kind')} event"
 
 
@@ -138,7 +146,12 @@ def _describe_difference(signed: Event, encoded: bytes) -> str:
     return f"it with another {' and '.join(differing) or 'encoding'}"
 
 
-def compare_witnessed(witnessed: WitnessedRound, event: Event | None, tally: Tally) -> None:
+def compare_witnessed(
+    witnessed: WitnessedRound,
+    event: Event | None,
+    locks: Iterable[events.RoundLocked],
+    tally: Tally,
+) -> None:
     """Compares what a player saw and sent before a round with `event`, that round's showdown."""
     reference = round_reference(witnessed.table_id, witnessed.round)
     if event is None:
@@ -154,6 +167,9 @@ def compare_witnessed(witnessed: WitnessedRound, event: Event | None, tally: Tal
     if witnessed.entropy:
         if any(entropy.value == witnessed.entropy for entropy in showdown.entropy):
             tally.counts["witnessed_entropy"] += 1
+        elif asks_for(locks, witnessed.entropy):
+            # No answer says that a share arrived, and a slow line loses one too.
+            tally.note(Remark.OWN_SHARE_MISSED, reference)
         else:
             detail = f"the player's own value is missing from the shuffle of {reference}"
             tally.find(event.table_id, event.seq, Rule.ENTROPY, detail)

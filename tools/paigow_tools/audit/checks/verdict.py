@@ -19,6 +19,7 @@ COUNTS = (
 REMARKS = {
     Remark.UNCUT: "Rounds that no person cut",
     Remark.MISSED_CUT: "Missed cuts",
+    Remark.OWN_SHARE_MISSED: "Own shares sent and left out",
     Remark.UNLOCKED: "Deals that skipped the lock",
     Remark.VOIDED_LOCK: "Locked rounds voided undealt",
     Remark.VOIDED: "Voided rounds",
@@ -42,6 +43,10 @@ _GAPS = {
         "receipt",
         "That the restore was needed. It took back {} that the operator did sign, and no chips "
         "moved for what they show",
+    ),
+    "locks_without_showdown": (
+        "locked round",
+        "What became of {} with no showdown here. A lock must end in a deal or a logged void",
     ),
     "witnessed_outside": ("round", "What the player saw of {} with no showdown here"),
     "witnessed_void": ("round", "What the player saw of {} made void by a dealer reset"),

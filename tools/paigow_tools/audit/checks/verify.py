@@ -1,11 +1,14 @@
 """Verifies an export, or a player's receipts on their own. It needs nothing but the files."""
 
 import os
+from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
 
-from paigow_api.log import is_known, round_reference
+from paigow_api.log import round_reference
+from paigow_api.v1.audit_pb2 import Manifest
 from paigow_api.v1.events_pb2 import Event
+from paigow_tools.audit.checks.kept_locks import find_second_locks
 from paigow_tools.audit.checks.manifest import ManifestCheck
 from paigow_tools.audit.checks.receipts import (
     FoundInLog,
@@ -14,17 +17,11 @@ from paigow_tools.audit.checks.receipts import (
     compare_witnessed,
     signed_receipts,
 )
+from paigow_tools.audit.checks.receipts_alone import check_receipts_alone
 from paigow_tools.audit.checks.scan import Progress, scan
-from paigow_tools.audit.checks.showdowns import redo_showdown
-from paigow_tools.audit.checks.table_check import remark_on_showdown
 from paigow_tools.audit.checks.verdict import Verdict
-from paigow_tools.audit.findings import Broken, Rule, Tally, Unreadable
-from paigow_tools.audit.format.receipts_file import (
-    KeptReceipt,
-    Receipts,
-    is_receipts_file,
-    read_receipts,
-)
+from paigow_tools.audit.findings import Tally
+from paigow_tools.audit.format.receipts_file import Receipts, is_receipts_file, read_receipts
 
 # Fewer bytes than this are checked in less time than another process takes to start.
 BYTES_PER_JOB = 4 << 20
@@ -43,11 +40,13 @@ def verify(
     """Checks a file, against the trusted `keys` and a player's `receipts` if they are given."""
     verdict = Verdict(is_export=not is_receipts_file(path), key_is_trusted=bool(keys))
     if verdict.is_export:
-        _verify_export(verdict, path, keys, receipts, jobs or _jobs_for(path), progress)
+        kept = receipts and receipts.in_order()
+        _verify_export(verdict, path, keys, kept, jobs or _jobs_for(path), progress)
     else:
         own, more = read_receipts(path), receipts or Receipts([], [])
-        both = Receipts(own.kept + more.kept, own.witnessed + more.witnessed)
-        _verify_receipts(both, keys, verdict.tally)
+        both = Receipts(own.kept + more.kept, own.witnessed + more.witnessed).in_order()
+        signed = signed_receipts(both, keys, verdict.tally) if keys else both.kept
+        check_receipts_alone(signed, both.witnessed, verdict.tally)
     verdict.tally.sort_and_trim()
     return verdict
 
@@ -75,66 +74,29 @@ def _verify_export(
         seen.add(result.seen)
     keys = manifest_check.finish(keys, max(result.cut for result in results))
     verdict.manifest = manifest = manifest_check.manifest
-    if receipts is None or manifest is None:
-        return
-    lost_rounds = set()
-    for kept in signed_receipts(receipts, keys, tally):
+    if receipts is not None and manifest is not None:
+        _hold_to_receipts(receipts, keys, seen, manifest, tally)
+
+
+def _hold_to_receipts(
+    receipts: Receipts, keys: Collection[bytes], seen: FoundInLog, manifest: Manifest, tally: Tally
+) -> None:
+    signed = signed_receipts(receipts, keys, tally)
+    find_second_locks(signed, tally)
+    lost_rounds, locks = set(), defaultdict(list)
+    for kept in signed:
+        event = kept.event
+        number = event.showdown.round or event.hand_submitted.round or event.round_locked.round
         if not compare_receipt(kept, seen, manifest, tally):
-            event = kept.event
-            lost_rounds.add((event.table_id, event.showdown.round or event.hand_submitted.round))
+            lost_rounds.add((event.table_id, number))
+        elif event.HasField("round_locked"):
+            locks[event.table_id, number].append(event.round_locked)
+    for round, encoded in seen.locks.items():
+        locks[round].append(Event.FromString(encoded).round_locked)
     for witnessed in receipts.witnessed:
-        if witnessed[:2] in lost_rounds or witnessed[:2] in seen.reseeded:
-            tally.note("witnessed_void", round_reference(*witnessed[:2]))
+        round = witnessed[:2]
+        if round in lost_rounds or round in seen.reseeded:
+            tally.note("witnessed_void", round_reference(*round))
         else:
-            encoded = seen.showdowns.get(witnessed[:2])
-            compare_witnessed(witnessed, Event.FromString(encoded) if encoded else None, tally)
-
-
-def _verify_receipts(receipts: Receipts, keys: Collection[bytes], tally: Tally) -> None:
-    signed = _distinct(signed_receipts(receipts, keys, tally) if keys else receipts.kept, tally)
-    tally.counts["receipts"] = len(signed)
-    tally.counts["tables"] = len({event.table_id for _, event in signed})
-    showdowns: dict[tuple[str, str, int], Event] = {}
-    for receipt, event in signed:
-        if not is_known(event):
-            raise Unreadable(f"the receipt for event {event.seq} needs a newer release of paigow")
-        if event.HasField("showdown"):
-            showdowns[receipt.epoch, event.table_id, event.showdown.round] = event
-            _redo(event, tally)
-    for receipt, event in signed:
-        if ended := showdowns.get((receipt.epoch, event.table_id, event.hand_submitted.round)):
-            _compare_setting(event, ended, tally)
-    by_round = {key[1:]: event for key, event in showdowns.items()}
-    for witnessed in receipts.witnessed:
-        compare_witnessed(witnessed, by_round.get(witnessed[:2]), tally)
-    for round in sorted(by_round.keys() - {w[:2] for w in receipts.witnessed if w.seed_hash}):
-        tally.note("unwitnessed", round_reference(*round))
-
-
-def _distinct(signed: list[KeptReceipt], tally: Tally) -> list[KeptReceipt]:
-    by_place: dict[tuple[str, str, int], KeptReceipt] = {}
-    for receipt, event in signed:
-        first = by_place.setdefault(
-            (receipt.epoch, event.table_id, event.seq), KeptReceipt(receipt, event)
-        )
-        if first.receipt.event != receipt.event:
-            detail = "two receipts give different events in this one place"
-            tally.find(event.table_id, event.seq, Rule.RECEIPT, detail)
-    return list(by_place.values())
-
-
-def _redo(event: Event, tally: Tally) -> None:
-    tally.counts["rounds"] += 1
-    remark_on_showdown(event.table_id, event.showdown, tally)
-    try:
-        redo_showdown(event.showdown)
-    except Broken as broken:
-        tally.find(event.table_id, event.seq, broken.rule, broken.detail)
-
-
-def _compare_setting(submitted: Event, ended: Event, tally: Tally) -> None:
-    hand = submitted.hand_submitted
-    shown = [(h.player_id, h.low_positions[:], h.set_by) for h in ended.showdown.hands]
-    if (hand.player_id, hand.low_positions[:], hand.set_by) not in shown:
-        detail = f"{hand.player_id} is not shown as submitted in event {submitted.seq}"
-        tally.find(ended.table_id, ended.seq, Rule.SETTING, detail)
+            ended = Event.FromString(seen.showdowns[round]) if round in seen.showdowns else None
+            compare_witnessed(witnessed, ended, locks[round], tally)

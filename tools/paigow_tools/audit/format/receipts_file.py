@@ -40,6 +40,14 @@ class Receipts(NamedTuple):
     kept: list[KeptReceipt]
     witnessed: list[WitnessedRound]
 
+    def in_order(self) -> "Receipts":
+        """Sorts both lists, so that a verdict does not depend on the order of the file."""
+        return Receipts(sorted(self.kept, key=_order_of), sorted(self.witnessed))
+
+
+def _order_of(kept: KeptReceipt) -> tuple[str, int, str, bytes]:
+    return kept.event.table_id, kept.event.seq, kept.receipt.epoch, kept.receipt.event
+
 
 def is_receipts_file(path: Path) -> bool:
     with open_text(path) as file:

@@ -26,7 +26,8 @@ def show_story(table_id: str, story: Story) -> None:
         click.echo("\nThe file has no showdown of this round.")
         return
     values = counted(story.entropy_values, "player's value", "players' values")
-    click.echo(f"\nShuffled from {values} and the seed {printable(story.seed)}\n")
+    click.echo(f"\nShuffled from {values} and the seed {printable(story.seed)}")
+    click.echo(f"{story.cut.told}.\n" if story.cut else "The deck was not cut.\n")
     rows = [
         [
             str(h.seat),
@@ -50,6 +51,9 @@ def show_state(seen: Replay) -> None:
     click.echo(f"{tell_event(seen.event, {})}.\n")
     if table.round is not None:
         phase = f"Round {table.round.number} is open until {local_time(table.round.deadline_ms)}"
+    elif table.lock is not None:
+        until = local_time(table.lock.due_ms(answered=()))
+        phase = f"Round {table.lock.number} is locked, and waits for its cut until {until}"
     else:
         phase = f"{'Closed' if table.closed else 'Between rounds'}, after {table.rounds_dealt:,}"
     click.echo(f"{phase}. The bet is {table.bet:,}.")

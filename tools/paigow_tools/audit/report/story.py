@@ -46,6 +46,12 @@ class Hand(NamedTuple):
     stack: int
 
 
+class Cut(NamedTuple):
+    shares: list[str]
+    missed: list[str]
+    told: str
+
+
 class Story(NamedTuple):
     """One round, told step by step. Without hands, it was voided or has not ended."""
 
@@ -55,6 +61,8 @@ class Story(NamedTuple):
     duels: list[str]
     seed: str
     entropy_values: int
+    cut: Cut | None
+    """It is None unless the round was locked and then dealt."""
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -64,16 +72,27 @@ class Story(NamedTuple):
             "duels": self.duels,
             "seed": self.seed,
             "entropy_values": self.entropy_values,
+            "cut": self.cut and self.cut._asdict(),
         }
 
 
 def tell_round(number: int, happened: list[Event]) -> Story:
-    dealt, showdown = happened[0].round_dealt, happened[-1].showdown
-    seats = {place.player_id: place.seat for place in dealt.players}
+    lock, showdown = happened[0].round_locked, happened[-1].showdown
+    dealt = next((each for each in happened if each.HasField("round_dealt")), Event()).round_dealt
+    seats = {place.player_id: place.seat for place in (*lock.players, *dealt.players)}
     seats |= {hand.player_id: hand.seat for hand in showdown.hands}
     steps = [Step(event.seq, event.at_ms, tell_event(event, seats)) for event in happened]
     hands = [_hand(showdown, hand) for hand in showdown.hands]
-    return Story(number, steps, hands, _duels(showdown), showdown.seed.hex(), len(showdown.entropy))
+    seed, values = showdown.seed.hex(), len(showdown.entropy)
+    return Story(number, steps, hands, _duels(showdown), seed, values, _cut(dealt))
+
+
+def _cut(dealt: events.RoundDealt) -> Cut | None:
+    if not dealt.HasField("cut"):
+        return None
+    shares = [printable(share.player_id) for share in dealt.cut.shares]
+    missed = [printable(player) for player in dealt.cut.missed]
+    return Cut(shares, missed, printable(f"The deck was {_tell_cut(dealt)}", MAX_LINE))
 
 
 def _hand(showdown: events.Showdown, hand: events.ShownHand) -> Hand:
@@ -211,22 +230,32 @@ def describe_table(table: Table) -> dict[str, object]:
         "bet": table.bet,
         "rounds_dealt": table.rounds_dealt,
         "round_is_open": round is not None,
+        "locked_round": table.lock.number if table.lock else None,
         "deadline_ms": round.deadline_ms if round else None,
         "next_seed_hash": table.next_seed.hash.hex(),
         "seats": [
-            {"seat": s.number, "player": s.player, "stack": s.stack, "is": seat_flags(table, s)}
-            for s in sorted(table.seats.values(), key=lambda seat: seat.number)
+            {
+                "seat": seat.number,
+                "player": seat.player,
+                "stack": seat.stack,
+                "is": seat_flags(table, seat),
+                "cut_commitment": seat.cut_commitment.hex(),
+            }
+            for seat in sorted(table.seats.values(), key=lambda seat: seat.number)
         ],
         "waiting": list(table.waiting),
     }
 
 
 def seat_flags(table: Table, seat: Seat) -> list[str]:
+    lock = table.lock
     submitted = table.round is not None and seat.player in table.round.submissions
     flags = {
         "a bot": seat.bot,
         "buying in": seat.buy_in is not None,
-        "setting a hand": table.is_in_round(seat.player) and not submitted,
+        "locked in": lock is not None and seat.player in lock.players,
+        "asked to cut": lock is not None and seat.player in lock.cutters,
+        "setting a hand": lock is None and table.is_in_round(seat.player) and not submitted,
         "submitted": submitted,
         "sitting out": seat.sitting_out,
         "leaving": bool(seat.leaving),

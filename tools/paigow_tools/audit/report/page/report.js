@@ -43,7 +43,8 @@ function stepRow(step, beganMs) {
 function facts(round) {
   const began = new Date(round.steps[0].at_ms).toUTCString();
   if (round.hands.length === 0) return `${began}. The file has no showdown of this round.`;
-  return `${began}. Players’ values in the shuffle: ${round.entropy_values}. Seed: ${round.seed}`;
+  const cut = round.cut?.told ?? "The deck was not cut";
+  return `${began}. ${cut}. Players’ values in the shuffle: ${round.entropy_values}. Seed: ${round.seed}`;
 }
 
 function show(index) {
