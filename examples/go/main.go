@@ -2,9 +2,8 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
-	"crypto/sha256"
 	"flag"
 	"fmt"
 	"log"
@@ -22,8 +21,7 @@ type bot struct {
 	tables   pb.TableServiceClient
 	tableID  string
 	playerID string
-	// The value last committed to, which the next Submit reveals.
-	entropy []byte
+	cutter   *cutter
 	// The last round that a hand was submitted for.
 	submitted uint64
 }
@@ -56,6 +54,9 @@ func run(ctx context.Context, address, tableID string, rounds int) error {
 		tableID:  tableID,
 		playerID: guest.Session.Player.PlayerId,
 	}
+	if b.cutter, err = newCutter(ctx, b.tables, b.playerID); err != nil {
+		return err
+	}
 	if err := b.sit(ctx, lobby); err != nil {
 		return err
 	}
@@ -67,18 +68,19 @@ func run(ctx context.Context, address, tableID string, rounds int) error {
 }
 
 func (b *bot) sit(ctx context.Context, lobby pb.LobbyServiceClient) error {
-	entropy, commitment := freshEntropy()
-	b.entropy = entropy
+	commitment := b.cutter.commit()
 	if b.tableID != "" {
-		_, err := b.tables.Sit(ctx, &pb.SitRequest{TableId: b.tableID, EntropyCommitment: commitment})
+		_, err := b.tables.Sit(ctx, &pb.SitRequest{TableId: b.tableID, CutCommitment: commitment})
 		return err
 	}
-	seat, err := lobby.QuickSeat(ctx, &pb.QuickSeatRequest{EntropyCommitment: commitment})
+	seat, err := lobby.QuickSeat(ctx, &pb.QuickSeatRequest{CutCommitment: commitment})
 	b.tableID = seat.GetTable().GetTableId()
 	return err
 }
 
 func (b *bot) play(ctx context.Context, rounds int) error {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
 	watch, err := b.tables.WatchTable(ctx, &pb.WatchTableRequest{TableId: b.tableID})
 	if err != nil {
 		return err
@@ -87,7 +89,7 @@ func (b *bot) play(ctx context.Context, rounds int) error {
 	for {
 		update, err := watch.Recv()
 		if err != nil {
-			return err
+			return cmp.Or(context.Cause(ctx), err)
 		}
 		if update.View != nil {
 			view = update.View
@@ -96,6 +98,7 @@ func (b *bot) play(ctx context.Context, rounds int) error {
 			for _, hand := range round.Hands {
 				if hand.PlayerId == b.playerID {
 					fmt.Println(round.Reference, hand.High, hand.Low, hand.Chips)
+					b.cutter.checkShowdown(round)
 					rounds--
 				}
 			}
@@ -104,39 +107,45 @@ func (b *bot) play(ctx context.Context, rounds int) error {
 		if rounds <= 0 || seat.GetStackNeeded() > 0 {
 			return nil
 		}
-		switch {
-		case seat == nil:
+		if seat == nil {
 			return fmt.Errorf("no longer seated at %s", b.tableID)
+		}
+		if cut := b.cutter.due(view, seat, update.Lock); cut != nil {
+			if _, err := b.tables.Cut(ctx, cut); !isHarmless(err) {
+				return err
+			}
+		}
+		switch {
+		case view.LockedRound != 0:
+			// The others are cutting.
 		case update.Hand.GetRound() > b.submitted:
 			err = b.submit(ctx, update.Hand)
 		case !seat.Ready:
 			_, err = b.tables.Ready(ctx, &pb.ReadyRequest{TableId: b.tableID, Round: view.Round})
 		case view.EnoughPlayers && view.DealAfterMs <= update.NowMs:
-			_, err = b.tables.Deal(ctx, &pb.DealRequest{TableId: b.tableID, Round: view.Round + 1})
+			// Deal is answered only after the cut, so the watch must be read meanwhile.
+			go b.deal(ctx, view.Round+1, fail)
 		}
-		switch reason(err) {
-		case "OK":
-		case "ROUND_IN_PROGRESS", "STALE_ROUND", "TOO_SOON", "TOO_FEW_PLAYERS", "NOT_FOR_BOTS", "MAINTENANCE":
-			// The table moved on, or it is not ours to deal now. A later update says what to do.
-		default:
+		if !isHarmless(err) {
 			return err
 		}
 	}
 }
 
-func (b *bot) submit(ctx context.Context, hand *pb.Hand) error {
-	entropy, commitment := freshEntropy()
-	_, err := b.tables.Submit(ctx, &pb.SubmitRequest{
-		TableId:           b.tableID,
-		Round:             hand.Round,
-		Low:               hand.HouseWayLow,
-		Entropy:           b.entropy,
-		EntropyCommitment: commitment,
-	})
-	b.submitted = hand.Round
-	if err == nil {
-		b.entropy = entropy
+func (b *bot) deal(ctx context.Context, round uint64, fail context.CancelCauseFunc) {
+	_, err := b.tables.Deal(ctx, &pb.DealRequest{TableId: b.tableID, Round: round})
+	if !isHarmless(err) {
+		fail(err)
 	}
+}
+
+func (b *bot) submit(ctx context.Context, hand *pb.Hand) error {
+	b.submitted = hand.Round
+	_, err := b.tables.Submit(ctx, &pb.SubmitRequest{
+		TableId: b.tableID,
+		Round:   hand.Round,
+		Low:     hand.HouseWayLow,
+	})
 	return err
 }
 
@@ -149,11 +158,15 @@ func (b *bot) seatIn(view *pb.TableView) *pb.SeatView {
 	return nil
 }
 
-func freshEntropy() (value, commitment []byte) {
-	value = make([]byte, 32)
-	rand.Read(value)
-	hash := sha256.Sum256(value)
-	return value, hash[:]
+func isHarmless(err error) bool {
+	switch reason(err) {
+	case "OK":
+		return true
+	case "ROUND_IN_PROGRESS", "STALE_ROUND", "TOO_SOON", "TOO_FEW_PLAYERS", "NOT_FOR_BOTS", "MAINTENANCE":
+		// The table moved on, or it is not ours to deal now. A later update says what to do.
+		return true
+	}
+	return false
 }
 
 // reason is the name of a refusal's Reason, or else of the gRPC status.

@@ -19,12 +19,14 @@ def unrest(world):
     for history in world.histories:
         if history.pending_buy_ins:
             yield f"a buy-in at {history.table_id} is stuck"
+        if history.is_locked:
+            yield f"a cut at {history.table_id} is stuck"
         if world.settlement.cursors[history.table_id] != len(history.events):
             yield f"the relay has not published all of {history.table_id}"
     for party in world.parties:
         for player in party.players:
             where = f"{player.id} at {party.history.table_id}"
-            if player.is_busy:
+            if player.is_busy or (player.cutter and player.cutter.calls):
                 yield f"{where} has had no answer"
             if player.watcher.task and player.watcher.seq != len(party.history.events):
                 yield f"the watch of {where} is behind the log"
@@ -45,7 +47,11 @@ def after_the_end(world, folder):
 
 
 def _of_players(world):
-    sent = {(history.table_id, key) for history, player in world.players for key in player.sent}
+    sent = {
+        (history.table_id, key)
+        for history, player in world.players
+        for key in (*player.sent, *(player.cutter.sent if player.cutter else ()))
+    }
     for history in world.histories:
         if any((history.table_id, key) not in sent for key in history.first_events):
             yield f"the log of {history.table_id} has a command that nobody sent"
@@ -80,6 +86,7 @@ def _of_the_audit(world, folder):
     lines = export_lines(logs, cook=use_the_ledger, epoch=world.store.log.epoch_id)
     export.write_text("".join(f"{line}\n" for line in lines))
     receipts = [r for _, p in world.players for r in (*p.receipts, *p.watcher.receipts[-2:])]
+    receipts += [r for _, p in world.players if p.cutter for r in p.cutter.receipts]
     kept.write_text(receipts_text(receipts))
     verdict = verify(
         export, keys=[PUBLIC_KEY], receipts=read_receipts(kept) if receipts else None, jobs=1

@@ -29,6 +29,7 @@ class Disasters:
             "the broker is down": (self._stop_broker, 1),
             "every gateway is down": (self._stop_gateways, 0.1),
             "maintenance begins": (self._maintain, 0.3),
+            "a replica from before the cut runs": (self._roll_back, 0.3),
             "the dealer key is lost": (self._lose_dealer_key, 0.1),
             "a new epoch begins": (self._begin_epoch, 0.1),
         }
@@ -105,6 +106,9 @@ class Disasters:
 
     async def _maintain(self, _):
         await self._for_a_while(self._world.store.status, "maintenance")
+
+    async def _roll_back(self, _):
+        await self._for_a_while(self._world.settlement, "has_an_old_replica", times_longer=2)
 
     async def _for_a_while(self, part, switch, times_longer=1):
         setattr(part, switch, True)

@@ -27,7 +27,7 @@ class Gateways:
         while True:
             with contextlib.suppress(Refusal, TimeoutError):
                 async with asyncio.timeout(2 * CHECK_IN_SECONDS):
-                    heard = await self._send(
+                    heard = await self.send(
                         self._any_replica(), CheckInRequest(), SERVICE, faultless=True
                     )
                 self._owners = heard.shard_owners
@@ -40,7 +40,7 @@ class Gateways:
         return owner if is_used else self._any_replica()
 
     async def call_once(self, request, caller):
-        return await self._send(self.address_for(request.table_id), request, caller)
+        return await self.send(self.address_for(request.table_id), request, caller)
 
     def retrying(self, attempt):
         """Retries as the Python client does, but for ever."""
@@ -52,7 +52,7 @@ class Gateways:
     def _any_replica(self):
         return self._world.dice.choice(list(self._world.replicas))
 
-    async def _send(self, address, request, caller, **options):
+    async def send(self, address, request, caller, **options):
         if self.are_down:
             raise unavailable()
         return await self._world.network.call(address, request, caller, **options)

@@ -10,12 +10,12 @@ class History:
     def __init__(self, world, table_id):
         self.table_id = table_id
         self.events, self.public = [], []
-        self.showdowns = {}
+        self.deals, self.showdowns, self.voided = {}, {}, set()
         self.winnings = Counter()
         self.pending_buy_ins = set()
         self.first_events = {}
         """The first event of each command that was accepted, by its player and its request id."""
-        self.is_closed = False
+        self.is_closed = self.is_locked = False
         self.attentive = set()
         """The players who always watch and play, so that no clock may run out on them."""
         self._world = world
@@ -45,6 +45,14 @@ class History:
                 # That command was refused after all, so it may be logged again.
                 self.pending_buy_ins.remove(seq := event.buy_in_cancelled.buy_in)
                 del self.first_events[_key(self.events[seq - 1])]
+            case "round_locked":
+                self.is_locked = True
+            case "round_dealt":
+                self.is_locked = False
+                self.deals[event.round_dealt.round] = event.round_dealt
+            case "round_voided":
+                self.is_locked = False
+                self.voided.add(event.round_voided.round)
             case "showdown":
                 self.showdowns[event.showdown.round] = event.showdown
                 for hand in event.showdown.hands:

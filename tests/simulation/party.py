@@ -56,6 +56,7 @@ class Party:
             empty_ms=10_000,
             showdown_wait_ms=waits,
             raise_wait_ms=waits,
+            cut_wait_ms=dice.choice([0, 100, 2000, 10_000]),
         )
         request = OpenTableRequest(table_id=table_id, rules=rules, private=dice.random() < 0.3)
         await call(request)
@@ -68,8 +69,10 @@ class Party:
         return not self.history.is_closed
 
     async def _play_until_closed(self):
+        chance = self._dice.random
         self.players = [
-            Player(self._world, self.history, caller, wanders=self._dice.random() < 0.3)
+            # Those who do not cut play as clients from before the cut do.
+            Player(self._world, self.history, caller, wanders=chance() < 0.3, cuts=chance() < 0.7)
             for caller in self.callers
         ]
         self.history.attentive = {player.id for player in self.players if not player.wanders}

@@ -6,6 +6,7 @@ from paigow_api import Reason, Refusal
 from paigow_api.v1 import table_pb2 as pb
 from paigow_rules import commitment
 from paigow_runtime.requests import request_id_hash
+from tests.simulation.cutter import Cutter
 from tests.simulation.watcher import Watcher
 
 THINKING_SECONDS = 0.6
@@ -17,9 +18,10 @@ MAY_LOG_NOTHING = (pb.ReadyRequest,)
 
 
 class Player:
-    def __init__(self, world, history, caller, *, wanders):
+    def __init__(self, world, history, caller, *, wanders, cuts):
         self.id, self.wanders = caller.id, wanders
         self.watcher = Watcher(world, history, caller)
+        self.cutter = self.watcher.cutter = Cutter(world, history, caller) if cuts else None
         self.sent, self.receipts = set(), []
         self.is_busy = False
         self._world, self._dice, self._history, self._caller = world, world.dice, history, caller
@@ -92,16 +94,21 @@ class Player:
 
     def _sit(self):
         seat, chips = self._dice.choice([0, 1, 1, 2]), self._dice.choice([0, 100, 3000, 3000])
-        return pb.SitRequest(seat=seat, buy_in=chips, entropy_commitment=self._commit_to_entropy())
+        return pb.SitRequest(
+            seat=seat,
+            buy_in=chips,
+            entropy_commitment=self._commit_to_entropy(),
+            cut_commitment=self.cutter.witness.commit() if self.cutter else b"",
+        )
 
     def _submit(self, hand):
-        dice = self._dice
+        dice, is_cutting = self._dice, self.cutter and self.watcher.view.takes_cuts
         return pb.SubmitRequest(
             round=hand.round,
             # Two cards at random are now and then a foul.
             low=hand.house_way_low if dice.random() < 0.7 else dice.sample(hand.cards[:], 2),
             entropy=self._entropy[hand.entropy_commitment] if dice.random() < 0.9 else b"",
-            entropy_commitment=self._commit_to_entropy(),
+            entropy_commitment=b"" if is_cutting else self._commit_to_entropy(),
             with_receipt=dice.random() < 0.05,
         )
 
@@ -151,8 +158,11 @@ class Player:
             self._find(request, "was acknowledged, and is not in the log")
         elif event and event.seq in self._history.pending_buy_ins:
             self._find(request, "was acknowledged before its chips came")
-        elif isinstance(request, pb.DealRequest) and answer.round != event.round_dealt.round:
-            self._find(request, f"was told that it dealt round {answer.round}")
+        elif isinstance(request, pb.DealRequest):
+            if answer.round != (event.round_locked.round or event.round_dealt.round):
+                self._find(request, f"was told that it dealt round {answer.round}")
+            elif answer.round not in self._history.deals.keys() | self._history.voided:
+                self._find(request, "was acknowledged before its cards were dealt")
         elif isinstance(request, pb.SubmitRequest):
             cards, logged = self.watcher.cards_by_round[request.round], event.hand_submitted
             low = {cards[position] for position in logged.low_positions}

@@ -57,7 +57,7 @@ class SimulatedReplica:
         self.service = await start_replica(options, around)
 
     async def _services_behind(self):
-        return []
+        return ["settlement"] if self._world.settlement.has_an_old_replica else []
 
     async def _for_good(self, name, work):
         try:

@@ -15,6 +15,7 @@ STARTING_CHIPS = 100_000
 
 class Settlement:
     def __init__(self, world):
+        self.has_an_old_replica = False
         self.is_down = self.broker_is_down = False
         self.balances = Counter()
         self.cursors = Counter()

@@ -10,7 +10,7 @@ class Watcher:
     def __init__(self, world, history, caller):
         self.seq, self.view, self.hand = 0, pb.TableView(), pb.Hand()
         self.cards_by_round, self.receipts = {}, []
-        self.task = None
+        self.task = self.cutter = None
         self._world, self._history, self._caller = world, history, caller
 
     def start(self):
@@ -68,6 +68,8 @@ class Watcher:
         elif self.view.phase != pb.PHASE_SETTING or self.view.round != self.hand.round:
             self.hand = pb.Hand()
         self.receipts += [round.receipt for round in update.rounds]
+        if self.cutter:
+            self.cutter.see(update)
 
     def _find(self, what):
         self._world.find(f"the watch of {self._caller.id} at {self._history.table_id} {what}")

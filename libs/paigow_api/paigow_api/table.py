@@ -14,6 +14,7 @@ from paigow_api.v1 import table_pb2 as pb
 from paigow_api.v1.play_pb2 import Answer, Command
 from paigow_api.watch import Watch
 
+_PLAYING = ("submit", "ready", "deal", "sit_out")
 _WITHOUT_A_SEAT = ("stand", "join_waiting_list", "leave_waiting_list")
 
 
@@ -134,8 +135,10 @@ class Table(Watch):
         request = getattr(command, kind)
         request.table_id, request.request_id = self.id, new_request_id()
         cutter = self._cutter if kind not in _WITHOUT_A_SEAT else None
-        if cutter:
+        if cutter and kind in _PLAYING:
             cutter.witness.player_acted()
+            if kind == "deal":
+                await cutter.commit_if_due()
         answer = await self._session.play(command)
         seq = getattr(answer, kind).seq
         if cutter:

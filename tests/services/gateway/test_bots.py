@@ -32,7 +32,7 @@ async def play_with_bots(table):
     return f"{table.id}-{number}"
 
 
-async def test_bots_alone_deal_play_by_their_strength_add_entropy_and_leave(client):
+async def test_bots_alone_deal_play_by_their_strength_cut_and_leave(client):
     players = [await client.guest(strength, bot=True) for strength in Strength]
     table_id = (await players[0].create_table()).table_id
     bots = [Bot(p, p.table(table_id), Strength(p.name), rounds=12) for p in players]
@@ -42,7 +42,7 @@ async def test_bots_alone_deal_play_by_their_strength_add_entropy_and_leave(clie
 
     rounds = [round async for round in players[0].rounds(table_id)][::-1][:12]
     strength_of = {player.id: player.name for player in players}
-    assert [len(round.showdown.entropy) for round in rounds] == [0] + [3] * 11
+    assert [len(round.showdown.entropy) for round in rounds] == [3] * 12
     for hand in (hand for round in rounds for hand in round.showdown.hands):
         expected = bot_setting([card(name) for name in hand.cards], strength_of[hand.player_id])
         assert set(setting_of(hand).low) == set(expected.low)

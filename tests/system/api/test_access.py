@@ -71,18 +71,20 @@ async def test_every_rpc_admits_exactly_the_roles_that_its_proto_lists(stack, cl
             access_pb2.ROLE_AUDITOR: bearer(staff_token(stack, "auditor")),
             access_pb2.ROLE_SERVICE: ((CREDENTIAL, credential),),
         }
-        (home,) = (name for name in BACKENDS if method.containing_service.full_name in served[name])
+        homes = [name for name in BACKENDS if method.containing_service.full_name in served[name]]
+        assert homes, f"no service serves {method.full_name}"
         internal = access_pb2.ROLE_SERVICE in roles
-        async with open_channel(stack.address_of(home)) as direct:
-            for role, headers in callers.items():
-                if role == access_pb2.ROLE_PLAYER and method.name == "SignOut":
-                    continue  # It can be called only once.
-                allowed = role in roles or access_pb2.ROLE_ANYONE in roles
-                case = method.full_name, access_pb2.Role.Name(role)
-                assert await gets_in(direct, method, headers) == allowed, case
-                assert await gets_in(client.channel, method, headers) == (
-                    allowed and not internal
-                ), case
+        for home in homes:
+            async with open_channel(stack.address_of(home)) as direct:
+                for role, headers in callers.items():
+                    if role == access_pb2.ROLE_PLAYER and method.name == "SignOut":
+                        continue  # It can be called only once.
+                    allowed = role in roles or access_pb2.ROLE_ANYONE in roles
+                    case = method.full_name, access_pb2.Role.Name(role)
+                    assert await gets_in(direct, method, headers) == allowed, case
+                    assert await gets_in(client.channel, method, headers) == (
+                        allowed and not internal
+                    ), case
 
 
 async def test_every_process_answers_health_checks_and_the_gateway_shows_nothing_internal(stack):

@@ -18,9 +18,10 @@ from paigow_api.bot import Bot
 from paigow_api.v1.events_pb2 import SET_BY_PLAYER
 from tests.support.checkout import ROOT
 from tests.support.command_line import paigow
+from tests.support.crooked import crooked_stack
 from tests.support.metrics import ANY_METRICS_PORT, scraped
 from tests.support.needs import need
-from tests.support.playing import NO_SIGN_IN_LIMITS, seated
+from tests.support.playing import NO_SIGN_IN_LIMITS, play_round, seated
 from tests.support.waiting import eventually
 
 BUILD_SECONDS = 900
@@ -40,6 +41,12 @@ async def stack(start_stack):
 async def client(stack):
     async with Client(stack.address, deadline=60) as client:
         yield client
+
+
+@pytest.fixture(scope="module")
+async def crooked(start_stack, tmp_path_factory):
+    async with crooked_stack(start_stack, tmp_path_factory.mktemp("crook")) as both:
+        yield both
 
 
 def code_blocks(page, language):
@@ -184,12 +191,14 @@ async def test_go_typescript_and_python_bots_share_a_table_and_its_shuffle(
             asyncio.wait_for(Bot(python, seat, rounds=2).play(), 120), *map(output_of, programs)
         )
         await until(table, lambda: seated_count(table) == 0)
-        second = await host.round(f"{table.id}-2")
+        first, second = [await host.round(f"{table.id}-{number}") for number in (1, 2)]
     players = await host.players(hand.player_id for hand in second.hands)
     hands = {players[hand.player_id].name: hand for hand in second.hands}
     assert hands.keys() == {"Go", "TypeScript", "Python"}
     assert {hand.set_by for hand in second.hands} == {SET_BY_PLAYER}
-    assert {share.player_id for share in second.showdown.entropy} == players.keys()
+    for round in (first, second):
+        in_seat_order = [hand.player_id for hand in round.hands]
+        assert [share.player_id for share in round.showdown.entropy] == in_seat_order
     for output, hand in zip(outputs, (hands["Go"], hands["TypeScript"]), strict=True):
         line = f"{second.reference} [{' '.join(hand.high)}] [{' '.join(hand.low)}] {hand.chips}"
         assert output.splitlines()[1:] == [line]
@@ -232,3 +241,28 @@ async def test_two_of_an_example_bot_wait_out_maintenance_and_deal_for_themselve
 async def test_an_example_bot_names_a_refusal(stack, folder):
     async with example_bot(folder, stack, "--table", "00000000") as bot:
         assert (await output_of(bot, status=1)).startswith("TABLE_NOT_FOUND: ")
+
+
+@pytest.mark.parametrize(
+    ("trick", "said"),
+    [
+        ("second_lock", "a round was locked twice"),
+        ("early_lock", "a lock is not for the next round"),
+        ("raise_bet", "a round was not dealt as its lock said"),
+        ("drop_share", "was dealt without our share"),
+    ],
+)
+async def test_an_example_bot_answers_one_lock_and_reports_a_crooked_server(
+    crooked, folder, trick, said
+):
+    stack, crook = crooked
+    async with Client(stack.address) as client:
+        host = await client.guest("Host")
+        async with host.table((await host.create_table()).table_id, cuts=False) as table:
+            crook.play(table.id, trick)
+            await table.sit()
+            async with example_bot(folder, stack, "--table", table.id, "--rounds", "1") as bot:
+                await until(table, lambda: table.may_deal)
+                await play_round([table])
+                assert said in await output_of(bot)
+    assert len(crook.revealed(table.id)) == 1

@@ -18,8 +18,8 @@ PACKAGES = (
     "services/settlement/paigow_settlement",
     "tools/paigow_tools",
 )
-NEW_FIELD = "  oneof kind {\n    DeckCut deck_cut = 999;\n"
-NEW_MESSAGE = "\nmessage DeckCut { uint64 round = 1; }\n"
+NEW_FIELD = "  oneof kind {\n    CardBurnt card_burnt = 999;\n"
+NEW_MESSAGE = "\nmessage CardBurnt { uint64 round = 1; }\n"
 
 MIGRATIONS = {
     "paigow_table": """
@@ -27,7 +27,7 @@ MIGRATIONS = {
         CREATE INDEX heads_opened ON heads (opened_at);
     """,
     "paigow_settlement": """
-        CREATE TABLE cuts (table_id text, round bigint, PRIMARY KEY (table_id, round));
+        CREATE TABLE burns (table_id text, round bigint, PRIMARY KEY (table_id, round));
         ALTER TABLE players ADD COLUMN joined_at timestamptz NOT NULL DEFAULT now();
     """,
 }
@@ -36,17 +36,18 @@ ADDED_CODE = {
     "paigow_table/domain/rounds.py": """
 def deal(*arguments, _deal=deal):
     happened = _deal(*arguments)
-    return [*happened, Event(deck_cut=events.DeckCut(round=happened[0].round_dealt.round))]
+    number = happened[0].round_locked.round or happened[0].round_dealt.round
+    return [*happened, Event(card_burnt=events.CardBurnt(round=number))]
 """,
     "paigow_table/domain/evolve.py": """
-_EVOLVE["deck_cut"] = lambda table, event: table
+_EVOLVE["card_burnt"] = lambda table, event: table
 """,
     "paigow_settlement/store/projection.py": """
 class LedgerProjection(LedgerProjection):
     async def apply(self, connection, events):
         await super().apply(connection, events)
-        cuts = [(e.table_id, e.deck_cut.round) for e in events if e.HasField("deck_cut")]
-        await connection.executemany("INSERT INTO cuts VALUES ($1, $2)", cuts)
+        burns = [(e.table_id, e.card_burnt.round) for e in events if e.HasField("card_burnt")]
+        await connection.executemany("INSERT INTO burns VALUES ($1, $2)", burns)
 """,
 }
 
@@ -63,7 +64,7 @@ def build_next_release(folder):
     _edit(
         folder / "paigow_tools/audit/checks/allowed_events.py",
         lambda source: source.replace(
-            "\n_HANDLERS:", "\nAllowedEventCheck._on_deck_cut = lambda *_: None\n_HANDLERS:"
+            "\n_HANDLERS:", "\nAllowedEventCheck._on_card_burnt = lambda *_: None\n_HANDLERS:"
         ),
     )
     return {"PYTHONPATH": str(folder)}

@@ -109,7 +109,7 @@ async def test_a_rolling_upgrade_drops_no_round(start_stack, tmp_path, monkeypat
         verdict = json.loads((await paigow("audit", "verify", export, "--json"))[1])
         assert (verdict["sound"], verdict["rounds"]) == (True, played)
 
-        cuts = await query(stack.database_url("settlement"), "SELECT FROM paigow_settlement.cuts")
+        burns = await query(stack.database_url("settlement"), "SELECT FROM paigow_settlement.burns")
         new_events = 0
         for table_id, rounds in room.rounds.items():
             events = await logged_events(stack, table_id)
@@ -117,10 +117,10 @@ async def test_a_rolling_upgrade_drops_no_round(start_stack, tmp_path, monkeypat
             shown = [event.showdown for event in events if event.HasField("showdown")]
             assert [showdown.round for showdown in shown] == list(range(1, rounds + 1))
             assert {hand.set_by for each in shown for hand in each.hands} == {SET_BY_PLAYER}
-        assert 0 < len(cuts) == new_events < played
+        assert 0 < len(burns) == new_events < played
 
         # A later release still takes away what today's needs, so today's can no longer start.
-        sql = "ALTER TABLE cuts RENAME TO deck_cuts"
+        sql = "ALTER TABLE burns RENAME TO burnt_cards"
         add_migration(tmp_path / "next", "paigow_settlement", sql, usable_by_today=False)
         await asyncio.gather(stack.stop("settlement", 0), stack.stop("settlement", 1))
         await stack.start("settlement", 0)

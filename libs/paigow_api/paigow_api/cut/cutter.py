@@ -55,6 +55,10 @@ class Cutter:
         self._acted_at_seq = max(self._acted_at_seq, seq)
         self._watch_if_nobody_does()
 
+    async def commit_if_due(self) -> None:
+        if request := self.witness.commitment_due():
+            await self._send(self._strong_session(), request)
+
     def take(self, update: pb.WatchTableResponse) -> None:
         keys = self._connection.public_keys
         if self._held_back:

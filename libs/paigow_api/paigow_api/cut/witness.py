@@ -58,8 +58,8 @@ class CutWitness:
         self._last_dealt = 0
         self._first_round = math.inf
         """The first that was dealt while it watched."""
-        self._has_sat = False
-        self._may_commit = self._may_replace = True
+        self._has_sat = self._may_replace = False
+        self._may_commit = True
 
     @property
     def is_needed(self) -> bool:
@@ -92,7 +92,24 @@ class CutWitness:
             self._follow(update)
         if update.HasField("lock"):
             return self._see_lock(update, keys, is_fresh)
-        return self._commitment_due() if is_fresh else None
+        return self.commitment_due() if is_fresh else None
+
+    def commitment_due(self) -> pb.CutRequest | None:
+        """Returns a Cut that only commits, if the last view had no commitment that it can keep."""
+        view = self._view
+        seat = next((seat for seat in view.seats[:] if seat.player_id == self._player), None)
+        if seat is None or seat.leaving or view.locked_round or not view.takes_cuts:
+            return None
+        # Reading counts as a use, so no run of refused commands pushes out the share in force.
+        if share := self._shares.get(seat.cut_commitment):
+            self._may_replace = False
+            return None
+        # Two devices of one player would otherwise take turns for ever.
+        is_anothers = seat.cut_commitment and share is None
+        if not self._may_commit or (is_anothers and not self._may_replace):
+            return None
+        self._may_commit = self._may_replace = False
+        return pb.CutRequest(table_id=self._table_id, next_commitment=self.commit())
 
     def see_running_round(self, view: pb.TableView) -> None:
         """Reports a round that the player was dealt into with no lock, however the view came."""
@@ -233,21 +250,6 @@ class CutWitness:
                 next_commitment=self.commit(),
             )
         return kept.answer
-
-    def _commitment_due(self) -> pb.CutRequest | None:
-        view = self._view
-        seat = next((seat for seat in view.seats[:] if seat.player_id == self._player), None)
-        if seat is None or seat.leaving or view.locked_round or not view.takes_cuts:
-            return None
-        # Reading counts as a use, so no run of refused commands pushes out the share in force.
-        if self._shares.get(seat.cut_commitment):
-            self._may_replace = False
-            return None
-        # Two devices of one player would otherwise take turns for ever.
-        if not self._may_commit or (seat.cut_commitment and not self._may_replace):
-            return None
-        self._may_commit = self._may_replace = False
-        return pb.CutRequest(table_id=self._table_id, next_commitment=self.commit())
 
     def _refuse(self, number: int, why: str, receipt: Receipt) -> None:
         self._report(CutProblem.BAD_LOCK, number, why, receipt)

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/sha256"
+	"log"
+	"slices"
+
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+
+	pb "example/bot/gen/paigow/v1"
+)
+
+// A cutter adds this bot's share to each shuffle, and reveals it only once the round is locked.
+type cutter struct {
+	playerID string
+	keys     map[string]ed25519.PublicKey
+	// The shares that are not revealed yet, by their commitments.
+	shares map[string][]byte
+	// The last round for which a commitment was sent by itself.
+	committedFor uint64
+	// The last lock, and the share that answered it.
+	receipt  *pb.Receipt
+	lock     *pb.RoundLocked
+	revealed []byte
+}
+
+func newCutter(ctx context.Context, tables pb.TableServiceClient, playerID string) (*cutter, error) {
+	c := &cutter{playerID: playerID, keys: map[string]ed25519.PublicKey{}, shares: map[string][]byte{}}
+	listed, err := tables.ListReceiptKeys(ctx, &pb.ListReceiptKeysRequest{})
+	for _, key := range listed.GetKeys() {
+		c.keys[key.KeyId] = key.PublicKey
+	}
+	return c, err
+}
+
+func (c *cutter) commit() []byte {
+	share := make([]byte, 32)
+	rand.Read(share)
+	commitment := sha256.Sum256(slices.Concat([]byte("paigow cut v1\x00"), share))
+	c.shares[string(commitment[:])] = share
+	return commitment[:]
+}
+
+// due is the Cut that an update calls for, if any.
+func (c *cutter) due(view *pb.TableView, seat *pb.SeatView, lock *pb.Receipt) *pb.CutRequest {
+	if lock != nil {
+		return c.answer(view, lock)
+	}
+	// A cut that was missed leaves no commitment for the next.
+	if view.TakesCuts && view.LockedRound == 0 && len(seat.CutCommitment) == 0 && c.committedFor <= view.Round {
+		c.committedFor = view.Round + 1
+		return &pb.CutRequest{TableId: view.TableId, NextCommitment: c.commit()}
+	}
+	return nil
+}
+
+func (c *cutter) answer(view *pb.TableView, receipt *pb.Receipt) *pb.CutRequest {
+	var event pb.Event
+	signed := slices.Concat([]byte("paigow receipt v1\x00"+receipt.Epoch+"\x00"), receipt.Event)
+	key := c.keys[receipt.KeyId]
+	if len(key) != ed25519.PublicKeySize || !ed25519.Verify(key, signed, receipt.Signature) ||
+		proto.Unmarshal(receipt.Event, &event) != nil {
+		report("a lock is not signed", receipt)
+		return nil
+	}
+	lock := event.GetRoundLocked()
+	if event.TableId != view.TableId || lock.GetRound() != view.Round+1 || view.Phase != pb.Phase_PHASE_BETWEEN_ROUNDS {
+		report("a lock is not for the next round", receipt)
+		return nil
+	}
+	if lock.Round <= c.lock.GetRound() {
+		report("a round was locked twice", c.receipt, receipt)
+		return nil
+	}
+	c.receipt, c.lock, c.revealed = receipt, lock, nil
+	for _, each := range lock.Cutters {
+		if share := c.shares[string(each.Commitment)]; share != nil && each.PlayerId == c.playerID {
+			delete(c.shares, string(each.Commitment))
+			c.revealed = share
+			return &pb.CutRequest{TableId: view.TableId, Round: lock.Round, Share: share, NextCommitment: c.commit()}
+		}
+	}
+	return nil
+}
+
+func (c *cutter) checkShowdown(round *pb.Round) {
+	seedHash := sha256.Sum256(round.Showdown.GetSeed())
+	isOurs := func(each *pb.Entropy) bool { return bytes.Equal(each.Value, c.revealed) }
+	if c.lock.GetRound() != round.Number || !slices.ContainsFunc(round.Showdown.GetEntropy(), isOurs) {
+		log.Printf("round %s was dealt without our share", round.Reference)
+	} else if !bytes.Equal(seedHash[:], c.lock.SeedHash) || !proto.Equal(round.Showdown.Terms, c.lock.Terms) {
+		report("a round was not dealt as its lock said", c.receipt, round.Receipt)
+	}
+}
+
+func report(what string, receipts ...*pb.Receipt) {
+	for _, receipt := range receipts {
+		log.Printf("%s: %s", what, protojson.MarshalOptions{}.Format(receipt))
+	}
+}

@@ -1,0 +1,95 @@
+// Adds this bot's share to each shuffle, and reveals it only once the round is locked.
+
+import { createHash, createPublicKey, randomBytes, verify } from "node:crypto";
+
+import { equals, fromBinary, toJsonString } from "@bufbuild/protobuf";
+
+import {
+  EventSchema,
+  ReceiptSchema,
+  TermsSchema,
+  type Receipt,
+  type RoundLocked,
+} from "./gen/paigow/v1/events_pb.js";
+import {
+  Phase,
+  type ListReceiptKeysResponse_Key as Key,
+  type Round,
+  type SeatView,
+  type TableView,
+} from "./gen/paigow/v1/table_pb.js";
+
+const hex = (bytes: Uint8Array) => Buffer.from(bytes).toString("hex");
+
+function report(what: string, ...receipts: Receipt[]): undefined {
+  for (const receipt of receipts) console.error(`${what}: ${toJsonString(ReceiptSchema, receipt)}`);
+}
+
+export class Cutter {
+  /** The shares that are not revealed yet, by their commitments. */
+  private shares = new Map<string, Buffer>();
+  /** The last round for which a commitment was sent by itself. */
+  private committedFor = 0n;
+  private last?: { receipt: Receipt; lock: RoundLocked; share?: Buffer };
+
+  constructor(
+    private playerId: string,
+    private keys: Key[],
+  ) {}
+
+  commit(): Uint8Array {
+    const share = randomBytes(32);
+    const commitment = createHash("sha256").update("paigow cut v1\0").update(share).digest();
+    this.shares.set(hex(commitment), share);
+    return commitment;
+  }
+
+  /** The Cut that an update calls for, if any. */
+  due(view: TableView, seat: SeatView, lock?: Receipt) {
+    if (lock) return this.answer(view, lock);
+    // A cut that was missed leaves no commitment for the next.
+    const lacksOne = view.takesCuts && !view.lockedRound && !seat.cutCommitment.length;
+    if (!lacksOne || this.committedFor > view.round) return;
+    this.committedFor = view.round + 1n;
+    return { tableId: view.tableId, nextCommitment: this.commit() };
+  }
+
+  checkShowdown({ number, reference, showdown, receipt }: Round): void {
+    const last = this.last?.lock.round === number ? this.last : undefined;
+    if (!last || !showdown!.entropy.some(({ value }) => last.share?.equals(value))) {
+      console.error(`round ${reference} was dealt without our share`);
+    } else if (
+      !createHash("sha256").update(showdown!.seed).digest().equals(last.lock.seedHash) ||
+      !equals(TermsSchema, showdown!.terms!, last.lock.terms!)
+    ) {
+      report("a round was not dealt as its lock said", last.receipt, receipt!);
+    }
+  }
+
+  private answer(view: TableView, receipt: Receipt) {
+    if (!this.isSigned(receipt)) return report("a lock is not signed", receipt);
+    const { tableId, kind } = fromBinary(EventSchema, receipt.event);
+    const lock = kind.case === "roundLocked" && tableId === view.tableId ? kind.value : undefined;
+    if (lock?.round !== view.round + 1n || view.phase !== Phase.BETWEEN_ROUNDS) {
+      return report("a lock is not for the next round", receipt);
+    }
+    if (this.last && lock.round <= this.last.lock.round) {
+      return report("a round was locked twice", this.last.receipt, receipt);
+    }
+    const own = lock.cutters.find((each) => each.playerId === this.playerId);
+    const share = own && this.shares.get(hex(own.commitment));
+    this.last = { receipt, lock, share };
+    if (!share) return;
+    this.shares.delete(hex(own.commitment));
+    return { tableId, round: lock.round, share, nextCommitment: this.commit() };
+  }
+
+  private isSigned({ event, epoch, keyId, signature }: Receipt): boolean {
+    const listed = this.keys.find((key) => key.keyId === keyId);
+    if (!listed) return false;
+    const x = Buffer.from(listed.publicKey).toString("base64url");
+    const key = createPublicKey({ format: "jwk", key: { kty: "OKP", crv: "Ed25519", x } });
+    const signed = Buffer.concat([Buffer.from(`paigow receipt v1\0${epoch}\0`), event]);
+    return verify(null, signed, key, signature);
+  }
+}
