@@ -52,11 +52,11 @@ class Cutter:
         try:
             await self._world.gateways.call(request, self._caller)
         except Refusal as refusal:
+            is_kept = self._is_in_a_deck(request) and request.round not in self._history.voided
             if refusal.reason not in HARMLESS:
                 self._find(f"got {refusal.reason}: {refusal}")
-            elif refusal.reason is Reason.STALE_ROUND and self._is_in_a_deck(request):
-                if request.round not in self._history.voided:
-                    self._find(f"was told that its share missed round {request.round}")
+            elif refusal.reason is Reason.STALE_ROUND and is_kept:
+                self._find(f"was told that its share missed round {request.round}")
         else:
             if request.share and not self._is_in_a_deck(request):
                 self._find("was acknowledged, and is not in the log")

@@ -93,6 +93,8 @@ class FinishCut(NamedTuple):
     round: int
     shares: Mapping[PlayerId, Share]
     nonce: bytes
+    waited_until_ms: int = 0
+    """The log's clock has reached this time, whatever the replica's own says."""
 
 
 class Submit(NamedTuple):

@@ -15,6 +15,8 @@ def step(
 ) -> tuple[Table, list[Event]]:
     """Returns the table after a command, with its events and all that follow from them."""
     now_ms = max(now_ms, table.at_ms)  # Replicas' clocks differ, but the log's never runs back.
+    if isinstance(command, commands.FinishCut):
+        now_ms = max(now_ms, command.waited_until_ms)
     happened: list[Event] = []
     due = decide(table, command, dealer, now_ms)
     while due:

@@ -13,6 +13,8 @@ from paigow_table.engine.watching.watchers import Watchers
 STALL_MS = 2000
 # Keeps a deadline that cannot be met, for want of a dealer key, from spinning.
 SHORTEST_SLEEP_MS = 50
+# Timers are rounded to a millisecond, and so may ring early.
+TIMER_SLACK_MS = 2
 
 
 class Alarm:
@@ -70,7 +72,7 @@ class Alarm:
         limit_ms, silences = self._table().rules.absence_ms, self._watchers.silences_ms()
         absent = frozenset(p for p in silences if silences[p] >= limit_ms)
         # Each commit sets the alarm again, so one command is enough.
-        if _has_passed(self._cut.due_ms, now) and not self._gateways.are_quiet:
+        if _has_passed(self._cut.due_ms, now + TIMER_SLACK_MS) and not self._gateways.are_quiet:
             self._cut.finish()
         elif absent or _has_passed(self._table().next_deadline_ms(), now):
             self._send(commands.Tick(absent))

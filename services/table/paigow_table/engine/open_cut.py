@@ -27,25 +27,32 @@ class OpenCut:
         self._send = send
         self._lock = table.lock
         self._shares: dict[PlayerId, commands.Share] = {}
-        self._told_late_ms = 0
+        self._offset_ms = self._log_clock_offset_ms(table)
         self._ended = asyncio.Event()
         self._is_abandoned = False
         self._waiting: Counter[PlayerId] = Counter()
 
     @property
     def due_ms(self) -> int | None:
-        """When to stop waiting for the missing shares, if there is a lock."""
+        """When, by this replica's clock, to stop waiting for shares that are missing."""
         if self._lock is None or not (due_ms := self._lock.due_ms(self._shares)):
             return None
-        return due_ms + self._told_late_ms
+        clock = self._context.clock
+        return clock.now_ms() + round(due_ms - self._offset_ms - 1000 * clock.monotonic())
+
+    def _log_clock_offset_ms(self, table: Table) -> float:
+        """Ties the wait to real time from now, when players can first know of it.
+
+        So a slow commit does not use it up, and a clock that is behind does not stretch it.
+        """
+        return table.at_ms - 1000 * self._context.clock.monotonic()
 
     def follow(self, table: Table, entries: Sequence[Logged]) -> None:
         """Takes each commit, and the table after it."""
         before, self._lock = self._lock, table.lock
         if table.lock is before:
             return
-        # The wait runs from when players can know of it, or a slow commit would use it up.
-        self._told_late_ms = max(self._context.clock.now_ms() - table.at_ms, 0)
+        self._offset_ms = self._log_clock_offset_ms(table)
         if before is not None and not self.is_for(before.number):
             for event, _ in entries:
                 if event.HasField("round_dealt"):
@@ -66,9 +73,10 @@ class OpenCut:
                 self.finish()
 
     def finish(self) -> None:
-        if self._lock is not None:
-            nonce = self._context.new_nonce()
-            self._send(commands.FinishCut(self._lock.number, dict(self._shares), nonce))
+        """Has the round dealt. Call it once every share is in, or the wait is over."""
+        if (lock := self._lock) is not None:
+            shares, nonce = dict(self._shares), self._context.new_nonce()
+            self._send(commands.FinishCut(lock.number, shares, nonce, lock.due_ms(shares)))
 
     async def wait_for_deal(self, round: int, player: PlayerId) -> None:
         if self.is_for(round) and not self._is_abandoned:
