@@ -17,6 +17,8 @@ from paigow_tools.audit.findings import Broken, Rule
 
 TIMEOUTS_IN_A_ROW = 2
 _NOT_WHILE_CLOSING = {"buy_in_reserved", "waiting_began", "round_locked", "closing_began"}
+# A round is judged at its lock, or at its deal if it has none.
+_Beginning = events.RoundLocked | events.RoundDealt
 
 
 @dataclass(slots=True)
@@ -224,33 +226,37 @@ class AllowedEventCheck:
         self._seat(committed.player_id)
 
     def _on_round_locked(self, lock: events.RoundLocked, event: Event) -> None:
-        self._begin_round(lock, event.at_ms)
+        self._require_may_begin(lock, event.at_ms)
+        self._bind_players(lock)
         self._is_locked = True
 
     def _on_round_dealt(self, dealt: events.RoundDealt, event: Event) -> None:
         if not self._is_locked:
             _require(not self._is_closing, "the table is closing")
-            self._begin_round(dealt, event.at_ms)
-        self._is_locked = False
+            self._require_may_begin(dealt, event.at_ms)
         in_full = dealt.deadline_ms == event.at_ms + self._rules.time_limit_ms
         _require(in_full, "the deadline is not the table's time limit away", Rule.TIMEOUT)
+        if not self._is_locked:
+            self._bind_players(dealt)
+        self._is_locked = False
 
-    def _begin_round(self, dealt: events.RoundLocked | events.RoundDealt, at_ms: int) -> None:
-        """Judges a round at its lock, or at its deal if it has none, and binds its players."""
-        dealer, terms = dealt.player_id, dealt.terms
+    def _require_may_begin(self, round: _Beginning, at_ms: int) -> None:
+        dealer, terms = round.player_id, round.terms
         bot_deals = self._seated(dealer).bot
         _require(not (bot_deals and self._has_people()), "a bot deals while a person is seated")
-        _require(dealt.round == self._rounds_begun + 1, "a round's number is skipped or repeated")
+        _require(round.round == self._rounds_begun + 1, "a round's number is skipped or repeated")
         agreed = terms.bet == self._bet and terms.pay_table == self._rules.pay_table
         _require(agreed, "the bet or the pay table is not the table's", Rule.TERMS)
         _require(at_ms >= self._raise_ends_ms, "the deal does not wait after the raise")
         has_waited = at_ms >= self._pause_ends_ms or self._unready <= {dealer}
         _require(has_waited, "the deal does not wait after the showdown")
+
+    def _bind_players(self, round: _Beginning) -> None:
         due, short = self._who_can_play()
         _require(len(due) >= 2, "a round needs two players who cover the worst loss")
-        dealt_in = [(place.seat, place.player_id) for place in dealt.players[:]]
+        dealt_in = [(place.seat, place.player_id) for place in round.players[:]]
         _require(dealt_in == due, "these are not the players due, in seat order", Rule.DEAL)
-        left_out = {each.player_id: each.needed for each in dealt.left_out[:]}
+        left_out = {each.player_id: each.needed for each in round.left_out[:]}
         _require(left_out == short, "those left out are not the short stacks", Rule.DEAL)
         self._playing, self._unready = {player for _, player in due}, set()
         self._rounds_begun += 1
