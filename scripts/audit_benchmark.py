@@ -19,8 +19,10 @@ SAMPLE_SECONDS = 0.1
 MEGABYTE = 1e6
 
 
-def make_export(path: Path, tables: int, rounds: int, players: int, pause_ms: int) -> None:
-    opened = (Game(number, showdown_wait_ms=pause_ms) for number in range(tables))
+def make_export(
+    path: Path, tables: int, rounds: int, players: int, pause_ms: int, cuts: bool
+) -> None:
+    opened = (Game(number, cuts=cuts, showdown_wait_ms=pause_ms) for number in range(tables))
     games = (game.sit(*PLAYERS[:players], chips=10**6).play(rounds) for game in opened)
     with gzip.open(path, "wt", compresslevel=4) as file:
         file.writelines(f"{line}\n" for line in export_lines(game.events for game in games))
@@ -64,13 +66,14 @@ def main() -> None:
     parser.add_argument(
         "--no-waits", action="store_true", help="no Ready events, so more of the log is showdowns"
     )
+    parser.add_argument("--cut", action="store_true", help="every player cuts every round")
     parser.add_argument("--jobs", type=int, nargs="+", default=sorted({1, os.cpu_count() or 1}))
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for tables in arguments.tables:
             path = Path(folder, "export.jsonl.gz")
             pause_ms = 0 if arguments.no_waits else 5000
-            make_export(path, tables, arguments.rounds, arguments.players, pause_ms)
+            make_export(path, tables, arguments.rounds, arguments.players, pause_ms, arguments.cut)
             for jobs in arguments.jobs:
                 print(measure(path, jobs), flush=True)
 

@@ -1,0 +1,1 @@
+"""Makes the vectors that another verifier is tested with."""
