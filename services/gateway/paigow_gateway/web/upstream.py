@@ -1,6 +1,7 @@
 """Carries a browser's calls to the public gRPC API. Each service checks the token itself."""
 
 import asyncio
+import contextlib
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
@@ -72,7 +73,10 @@ class Upstream:
         send = partial(self._play, kind) if kind else partial(self._rpc, route)
         if route.method.server_streaming:
             return await send(request, call.token, browser, on_update)
-        with self._calls_at_once:
+        # These wait for other players' shares, which they must not crowd out. The socket's own
+        # limit and the table's bound them.
+        waiting = self._calls_at_once.lent if kind in ("deal", "cut") else contextlib.nullcontext
+        with self._calls_at_once, waiting():
             async with asyncio.timeout(ATTEMPT_SECONDS):
                 return await send(request, call.token, browser, on_update)
 
