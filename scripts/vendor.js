@@ -1,4 +1,4 @@
-// Copies the part of @noble/hashes that the page uses into its vendor folder, with the licence.
+// Copies the parts of libraries that the page uses into its vendor folder, with their licences.
 // The copy is committed, so that running or installing the project needs no Node.
 // With --check it writes nothing, and fails if the copy is out of date.
 
@@ -11,36 +11,42 @@ import { buildSync } from "esbuild";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const VENDOR = join(ROOT, "services/gateway/paigow_gateway/page/vendor");
-const PACKAGE = "@noble/hashes";
-const ENTRY = `export { sha256 } from "${PACKAGE}/sha2.js";\n`;
+const ENTRY_OF_PACKAGE = {
+  "@noble/hashes": 'export { sha256, sha512 } from "@noble/hashes/sha2.js";\n',
+  "@noble/ed25519": 'export { hashes, Point, verify } from "@noble/ed25519";\n',
+};
 
 const read = (...parts) => readFileSync(join(...parts), "utf8");
 
-function vendoredFiles() {
-  const installed = join(ROOT, "node_modules", PACKAGE);
+function vendoredFiles([name, entry]) {
+  const installed = join(ROOT, "node_modules", name);
   const { version } = JSON.parse(read(installed, "package.json"));
   const licence = read(installed, "LICENSE");
-  const header = `// Generated from ${PACKAGE} ${version} by scripts/vendor.js. Do not edit.\n`;
-  // The package's own modules are six times the size, since they hold other hashes too.
+  const header = `// Generated from ${name} ${version} by scripts/vendor.js. Do not edit.\n`;
+  // The packages' own modules are several times the size, since they do much else.
   const bundle = buildSync({
-    stdin: { contents: ENTRY, resolveDir: ROOT },
+    stdin: { contents: entry, resolveDir: ROOT },
     absWorkingDir: ROOT,
     preserveSymlinks: true,
     bundle: true,
+    minify: true,
+    lineLimit: 100,
+    legalComments: "none",
     format: "esm",
     target: "es2022",
     write: false,
   });
-  return {
+  const stem = name.slice(1).replace("/", "_");
+  return [
     // Browsers are sent only this file, so it carries the licence too.
-    "noble_hashes.js": `${header}/*\n${licence}\n*/\n${bundle.outputFiles[0].text}`,
-    "noble_hashes.d.ts": header + ENTRY,
-    "noble_hashes.LICENSE": licence,
-  };
+    [`${stem}.js`, `${header}/*\n${licence}\n*/\n${bundle.outputFiles[0].text}`],
+    [`${stem}.d.ts`, header + entry],
+    [`${stem}.LICENSE`, licence],
+  ];
 }
 
 const { check } = parseArgs({ options: { check: { type: "boolean" } } }).values;
-for (const [name, text] of Object.entries(vendoredFiles())) {
+for (const [name, text] of Object.entries(ENTRY_OF_PACKAGE).flatMap(vendoredFiles)) {
   const path = join(VENDOR, name);
   if (existsSync(path) && read(path) === text) continue;
   if (check) {
