@@ -13,7 +13,13 @@ HEADER = """\
 
 # Proto3 cannot say that a message field is always set. The types assume so, except for members of
 # a oneof and for these.
-OPTIONAL_FIELDS = {"WatchTableResponse.view", "WatchTableResponse.hand", "GetRoundResponse.review"}
+OPTIONAL_FIELDS = {
+    "WatchTableResponse.view",
+    "WatchTableResponse.hand",
+    "WatchTableResponse.lock",
+    "RoundDealt.cut",
+    "GetRoundResponse.review",
+}
 
 Field = pb.FieldDescriptorProto
 _SCALARS = {Field.TYPE_BOOL: "boolean", Field.TYPE_STRING: "string", Field.TYPE_BYTES: "string"}

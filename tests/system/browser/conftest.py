@@ -12,6 +12,7 @@ GAME = """
 time_limit = 300
 offer_hold = 300
 showdown_wait = 300
+cut_wait = 10
 """
 
 
@@ -31,11 +32,20 @@ async def chromium():
 
 
 @pytest.fixture(scope="package")
-async def stack(chromium, start_stack, tmp_path_factory):
-    game_file, port = tmp_path_factory.mktemp("game") / "game.toml", free_port()
-    game_file.write_text(GAME)
-    env = {"PAIGOW_GAME_FILE": str(game_file), "PAIGOW_PUBLIC_URL": f"http://{HOST}:{port}"}
-    async with start_stack(port=port, env=NO_SIGN_IN_LIMITS | env) as stack:
+def start_page_stack(chromium, start_stack, tmp_path_factory):
+    (game_file := tmp_path_factory.mktemp("game") / "game.toml").write_text(GAME)
+
+    def start(env):
+        port = free_port()
+        page = {"PAIGOW_GAME_FILE": str(game_file), "PAIGOW_PUBLIC_URL": f"http://{HOST}:{port}"}
+        return start_stack(port=port, env=page | env)
+
+    return start
+
+
+@pytest.fixture(scope="package")
+async def stack(start_page_stack):
+    async with start_page_stack(env=NO_SIGN_IN_LIMITS) as stack:
         yield stack
 
 

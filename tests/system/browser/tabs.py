@@ -1,5 +1,6 @@
 """A browser tab, used as a player would use it, with a record of all that it received."""
 
+import base64
 import json
 import time
 from urllib.parse import urlsplit
@@ -17,6 +18,7 @@ class Tab:
         self.page = page
         self.faults = []
         self.frames = []
+        self.sent = []
         self.paths = []
         self.cards = page.locator("button.slot")
         self.prompt = page.locator(".prompt")
@@ -24,11 +26,12 @@ class Tab:
         self.notice = page.locator(".notice")
         self.banner = page.locator(".banner p")
         self.own_seat = page.locator(".seat.own")
+        self.report = page.locator(".report")
         self._host = urlsplit(url).netloc
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", self._logged)
         page.on("request", self._requested)
-        page.on("websocket", lambda socket: socket.on("framereceived", self._received))
+        page.on("websocket", self._opened)
 
     def _logged(self, message):
         expected = ("WebSocket connection to", "loaded over an insecure connection")
@@ -40,8 +43,14 @@ class Tab:
         if urlsplit(request.url).netloc != self._host:
             self.faults.append(f"it fetched {request.url}")
 
-    def _received(self, text):
-        self.frames.append(json.loads(text))
+    def _opened(self, socket):
+        socket.on("framereceived", lambda text: self.frames.append(json.loads(text)))
+        socket.on("framesent", lambda text: self.sent.append(json.loads(text)))
+
+    @property
+    def shares_sent(self):
+        requests = [frame.get("request", {}) for frame in self.sent]
+        return [base64.b64decode(request["share"]) for request in requests if "share" in request]
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -85,6 +94,26 @@ class Tab:
 
     async def showdown_of(self, reference):
         await expect(self.page.locator(".panel .showdown")).to_contain_text(f"{reference} ")
+
+    async def verdicts(self):
+        """Opens "Verify this round". Returns its verdicts by what they say, and closes it."""
+        await self.click("Verify this round")
+        await expect(self.dialog).to_contain_text("paigow audit verify")
+        lines = "all => all.map(line => [line.lastChild.lastChild.data, line.className])"
+        found = await self.dialog.locator("li").evaluate_all(lines)
+        await self.click("Close")
+        return dict(found)
+
+    async def doubts(self):
+        """What "Verify this round" says, apart from the checks that pass."""
+        found = (await self.verdicts()).items()
+        return [f"{verdict}: {says}" for says, verdict in found if verdict != "passed"]
+
+    async def downloaded(self, button, path):
+        async with self.page.expect_download() as download:
+            await self.click(button)
+        await (await download.value).save_as(path)
+        return json.loads(path.read_text())
 
     async def say(self, text):
         await self.page.locator(".say input").fill(text)

@@ -21,23 +21,36 @@ LIES = {
     "": [],
     f"round.showdown.seed = '{OTHER_BYTES}'": ["seed", "shuffle", "receipt"],
     f"evidence.seedHash.hash = '{OTHER_BYTES}'": ["seed"],
-    "round.showdown.entropy = round.showdown.entropy.filter(e => e.value != evidence.entropy)": [
-        "entropy",
+    "round.showdown.entropy = round.showdown.entropy.filter(e => e.value != evidence.cut.share)": [
+        "share",
         "shuffle",
         "receipt",
     ],
+    f"evidence.entropy = '{OTHER_BYTES}'": ["entropy"],
     "round.showdown.entropy.reverse()": ["shuffle", "receipt"],
+    "round.showdown.terms.shuffleVersion = 2": ["receipt"],
     "round.hands[0].high[0] = round.hands[1].high[0]": ["shuffle"],
     "{ const { high, low } = round.hands[1]; [high[0], low[0]] = [low[0], high[0]] }": [
         "hand",
         "receipt",
     ],
     "round.hands[0].chips += 1": ["receipt"],
-    "round.receipt = evidence.showdown = evidence.submission.receipt": ["receipt"],
+    "round.receipt = evidence.showdown = evidence.submission.receipt": [
+        "lock",
+        "payout",
+        "receipt",
+    ],
     "round.receipt.event = evidence.showdown.event = round.receipt.event.slice(0, 200)": [
-        "receipt"
+        "lock",
+        "payout",
+        "receipt",
+        "signature",
     ],
     "evidence.showdown = evidence.submission.receipt": ["receipt"],
+    "evidence.cut.receipt = (await import('/cut/records.js')).locksKept()[0].receipt": ["lock"],
+    "round.receipt.epoch += 'x'": ["signature"],
+    "evidence.cut.receipt.signature = round.receipt.signature": ["signature"],
+    "evidence.submission.receipt.signature = ''": ["signature"],
 }
 
 
@@ -108,21 +121,6 @@ async def test_after_a_restore_lost_rounds_accuse_no_new_one_and_keep_their_rece
     assert dict(receipts) == {"T-8": "lost", "T-9@lost": "lost", "T-10@lost": "lost", "T-9": "new"}
 
 
-async def verdicts(tab):
-    await tab.click("Verify this round")
-    await expect(tab.dialog).to_contain_text("does not check the receipt's signature")
-    found = await tab.dialog.locator("li").evaluate_all("all => all.map(li => li.className)")
-    await tab.click("Close")
-    return found
-
-
-async def downloaded(tab, button, path):
-    async with tab.page.expect_download() as download:
-        await tab.click(button)
-    await (await download.value).save_as(path)
-    return json.loads(path.read_text())
-
-
 async def audit_exit_code(client, path):
     key = (await client.receipt_keys())[0].public_key.hex()
     command = ("-m", "paigow_tools", "audit", "verify", str(path), "--key", key)
@@ -136,23 +134,25 @@ async def test_a_round_verifies_in_the_page_and_its_download_passes_the_audit(
         tab = await browse("Doubter", f"table/{table.id}")
         await tab.sit()
         await play_round(tab, [table])
-        # Seed, own entropy, shuffle, own hand, receipt. A first round has no entropy.
-        assert await verdicts(tab) == ["passed", "unchecked", "passed", "passed", "passed"]
+        # Seed, lock, own share, shuffle, own hand, payout, receipt and signatures.
+        assert list((await tab.verdicts()).values()) == ["passed"] * 8
         await tab.page.reload()
         reference = await play_round(tab, [table])
-        assert await verdicts(tab) == ["passed"] * 5
+        assert list((await tab.verdicts()).values()) == ["passed"] * 8
 
-        one = await downloaded(tab, "Download", tmp_path / "round.json")
+        one = await tab.downloaded("Download", tmp_path / "round.json")
         round = await opponent.round(reference)
         events = [base64.b64decode(receipt["event"]) for receipt in one["receipts"]]
-        assert Event.FromString(events[0]).hand_submitted.round == 2
-        assert events[1:] == [round.receipt.event]
+        assert Event.FromString(events[0]).round_locked.round == 2
+        assert Event.FromString(events[1]).hand_submitted.round == 2
+        assert events[2:] == [round.receipt.event]
         (witnessed,) = one["witnessed"]
-        assert base64.b64decode(witnessed["entropy"]) in [e.value for e in round.showdown.entropy]
+        assert base64.b64decode(witnessed["entropy"]) == tab.shares_sent[-1]
+        assert tab.shares_sent[-1] == round.showdown.entropy[-1].value
 
         await tab.page.locator(".wallet").click()
-        every = await downloaded(tab, "Download all my receipts", tmp_path / "all.json")
-        assert (len(every["receipts"]), len(every["witnessed"])) == (4, 2)
+        every = await tab.downloaded("Download all my receipts", tmp_path / "all.json")
+        assert (len(every["receipts"]), len(every["witnessed"])) == (6, 2)
         witnessed["seedHash"] = OTHER_BYTES
         (tmp_path / "altered.json").write_text(json.dumps(one))
         audits = (
@@ -174,13 +174,12 @@ async def test_the_check_catches_each_lie_and_admits_to_what_it_saw_late(client,
         await tab.submit_house_way()
         await finish_round(tab, [table], 2)
         await late.showdown_of(f"{table.id}-2")
-        assert await verdicts(late) == ["unchecked", "unchecked", "passed", "passed"]
+        assert list((await late.verdicts()).values()) == ["unchecked"] * 3 + ["passed"] * 4
 
         for lie, caught_by in LIES.items():
-            check = f"""async ({{ verifyRound }}) => {{
+            check = f"""async ({{ verifyRound, evidenceFor }}) => {{
                 const {{ lastRound }} = (await import("/table/visit.js")).currentTable();
-                const {{ evidenceOf }} = await import("/fairness/evidence.js");
-                const round = structuredClone(lastRound), evidence = evidenceOf(round.reference);
+                const round = structuredClone(lastRound), evidence = evidenceFor(round);
                 {lie};
                 const checks = verifyRound(round, evidence);
                 return checks.filter(one => one.verdict == "failed").map(one => one.says);

@@ -12,7 +12,8 @@ from tests.support.playing import seated
 from tests.system.browser.tabs import DESKTOP, PHONE, finish_round, play_round
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
-FIRST_LOAD_BYTES = 300_000
+FIRST_LOAD_BYTES = 150_000
+FIRST_LOAD_UNPACKED_BYTES = 320_000
 BOXES = """selector => [...document.querySelectorAll(selector)].map(element => {
     const { left, top, right, bottom } = element.getBoundingClientRect();
     return [left, top + scrollY, right, bottom + scrollY, element.className];
@@ -45,6 +46,10 @@ async def test_seven_seats_and_the_cards_fit_without_scrolling_or_overlap(
         await tab.page.locator(".deal").click()
         await tab.hand()
         await assert_fits(tab)
+        await tab.run("cut/reports.js", "m => m.reportLeftOut('foreign', 'T', 'T-1')")
+        await expect(tab.report).to_be_visible()
+        await expect(tab.page.locator(".submit-place")).to_be_in_viewport(ratio=1)
+        await tab.report.locator("button").last.click()
         await tab.submit_house_way()
         await finish_round(tab, tables, 1)
         await assert_fits(tab)
@@ -93,6 +98,8 @@ async def test_axe_finds_nothing_serious_on_any_screen(client, browse, device, l
             await tab.page.keyboard.press("Escape")
         await tab.page.locator(".deal").click()
         await check("button.slot")
+        await tab.run("cut/reports.js", "m => m.reportFault('vanished', { reference: 'T-1' }, [])")
+        await check(".report")
     assert findings == []
 
 
@@ -141,4 +148,4 @@ async def test_the_first_load_is_light(browse):
         .map(entry => [entry.transferSize, entry.decodedBodySize])""")
     sent, unpacked = map(sum, zip(*sizes, strict=True))
     print(f"{len(sizes)} files, {sent:,} bytes sent, {unpacked:,} unpacked")
-    assert 0 < sent < unpacked < FIRST_LOAD_BYTES
+    assert 0 < sent < FIRST_LOAD_BYTES and sent < unpacked < FIRST_LOAD_UNPACKED_BYTES

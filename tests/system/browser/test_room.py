@@ -20,6 +20,7 @@ async def test_a_newcomer_plays_against_bots_and_they_give_way(browse):
     await tab.click("Deal")
     await tab.submit_house_way()
     await expect(tab.page.locator(".panel .duel")).to_have_count(3)
+    assert await tab.doubts() == []
 
     for bots in (4, 5):
         await tab.click("Add a bot")
@@ -34,9 +35,7 @@ async def test_a_newcomer_plays_against_bots_and_they_give_way(browse):
     await expect(tab.page.locator(".seat .bot-label")).to_have_count(3)
 
 
-async def test_the_list_of_tables_is_live_and_quick_seat_takes_part_in_entropy(
-    stack, client, browse
-):
+async def test_the_list_of_tables_is_live_and_quick_seat_commits_to_a_cut(stack, client, browse):
     tab = await browse("Browser")
     await expect(tab.page.get_by_role("heading", name="Tables")).to_be_visible()
     async with seated(client, 1, title=MARKUP, pay_table="standard", seats=4) as (_, (table,)):
@@ -47,8 +46,8 @@ async def test_the_list_of_tables_is_live_and_quick_seat_takes_part_in_entropy(
     await tab.page.get_by_role("button", name="Quick seat").click()
     await expect(tab.own_seat).to_contain_text("Browser")
     events = await logged_events(stack, tab.page.url.rpartition("/")[2])
-    reserved = [e.buy_in_reserved for e in events if e.HasField("buy_in_reserved")]
-    assert len(reserved[-1].entropy_commitment) == 32
+    reserved = [event for event in events if event.HasField("buy_in_reserved")][-1]
+    assert len(events[reserved.seq].cut_committed.commitment) == 32
 
 
 async def test_a_friend_joins_a_private_table_by_touch_over_plain_http(stack, browse):

@@ -70,9 +70,13 @@ def assert_nothing_hidden(frames, own_cards, round):
     live = without_earlier_rounds(frames, round.number)
     assert {text for text in strings_in(live) if CARD.fullmatch(text)} == set(own_cards)
     assert not re.search(r'"lowPositions": \[\d', json.dumps(live))
-    assert base64.b64encode(round.showdown.seed).decode() not in json.dumps(frames)
+    for secret in (round.showdown.seed, *(share.value for share in round.showdown.entropy)):
+        assert base64.b64encode(secret).decode() not in json.dumps(frames)
     for encoded in re.findall(r'"event": "([^"]+)"', json.dumps(live)):
-        submitted = Event.FromString(base64.b64decode(encoded)).hand_submitted
+        event = Event.FromString(base64.b64decode(encoded))
+        if event.HasField("round_locked"):
+            continue
+        submitted = event.hand_submitted
         hand = next(h for h in round.showdown.hands if h.player_id == submitted.player_id)
         assert submitted.round < round.number or set(hand.cards) == set(own_cards)
 
@@ -257,6 +261,8 @@ async def test_at_a_full_table_one_waits_opens_a_table_or_double_clicks_another(
         await expect(tab.prompt).to_contain_text("Seat 2 is held for you")
         await tab.click("Sit")
         await expect(tab.own_seat.locator(".seat-number")).to_have_text("Seat 2")
+        await tab.click("Deal")
+        await expect(tab.page.locator(".was-cut")).to_have_text("2 of 2 cut")
 
 
 async def test_a_player_buys_in_short_tops_up_sits_out_and_stands(client, browse):

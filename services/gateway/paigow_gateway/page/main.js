@@ -1,5 +1,7 @@
 /** Wires the page: which view is shown, and what is watched meanwhile. */
 
+import { reportView } from "./cut/report_view.js";
+import { followOtherTabs } from "./cut/reports.js";
 import { call, isReconnecting } from "./net/calls.js";
 import { me, whenPlayerChanges } from "./net/session.js";
 import { stayConnected } from "./net/socket.js";
@@ -55,6 +57,7 @@ function pageView() {
   return [
     headerView(),
     h("div.banner", { role: "status" }, isReconnecting() && h("p", {}, t("reconnecting"))),
+    reportView(),
     mainView(),
     dialogView(),
     announcementView(),
@@ -73,6 +76,7 @@ window.addEventListener("hashchange", () => {
   arrive();
 });
 stayConnected();
+followOtherTabs();
 loadOptions();
 followBalance();
 mount(/** @type {Element} */ (document.getElementById("app")), pageView);

@@ -365,7 +365,7 @@ declare namespace pb {
     leftOut: ShortStack[];
     deadlineMs: number;
     nextSeed: SeedCommitment;
-    cut: CutOutcome;
+    cut?: CutOutcome;
   }
   interface RoundLocked {
     round: number;
@@ -578,7 +578,7 @@ declare namespace pb {
     hand?: Hand;
     rounds: Round[];
     chat: ChatLine[];
-    lock: Receipt;
+    lock?: Receipt;
     epoch: string;
   }
   interface WatchTablesResponse {

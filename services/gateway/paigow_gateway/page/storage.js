@@ -1,43 +1,87 @@
-/** What the browser remembers. Where storage is refused or full, it lasts until a reload. */
+/**
+ * What the browser remembers. What localStorage has no room for goes to the tab's sessionStorage.
+ * Where both are refused or full, it lasts until a reload.
+ */
 
 const PREFIX = "paigow/";
+const OVERFLOW = "paigow-overflow/";
 /** @type {Map<string, string>} */
 const unsaved = new Map();
 let lastPutAt = 0;
 
 /** @typedef {"localStorage" | "sessionStorage"} Place */
 
+/**
+ * Returns what `use` does, or undefined if the storage is refused or full.
+ * @template T
+ * @param {Place} place
+ * @param {(storage: Storage) => T} use
+ */
+function using(place, use) {
+  try {
+    return use(window[place]);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Returns whether it was written.
+ * @param {Place} place
+ * @param {string} key
+ * @param {string | null} text null removes it
+ */
+function write(place, key, text) {
+  const isWritten = using(place, (storage) => {
+    if (text === null) storage.removeItem(key);
+    else storage.setItem(key, text);
+    return true;
+  });
+  return isWritten === true;
+}
+
 /** @param {string} key @param {Place} place @returns {any} */
 export function recall(key, place = "localStorage") {
+  const text =
+    unsaved.get(place + key) ??
+    using("sessionStorage", (storage) => storage.getItem(OVERFLOW + place + key)) ??
+    using(place, (storage) => storage.getItem(PREFIX + key));
   try {
-    return JSON.parse(unsaved.get(place + key) ?? window[place].getItem(PREFIX + key) ?? "null");
+    return JSON.parse(text ?? "null");
   } catch {
     return null;
   }
 }
 
-/** @param {string} key @param {unknown} value null forgets it @param {Place} place */
+/**
+ * Returns whether the place itself took it.
+ * @param {string} key
+ * @param {unknown} value null forgets it
+ * @param {Place} place
+ */
 export function remember(key, value, place = "localStorage") {
+  const text = value === null ? null : JSON.stringify(value);
   unsaved.delete(place + key);
-  try {
-    if (value === null) window[place].removeItem(PREFIX + key);
-    else window[place].setItem(PREFIX + key, JSON.stringify(value));
-  } catch {
-    if (value !== null) unsaved.set(place + key, JSON.stringify(value));
+  write("sessionStorage", OVERFLOW + place + key, null);
+  if (write(place, PREFIX + key, text)) return true;
+  if (text !== null && !write("sessionStorage", OVERFLOW + place + key, text)) {
+    unsaved.set(place + key, text);
   }
+  return false;
 }
 
 /** @param {string} start */
 function keysFrom(start) {
-  /** @param {Iterable<string>} keys @param {string} prefix */
-  const under = (keys, prefix) =>
+  /** @param {Iterable<string>} keys */
+  const under = (keys = [], prefix = "") =>
     [...keys].filter((key) => key.startsWith(prefix + start)).map((k) => k.slice(prefix.length));
-  const inMemory = under(unsaved.keys(), "localStorage");
-  try {
-    return [...new Set([...under(Object.keys(localStorage), PREFIX), ...inMemory])];
-  } catch {
-    return inMemory;
-  }
+  return [
+    ...new Set([
+      ...under(using("localStorage", Object.keys), PREFIX),
+      ...under(using("sessionStorage", Object.keys), `${OVERFLOW}localStorage`),
+      ...under(unsaved.keys(), "localStorage"),
+    ]),
+  ];
 }
 
 /**
@@ -61,7 +105,10 @@ export class Shelf {
   put(key, item) {
     // Never the same moment twice, so that "oldest" has one meaning.
     lastPutAt = Math.max(Date.now(), lastPutAt + 1);
-    remember(this.prefix + key, { at: lastPutAt, item });
+    // What was there must not outlive this tab's copy: a spent share would look unspent again.
+    if (!remember(this.prefix + key, { at: lastPutAt, item })) {
+      write("localStorage", PREFIX + this.prefix + key, null);
+    }
     if (keysFrom(this.prefix).length <= this.limit) return;
     // A tenth at a time, so that most writes read nothing.
     for (const [old] of this.entries().slice(0, -Math.ceil(this.limit * 0.9))) {

@@ -1,4 +1,4 @@
-/** The player's share in each shuffle: a random value, committed to now and revealed later. */
+/** The player's part in a shuffle that is not cut: a random value that the next Submit reveals. */
 
 import { Shelf } from "../storage.js";
 import { fromBase64, randomBytes, toBase64 } from "./bytes.js";

@@ -6,7 +6,7 @@
 import { myId } from "../net/session.js";
 import { Shelf } from "../storage.js";
 
-const ROUNDS_KEPT = 500;
+export const ROUNDS_KEPT = 500;
 
 /** @type {Shelf<{hash: string, beforeDeal: boolean, afterReset?: boolean}>} */
 const seedHashes = new Shelf("seed-hash", 2 * ROUNDS_KEPT);
@@ -28,13 +28,14 @@ export const referenceOf = (tableId, round) => `${tableId}-${round}`;
 const mine = (reference) => `${myId()}/${reference}`;
 
 /** @param {pb.WatchTableResponse} update */
-export function witness({ view, events, hand, rounds }) {
+export function witness({ view, events, hand, rounds, epoch: watchEpoch }) {
   if (!view) return;
   const current = referenceOf(view.tableId, view.round);
   const next = referenceOf(view.tableId, view.round + 1);
   const promised = { hash: view.nextSeedHash, beforeDeal: true };
   const epoch =
-    rounds.at(-1)?.receipt.epoch ?? events.find((e) => e.dealerReset)?.dealerReset?.epoch;
+    watchEpoch ||
+    (rounds.at(-1)?.receipt.epoch ?? events.find((e) => e.dealerReset)?.dealerReset?.epoch);
   const lostEpoch = epochs.get(view.tableId);
   if (epoch && epoch !== lostEpoch) {
     epochs.put(view.tableId, epoch);

@@ -1,30 +1,64 @@
 /** Receipts and what was witnessed, as the file that `paigow audit verify` reads. */
 
+import { locksKept } from "../cut/records.js";
+import { reportsKept } from "../cut/reports.js";
 import { evidenceOf, referencesKept } from "./evidence.js";
+import { signedLock } from "./signed_events.js";
 
 const LINK_LIFE_MS = 60_000;
 
 /** @param {pb.Round} round */
-export function downloadRound(round) {
-  download(`paigow-round-${round.reference}.json`, [round.reference], [round.receipt]);
+export function downloadRound({ reference, receipt }) {
+  download(`paigow-round-${reference}.json`, reference, [receipt]);
+}
+
+/**
+ * Downloads the receipts of a round that has a report. With none, the rounds around it may help.
+ * @param {string} reference
+ */
+export function downloadReport(reference) {
+  if (receiptsOf(reference).length) download(`paigow-round-${reference}.json`, reference);
+  else downloadAllReceipts();
 }
 
 export function downloadAllReceipts() {
-  download("paigow-receipts.json", referencesKept(), []);
+  download("paigow-receipts.json");
 }
 
-/** @param {string} filename @param {string[]} references @param {pb.Receipt[]} fetched */
-function download(filename, references, fetched) {
-  const kept = references.map((reference) => ({ reference, ...evidenceOf(reference) }));
+export const hasReceipts = () => receiptsOf().length > 0;
+
+/** @param {string} [only] a round's reference */
+const evidenceKept = (only) =>
+  (only ? [only] : referencesKept()).map((reference) => ({ reference, ...evidenceOf(reference) }));
+
+/** @param {string} [only] a round's reference */
+function receiptsOf(only) {
+  return [
+    ...locksKept(only).map(({ receipt }) => receipt),
+    ...reportsKept().flatMap(([, one]) => (!only || one.reference === only ? one.receipts : [])),
+    ...evidenceKept(only).flatMap(({ submission, showdown }) => [submission?.receipt, showdown]),
+  ].filter((receipt) => receipt !== undefined);
+}
+
+/** @param {string} [only] a round's reference */
+function witnessedOf(only) {
+  // The audit calls a witnessed value that is not in the shuffle a fault, and a late share is none.
+  const taken = locksKept(only).filter(({ fate }) => fate === "taken");
+  return evidenceKept(only).flatMap(({ reference, seedHash, entropy }) => {
+    if (!seedHash?.beforeDeal) return [];
+    const cut = taken.find(
+      (one) => one.reference === reference && signedLock(one.receipt)?.seedHash === seedHash.hash,
+    );
+    return [{ reference, seedHash: seedHash.hash, entropy: cut?.share ?? entropy }];
+  });
+}
+
+/** @param {string} filename @param {string} [only] @param {pb.Receipt[]} fetched */
+function download(filename, only, fetched = []) {
   // A fetched receipt that differs from the kept one proves a rewrite, so both go in.
-  const all = [
-    ...kept.flatMap(({ submission, showdown }) => [submission?.receipt, showdown]),
-    ...fetched,
-  ];
-  const receipts = [...new Map(all.flatMap((one) => (one ? [[one.signature, one]] : []))).values()];
-  const witnessed = kept.flatMap(({ reference, seedHash, entropy }) =>
-    seedHash?.beforeDeal ? [{ reference, seedHash: seedHash.hash, entropy }] : [],
-  );
+  const all = [...receiptsOf(only), ...fetched];
+  const receipts = [...new Map(all.map((one) => [one.signature + one.event, one])).values()];
+  const witnessed = witnessedOf(only);
   const text = JSON.stringify(
     { format: "paigow-receipts", version: 1, receipts, witnessed },
     null,

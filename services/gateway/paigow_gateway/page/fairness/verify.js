@@ -1,34 +1,36 @@
 /** Checks a finished round against what this browser saw and sent. It asks the server nothing. */
 
-import { fromBase64 } from "./bytes.js";
+import { keepsToLock } from "../cut/checks.js";
+import { cutOf } from "../cut/records.js";
 import { commitmentOf } from "./entropy.js";
-import { referenceOf } from "./evidence.js";
-import { deal, shuffle, SHUFFLE_VERSION } from "./shuffle.js";
-import { signedShowdown } from "./signed_showdown.js";
+import { evidenceOf } from "./evidence.js";
+import {
+  checkPayout,
+  checkShuffle,
+  judged,
+  receiptTells,
+  sameCards,
+  unchecked,
+} from "./round_checks.js";
+import { signatureOf } from "./signatures.js";
 
-/** @import { Key } from "../text/translate.js" */
-/** @typedef {ReturnType<typeof import("./evidence.js").evidenceOf>} Evidence */
-/** @typedef {{verdict: "passed" | "failed" | "unchecked", says: Key}} Check */
+/** @import { Check } from "./round_checks.js" */
+/** @typedef {ReturnType<typeof evidenceFor>} Evidence */
 
-/** @param {boolean} holds @param {Key} passed @param {Key} failed @returns {Check} */
-const judged = (holds, passed, failed) =>
-  holds ? { verdict: "passed", says: passed } : { verdict: "failed", says: failed };
-/** @param {Key} says @returns {Check} */
-const unchecked = (says) => ({ verdict: "unchecked", says });
-
-/** @param {unknown} first @param {unknown} second */
-const same = (first, second) => JSON.stringify(first) === JSON.stringify(second);
-/** @param {string[]} first @param {string[]} second */
-const sameCards = (first, second) => same([...first].sort(), [...second].sort());
+/** @param {pb.Round} round */
+export const evidenceFor = (round) => ({ ...evidenceOf(round.reference), cut: cutOf(round) });
 
 /** @param {pb.Round} round @param {Evidence} evidence @returns {Check[]} */
 export function verifyRound(round, evidence) {
   return [
     checkSeed(round, evidence),
-    checkEntropy(round, evidence),
+    checkLock(round, evidence),
+    ...checkOwnValues(round, evidence),
     checkShuffle(round),
     ...checkOwnHand(round, evidence),
+    checkPayout(round),
     checkReceipt(round, evidence),
+    checkSignatures(round, evidence),
   ];
 }
 
@@ -42,23 +44,28 @@ function checkSeed({ showdown }, { seedHash }) {
 }
 
 /** @param {pb.Round} round @param {Evidence} evidence */
-function checkEntropy({ showdown }, { entropy, playerId }) {
-  if (!entropy)
-    return unchecked(showdown.entropy.length ? "verify.entropyOfOthers" : "verify.entropyNone");
-  const isIn = showdown.entropy.some(
-    (share) => share.playerId === playerId && share.value === entropy,
-  );
-  return judged(isIn, "verify.entropyPassed", "verify.entropyFailed");
+function checkLock({ receipt }, { cut }) {
+  if (!cut.receipt) return unchecked("verify.lockUnseen");
+  return judged(keepsToLock(receipt, cut.receipt), "verify.lockPassed", "verify.lockFailed");
 }
 
-/** @param {pb.Round} round */
-function checkShuffle({ showdown, hands }) {
-  if (showdown.terms.shuffleVersion !== SHUFFLE_VERSION) return unchecked("verify.shuffleUnknown");
-  const entropy = showdown.entropy.map((share) => fromBase64(share.value));
-  const dealt = deal(shuffle(fromBase64(showdown.seed), entropy), hands.length);
-  const logged = showdown.hands.map((hand) => hand.cards);
-  const asShown = hands.every((hand, at) => sameCards([...hand.high, ...hand.low], dealt[at]));
-  return judged(same(dealt, logged) && asShown, "verify.shufflePassed", "verify.shuffleFailed");
+/**
+ * Checks the player's share of the cut, and any value that they revealed with the last Submit.
+ * @param {pb.Round} round
+ * @param {Evidence} evidence
+ */
+function checkOwnValues({ showdown }, { entropy, cut: { share, fate }, playerId }) {
+  /** @param {string} value */
+  const isIn = (value) =>
+    showdown.entropy.some((one) => one.playerId === playerId && one.value === value);
+  const checks = [];
+  if (share && (isIn(share) || fate === "taken")) {
+    checks.push(judged(isIn(share), "verify.sharePassed", "verify.shareFailed"));
+  } else if (share) checks.push(unchecked("cut.fate.late"));
+  else if (fate && fate !== "taken") checks.push(unchecked(`cut.fate.${fate}`));
+  if (entropy) checks.push(judged(isIn(entropy), "verify.entropyPassed", "verify.entropyFailed"));
+  if (!showdown.entropy.length) checks.push(unchecked("verify.entropyNone"));
+  return checks.length ? checks : [unchecked("verify.entropyOfOthers")];
 }
 
 /** @param {pb.Round} round @param {Evidence} evidence */
@@ -78,27 +85,11 @@ function checkReceipt(round, { showdown: kept }) {
   return judged(isAsKept && receiptTells(round), "verify.receiptPassed", "verify.receiptFailed");
 }
 
-/**
- * Whether the signed bytes hold the very round that the page shows.
- * @param {pb.Round} round
- */
-function receiptTells({ receipt, reference, showdown, hands }) {
-  let told;
-  try {
-    told = signedShowdown(receipt);
-  } catch (error) {
-    if (error instanceof RangeError) return false;
-    throw error;
-  }
-  const toldHands = told.hands.map(({ playerId, cards, lowPositions, chips }) => {
-    return [playerId, cards, lowPositions.map((at) => cards[at]).sort(), chips];
-  });
-  const shownHands = hands.map(({ playerId, low, chips }, at) => {
-    return [playerId, showdown.hands[at]?.cards, [...low].sort(), chips];
-  });
-  const entropy = showdown.entropy.map(({ playerId, value }) => [playerId, value]);
-  return same(
-    [referenceOf(told.tableId, told.round), told.bet, told.seed, told.entropy, toldHands],
-    [reference, showdown.terms.bet, showdown.seed, entropy, shownHands],
-  );
+/** @param {pb.Round} round @param {Evidence} evidence */
+function checkSignatures({ receipt }, { cut, submission, showdown }) {
+  const receipts = [receipt, cut.receipt, submission?.receipt, showdown];
+  const found = receipts.flatMap((one) => (one ? [signatureOf(one)] : []));
+  const isBad = found.includes("bad");
+  if (!isBad && found.includes("unknownKey")) return unchecked("verify.signatureUnknown");
+  return judged(!isBad, "verify.signaturePassed", "verify.signatureFailed");
 }

@@ -1,6 +1,6 @@
 /** The room: the quick ways to a game, and the tables. */
 
-import { commitEntropy } from "../fairness/entropy.js";
+import { askForSeat } from "../cut/committing.js";
 import { command } from "../net/calls.js";
 import { me } from "../net/session.js";
 import { go, tableLink } from "../route.js";
@@ -40,7 +40,7 @@ async function playWithFriends() {
 }
 
 async function quickSeat() {
-  const { table } = await command("LobbyService/QuickSeat", { entropyCommitment: commitEntropy() });
+  const { table } = await askForSeat("LobbyService/QuickSeat");
   go(tableLink(table.tableId));
 }
 

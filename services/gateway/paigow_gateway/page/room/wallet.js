@@ -1,7 +1,6 @@
 /** The player's chips, and every movement of them. */
 
-import { downloadAllReceipts } from "../fairness/receipts_file.js";
-import { referencesKept } from "../fairness/evidence.js";
+import { downloadAllReceipts, hasReceipts } from "../fairness/receipts_file.js";
 import { call, command } from "../net/calls.js";
 import { ignoring } from "../net/refusal.js";
 import { myId } from "../net/session.js";
@@ -53,7 +52,7 @@ export function openWallet() {
     const page = await call("SettlementService/GetStatement", { pageToken });
     return [page.lines, page.nextPageToken];
   });
-  const hasReceipts = referencesKept().length > 0;
+  const canDownload = hasReceipts();
   followBalance();
   openDialog(t("wallet"), () => [
     figures(),
@@ -61,7 +60,7 @@ export function openWallet() {
       "div.buttons",
       {},
       refillButton(),
-      hasReceipts && button([icon("download"), t("wallet.receipts")], downloadAllReceipts),
+      canDownload && button([icon("download"), t("wallet.receipts")], downloadAllReceipts),
     ),
     h("h3", {}, t("wallet.statement")),
     grid([t("wallet.entry"), t("wallet"), t("wallet.atTables")], statement.items.map(statementRow)),

@@ -25,7 +25,7 @@ export function betBox(table) {
     min: rules.minBet,
     max: rules.maxBet,
     value: bet,
-    readonly: table.mySeat?.number !== 1 || table.isSetting,
+    readonly: table.mySeat?.number !== 1 || table.isSetting || table.isLocked,
     onchange,
   });
   return h(

@@ -28,6 +28,7 @@ let betIsSet = Promise.resolve(true);
 export function setBet(table, bet) {
   let accepted = false;
   const send = async () => {
+    table.cut.playerActs();
     await command("TableService/SetBet", { tableId: table.id, bet });
     accepted = true;
   };
@@ -50,6 +51,7 @@ export function isWaitingToDeal(table) {
     wish.round === round &&
     wish.bet === bet &&
     enoughPlayers &&
+    !table.isLocked &&
     Boolean(table.mySeat)
   );
 }
@@ -60,6 +62,7 @@ export function deal(table) {
   attempt("deal", async () => {
     // Leaving the bet's box to click Deal sends the bet, which must come first.
     if (!(await betIsSet)) return;
+    table.cut.playerActs();
     try {
       await command("TableService/Deal", { tableId: table.id, round: round + 1 });
     } catch (error) {

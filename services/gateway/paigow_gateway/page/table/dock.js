@@ -63,7 +63,7 @@ function whileSetting(table, arrangement) {
     h(
       "span.submit-place",
       {},
-      split.legal && button(t("submit"), () => submit(table.id, arrangement), PRIMARY),
+      split.legal && button(t("submit"), () => submit(table, arrangement), PRIMARY),
     ),
   ];
   if (split.legal) return { says: t("prompt.arrange"), actions };
@@ -79,6 +79,7 @@ function whileSetting(table, arrangement) {
  */
 function whileSeated(table, seat, played) {
   if (seat.arriving) return { says: t("seat.arriving") };
+  if (table.cut.moment.isSlow) return { says: table.cut.moment.waitingText() };
   if (seat.sittingOut) {
     const sitIn = () => act(table, "SitOut", { sittingOut: false });
     return { says: t("prompt.sittingOut"), actions: [button(t("sitIn"), sitIn, PRIMARY)] };

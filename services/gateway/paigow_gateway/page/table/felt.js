@@ -1,4 +1,4 @@
-/** The felt: the seats around it, and the deal or the countdown in its middle. */
+/** The felt: the seats around it, and the deal, the cut or the countdown in its middle. */
 
 import { secondsUntil } from "../net/clock.js";
 import { t } from "../text/translate.js";
@@ -63,7 +63,11 @@ export function feltView(table) {
 /** @param {TableState} table */
 function middle(table) {
   const { view, mySeat } = table;
-  if (table.isSetting) return [countdown(view), h("p", {}, t("round", { number: view.round }))];
+  const { moment } = table.cut;
+  if (table.isSetting) {
+    return [countdown(view), h("p", {}, t("round", { number: view.round })), moment.outcomeView()];
+  }
+  if (table.isLocked) return moment.deckView();
   if (table.isClosed) return null;
   if (!mySeat || mySeat.arriving || !view.enoughPlayers) {
     return h("p", {}, t(view.enoughPlayers ? "felt.waitingForDeal" : "felt.waitingForPlayers"));

@@ -120,8 +120,8 @@ function move(arrangement, change) {
   );
 }
 
-/** @param {string} tableId @param {Arrangement} arrangement */
-export function submit(tableId, arrangement) {
+/** @param {import("./table_state.js").TableState} table @param {Arrangement} arrangement */
+export function submit({ id: tableId, view, cut }, arrangement) {
   const { round, entropyCommitment } = arrangement.hand;
   attempt(`submit ${tableId} ${round}`, async () => {
     const setting = {
@@ -132,8 +132,10 @@ export function submit(tableId, arrangement) {
     };
     [arrangement.isSent, arrangement.selected] = [true, null];
     play("submit");
+    cut.playerActs();
     try {
-      const request = { ...setting, entropyCommitment: commitEntropy(), withReceipt: true };
+      const next = view.takesCuts ? "" : commitEntropy();
+      const request = { ...setting, entropyCommitment: next, withReceipt: true };
       keepSubmission(setting, (await command("TableService/Submit", request)).receipt);
     } catch (error) {
       arrangement.isSent = false;

@@ -32,7 +32,8 @@ export function tellNews(table, { snapshot, events, hand, rounds }) {
   }
   const played = rounds.at(-1)?.hands.find(({ playerId }) => playerId === myId());
   if (hand && table.arrangement?.isOpen) {
-    announce(t("dealt", { cards: table.arrangement.cards.map(cardName).join(", ") }));
+    const cards = table.arrangement.cards.map(cardName).join(", ");
+    announce(`${table.cut.moment.outcomeText()} ${t("dealt", { cards })}`.trim());
     play("deal");
   } else if (played) {
     announce(`${t("showdown")}. ${resultText(played.chips)}`);

@@ -1,6 +1,6 @@
 /** Sitting down, waiting, topping up and leaving. */
 
-import { commitEntropy } from "../fairness/entropy.js";
+import { askForSeat } from "../cut/committing.js";
 import { command } from "../net/calls.js";
 import { nameOf } from "../net/names.js";
 import { fetchBalance, followBalance, knownBalance, refillButton } from "../room/wallet.js";
@@ -15,7 +15,7 @@ import { canDismiss, dismissBot } from "./bots.js";
 
 /** @param {string} tableId @param {{seat?: number, buyIn?: number}} [wishes] */
 export function takeSeat(tableId, wishes) {
-  return command("TableService/Sit", { tableId, ...wishes, entropyCommitment: commitEntropy() });
+  return askForSeat("TableService/Sit", { tableId, ...wishes });
 }
 
 /** @param {TableState} table @param {number} [seat] */
@@ -30,6 +30,7 @@ export function sit(table, seat) {
  */
 export function act(table, action, fields) {
   attempt(action, async () => {
+    if (action === "SitOut") table.cut.playerActs();
     await command(`TableService/${action}`, { tableId: table.id, ...fields });
     closeDialog();
     followBalance();

@@ -1,5 +1,6 @@
 /** A table as this tab knows it. Every fact in it came from the server. */
 
+import { TableCut } from "../cut/table_cut.js";
 import { myId } from "../net/session.js";
 import { Arrangement } from "./arrangement.js";
 
@@ -10,6 +11,7 @@ export const chatKey = (line) => `${line.atMs} ${line.playerId} ${line.text}`;
 
 export class TableState {
   title = "";
+  cut = new TableCut();
   /**
    * The player's cards in the running round.
    * @type {Arrangement | null}
@@ -50,6 +52,11 @@ export class TableState {
 
   get isSetting() {
     return this.view.phase === "PHASE_SETTING";
+  }
+
+  /** Whether the next round's players and bet are fixed, and it waits for its cut. */
+  get isLocked() {
+    return this.view.lockedRound > 0;
   }
 
   get isClosed() {

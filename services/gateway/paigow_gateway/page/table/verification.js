@@ -1,20 +1,31 @@
 /** The dialog behind "Verify this round". */
 
+import { tally } from "../cut/records.js";
 import { fromBase64, toHex } from "../fairness/bytes.js";
-import { evidenceOf } from "../fairness/evidence.js";
 import { downloadRound } from "../fairness/receipts_file.js";
-import { verifyRound } from "../fairness/verify.js";
+import { keyOf, learnKeyOf } from "../fairness/signatures.js";
+import { evidenceFor, verifyRound } from "../fairness/verify.js";
+import { ignoring } from "../net/refusal.js";
 import { t } from "../text/translate.js";
 import { button } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { attempt } from "../ui/notices.js";
 
 const ICONS = /** @type {const} */ ({ passed: "check", failed: "close", unchecked: "question" });
 
 /** @param {pb.Round} round */
 export function openVerification(round) {
-  const evidence = evidenceOf(round.reference);
+  attempt("verify", async () => {
+    await learnKeyOf(round.receipt).catch(ignoring());
+    showChecks(round);
+  });
+}
+
+/** @param {pb.Round} round */
+function showChecks(round) {
+  const [evidence, counts] = [evidenceFor(round), tally()];
   const checks = verifyRound(round, evidence);
   const verdicts = checks.map((check) => check.verdict);
   const worst = verdicts.includes("failed")
@@ -22,11 +33,12 @@ export function openVerification(round) {
     : verdicts.includes("unchecked")
       ? "unchecked"
       : "passed";
+  const isLeftOut = worst !== "failed" && checks.some(({ says }) => says.startsWith("cut.fate."));
   /** @param {string} label @param {string | undefined} value */
   const bytes = (label, value) =>
     value && [h("dt", {}, label), h("dd", {}, toHex(fromBase64(value)))];
   openDialog(t("round", { number: round.reference }), () => [
-    h("p.summary", { class: worst }, t(`verify.summary.${worst}`)),
+    h("p.summary", { class: worst }, t(`verify.summary.${isLeftOut ? "leftOut" : worst}`)),
     h(
       "ul.checks",
       {},
@@ -39,13 +51,16 @@ export function openVerification(round) {
         ),
       ),
     ),
+    counts.rounds > 0 && h("p.tally", {}, t("cut.tally", counts)),
     h("p.faint", {}, t("verify.limits")),
     h(
       "dl.bytes",
       {},
       bytes(t("verify.seedHash"), evidence.seedHash?.hash),
       bytes(t("verify.seed"), round.showdown.seed),
+      bytes(t("verify.share"), evidence.cut.share),
       bytes(t("verify.entropy"), evidence.entropy),
+      bytes(t("verify.key"), keyOf(round.receipt)),
     ),
     button([icon("download"), t("verify.download")], () => downloadRound(round)),
   ]);

@@ -56,6 +56,7 @@ function receive(here, update, isFirst) {
   if (!table) return;
   witness(update);
   table.apply(update);
+  table.cut.receive(update, isFirst);
   followMaintenance(table);
   if (!update.view) return;
   tellNews(table, update);

@@ -222,6 +222,52 @@ export const en = {
   "chat.mute": "Mute {name}",
   "chat.unmute": "Unmute {name}",
 
+  // The cut
+  "cut.cutting": "Cutting the deck",
+  "cut.spoken": "The bet is locked, and the players are cutting the deck.",
+  "cut.waitingFor": "The bet is locked. Waiting up to {seconds} s for {name} to cut.",
+  "cut.waiting": "The bet is locked. Waiting up to {seconds} s for everyone to cut.",
+  "cut.done": "The deck is cut.",
+  "cut.doneWithout": "The deal went on without a cut by {names}.",
+  "cut.count": "{count} of {of} cut",
+  "cut.tally": "Rounds without your share: {leftOut} of {rounds}.",
+  "cut.fate.late":
+    "Your share was sent, but the deck was cut without it. A slow connection can do that; so can a server that picks among decks.",
+  "cut.fate.unsent":
+    "Your share was left out: this browser did not answer the lock before the deal.",
+  "cut.fate.foreign":
+    "Your share was left out: the lock held a commitment in your name that this browser does not know. That is normal if you also play on another device.",
+  "cut.fate.uncommitted":
+    "Your share was left out: the table had no commitment of yours when the round began.",
+  "cut.fate.skipped":
+    "Your share was left out: the round was dealt with no cut, though you had committed to one. The dealer could have known the cards beforehand.",
+  "cut.fate.off":
+    "The cut is switched off on this server, so the dealer could have known the cards beforehand.",
+  "cut.fate.unseen": "This browser was away from the table during the cut, so it sent no share.",
+  "cut.report.secondLock":
+    "The server signed two different locks for this round, which would let it deal again. The second got no share from you. The receipts prove it.",
+  "cut.report.badSignature": "The lock's signature is wrong, so your share was not sent.",
+  "cut.report.unknownKey":
+    "The lock is signed with a key that the server does not list, so your share was not sent.",
+  "cut.report.wrongLock":
+    "The server asked for your share with a lock that is not for the round about to be dealt here. It was refused.",
+  "cut.report.spentShare":
+    "The lock asks for a share that you already revealed for another. It was refused.",
+  "cut.report.askedEarly":
+    "The server asked for your next share with Submit, before any lock. It was refused.",
+  "cut.report.vanished":
+    "The server locked this round and then dropped it, with no deal and no record. It may have seen the cards first.",
+  "cut.report.contradicted": "The round was not dealt as the server's signed lock says.",
+  "cut.report.unsound":
+    'The shuffle, the payout or the receipt is wrong. "Verify this round" says which.',
+  "cut.report.voided":
+    "The round was locked and then voided, as after a restore or a lost key. No chips moved.",
+  "cut.report.lost":
+    "The server was restored from a backup after it locked this round, and this browser never saw the deal.",
+  "cut.report.more": "More reports: {count}.",
+  "cut.report.download": "Download receipts",
+  "cut.report.dismiss": "Dismiss",
+
   // The showdown
   showdown: "Showdown",
   lastRound: "Last round",
@@ -277,10 +323,8 @@ export const en = {
     "This browser has no record of the seed's hash, so it cannot tell when the seed was chosen.",
   "verify.entropyPassed": "The random value that you sent went into the shuffle.",
   "verify.entropyFailed": "The random value that you sent was left out of the shuffle.",
-  "verify.entropyOfOthers":
-    "This browser knows of no value of yours in this shuffle. Yours counts in the round after one that you submit.",
-  "verify.entropyNone":
-    "No player's random value is in this shuffle, as in every table's first round: the dealer alone chose it.",
+  "verify.entropyOfOthers": "This browser knows of no value of yours in this shuffle.",
+  "verify.entropyNone": "No player's random value is in this shuffle: the dealer alone chose it.",
   "verify.shufflePassed": "Shuffling again, in this page, gives every player the cards shown.",
   "verify.shuffleFailed": "Shuffling again, in this page, gives other cards than those shown.",
   "verify.shuffleUnknown": "This page does not know the round's version of the shuffle.",
@@ -291,8 +335,24 @@ export const en = {
   "verify.receiptPassed": "The receipt holds this same seed, these cards and these results.",
   "verify.receiptFailed":
     "The receipt differs from the round shown, or from the one that this browser kept.",
+  "verify.summary.leftOut": "Nothing is provably wrong, but your share was not in this cut.",
+  "verify.lockPassed":
+    "The players, the bet, the seed and the shares are those of the lock that this browser kept.",
+  "verify.lockFailed": "The round differs from the lock that this browser kept.",
+  "verify.lockUnseen": "This browser kept no lock of this round.",
+  "verify.sharePassed":
+    "Your share, which you revealed only after the lock, went into the shuffle.",
+  "verify.shareFailed": "The deal said that it took your share, but the shuffle lacks it.",
+  "verify.payoutPassed": "Ranking the hands again, in this page, pays every player as shown.",
+  "verify.payoutFailed": "The chips paid are not what the rules pay for these hands.",
+  "verify.payoutUnknown": "This page does not know the round's version of the rules.",
+  "verify.signaturePassed": "The round's receipts are signed with the operator's key.",
+  "verify.signatureFailed": "A receipt's signature is wrong, so that receipt proves nothing.",
+  "verify.signatureUnknown": "A receipt is signed with a key that this browser has not seen.",
+  "verify.share": "Your share of the cut",
+  "verify.key": "The operator's key",
   "verify.limits":
-    'The page does not check the receipt\'s signature or the payouts, and it comes from the same server as the cards. For an independent check, download the round and run "paigow audit verify" on it.',
+    'This page and the key come from the same server as the cards. For an independent check, download the round and run "paigow audit verify" on it.',
   "verify.seedHash": "Hash that this browser saw",
   "verify.seed": "Seed",
   "verify.entropy": "Your random value",
@@ -332,7 +392,7 @@ export const en = {
     "Click a card to select it, again to unselect it, or a second card to swap the two. You can also drag. With the keyboard on a card: the arrows move, Space or 1 to 7 selects, and H sets the house way.",
   "rules.fair": "A deal that you can check",
   "rules.fair.text":
-    'The dealer commits to each shuffle\'s seed a round ahead, and your browser adds a random value of its own. After any showdown, "Verify this round" shuffles again in this page.',
+    'First the players and the bet are locked. Only then does each browser cut the deck, by itself, with a random share, so nobody knows the cards beforehand. You are told if your share is left out. After any showdown, "Verify this round" shuffles and pays again in this page.',
   "rules.translation":
     "The Vietnamese text was written by a language model, apart from the names of the hands.",
 };

@@ -224,6 +224,51 @@ export const vi = {
   "chat.mute": "Ẩn tin của {name}",
   "chat.unmute": "Hiện lại tin của {name}",
 
+  // The cut
+  "cut.cutting": "Đang cắt bài",
+  "cut.spoken": "Mức cược đã chốt, mọi người đang cắt bài.",
+  "cut.waitingFor": "Mức cược đã chốt. Chờ {name} cắt bài, tối đa {seconds} giây.",
+  "cut.waiting": "Mức cược đã chốt. Chờ mọi người cắt bài, tối đa {seconds} giây.",
+  "cut.done": "Đã cắt bài.",
+  "cut.doneWithout": "Bài được chia mà không có phần cắt của {names}.",
+  "cut.count": "{count}/{of} đã cắt",
+  "cut.tally": "Số ván thiếu phần cắt của bạn: {leftOut} trên {rounds}.",
+  "cut.fate.late":
+    "Phần cắt của bạn đã được gửi nhưng không được dùng. Có thể do mạng chậm, cũng có thể do máy chủ chọn bộ bài.",
+  "cut.fate.unsent":
+    "Ván này thiếu phần cắt của bạn: trình duyệt này không trả lời bản chốt trước khi chia.",
+  "cut.fate.foreign":
+    "Ván này thiếu phần cắt của bạn: bản chốt ghi một cam kết mang tên bạn mà trình duyệt này không biết. Điều đó bình thường nếu bạn còn chơi trên thiết bị khác.",
+  "cut.fate.uncommitted":
+    "Ván này thiếu phần cắt của bạn: khi ván bắt đầu, bàn chưa có cam kết nào của bạn.",
+  "cut.fate.skipped":
+    "Ván này thiếu phần cắt của bạn: bài được chia mà không cắt, dù bạn đã cam kết. Máy chủ có thể đã biết trước bài.",
+  "cut.fate.off": "Máy chủ này đang tắt việc cắt bài, nên có thể đã biết trước bài.",
+  "cut.fate.unseen": "Trình duyệt này không ở bàn lúc cắt bài, nên không gửi phần cắt nào.",
+  "cut.report.secondLock":
+    "Máy chủ đã ký hai bản chốt khác nhau cho ván này, nhờ đó có thể chia lại. Bản thứ hai không nhận được phần cắt của bạn. Các biên nhận là bằng chứng.",
+  "cut.report.badSignature": "Chữ ký của bản chốt bị sai, nên phần cắt của bạn không được gửi.",
+  "cut.report.unknownKey":
+    "Bản chốt được ký bằng khóa mà máy chủ không công bố, nên phần cắt của bạn không được gửi.",
+  "cut.report.wrongLock":
+    "Máy chủ đòi phần cắt của bạn bằng một bản chốt không thuộc ván sắp chia ở bàn này. Yêu cầu đã bị từ chối.",
+  "cut.report.spentShare":
+    "Bản chốt đòi một phần cắt mà bạn đã tiết lộ cho bản chốt khác. Yêu cầu đã bị từ chối.",
+  "cut.report.askedEarly":
+    "Máy chủ đòi phần cắt kế tiếp của bạn ngay lúc xếp bài, khi chưa có bản chốt. Yêu cầu đã bị từ chối.",
+  "cut.report.vanished":
+    "Máy chủ đã chốt ván này rồi bỏ đi, không chia và không ghi lại. Có thể máy chủ đã xem bài trước.",
+  "cut.report.contradicted": "Ván này không được chia đúng như bản chốt mà máy chủ đã ký.",
+  "cut.report.unsound":
+    'Lần xào bài, tiền thắng thua hoặc biên nhận bị sai. Hãy xem "Kiểm chứng ván này".',
+  "cut.report.voided":
+    "Ván này đã chốt rồi bị hủy, như khi khôi phục dữ liệu hoặc mất khóa. Không ai mất hay được chip.",
+  "cut.report.lost":
+    "Máy chủ được khôi phục từ bản sao lưu sau khi chốt ván này, và trình duyệt này chưa thấy bài được chia.",
+  "cut.report.more": "Còn {count} báo cáo nữa.",
+  "cut.report.download": "Tải biên nhận",
+  "cut.report.dismiss": "Bỏ qua",
+
   // The showdown
   showdown: "Lật bài",
   lastRound: "Ván trước",
@@ -279,9 +324,9 @@ export const vi = {
   "verify.entropyPassed": "Số ngẫu nhiên bạn gửi đã được đưa vào lần xào bài.",
   "verify.entropyFailed": "Số ngẫu nhiên bạn gửi đã bị bỏ khỏi lần xào bài.",
   "verify.entropyOfOthers":
-    "Trình duyệt này không ghi nhận số ngẫu nhiên nào của bạn trong lần xào này. Số của bạn được dùng ở ván ngay sau ván bạn xếp bài.",
+    "Trình duyệt này không ghi nhận số ngẫu nhiên nào của bạn trong lần xào này.",
   "verify.entropyNone":
-    "Lần xào này không có số ngẫu nhiên của người chơi nào, như ván đầu của mọi bàn: chỉ do máy chủ quyết định.",
+    "Lần xào này không có số ngẫu nhiên của người chơi nào: chỉ do máy chủ quyết định.",
   "verify.shufflePassed": "Xào lại ngay trong trang này cho ra đúng bài của từng người.",
   "verify.shuffleFailed": "Xào lại ngay trong trang này cho ra bài khác với bài đã lật.",
   "verify.shuffleUnknown": "Trang này không biết phiên bản xào bài của ván này.",
@@ -292,8 +337,25 @@ export const vi = {
   "verify.receiptPassed": "Biên nhận ghi đúng mã gốc, các lá bài và kết quả này.",
   "verify.receiptFailed":
     "Biên nhận khác với ván đang hiển thị, hoặc khác với biên nhận trình duyệt này đã lưu.",
+  "verify.summary.leftOut": "Không thấy sai sót, nhưng ván này thiếu phần cắt của bạn.",
+  "verify.lockPassed":
+    "Người chơi, mức cược, mã gốc và các phần cắt đúng như bản chốt trình duyệt này đã lưu.",
+  "verify.lockFailed": "Ván này khác với bản chốt trình duyệt này đã lưu.",
+  "verify.lockUnseen": "Trình duyệt này không lưu bản chốt nào của ván này.",
+  "verify.sharePassed":
+    "Phần cắt của bạn, chỉ được tiết lộ sau khi chốt, đã được đưa vào lần xào bài.",
+  "verify.shareFailed": "Máy chủ báo đã nhận phần cắt của bạn, nhưng lần xào bài không có nó.",
+  "verify.payoutPassed":
+    "So bài lại ngay trong trang này cho ra đúng tiền thắng thua của từng người.",
+  "verify.payoutFailed": "Số chip đã trả không đúng với luật cho các bộ bài này.",
+  "verify.payoutUnknown": "Trang này không biết phiên bản luật của ván này.",
+  "verify.signaturePassed": "Các biên nhận của ván này được ký bằng khóa của nhà vận hành.",
+  "verify.signatureFailed": "Có biên nhận sai chữ ký, nên biên nhận đó không chứng minh được gì.",
+  "verify.signatureUnknown": "Có biên nhận được ký bằng khóa mà trình duyệt này chưa thấy.",
+  "verify.share": "Phần cắt của bạn",
+  "verify.key": "Khóa của nhà vận hành",
   "verify.limits":
-    'Trang này không kiểm tra chữ ký của biên nhận hay tiền thắng thua, và nó cũng do chính máy chủ chia bài cung cấp. Để kiểm tra độc lập, hãy tải ván về và chạy "paigow audit verify".',
+    'Trang này và khóa đều do chính máy chủ chia bài cung cấp. Để kiểm tra độc lập, hãy tải ván về và chạy "paigow audit verify".',
   "verify.seedHash": "Mã băm trình duyệt đã thấy",
   "verify.seed": "Mã gốc",
   "verify.entropy": "Số ngẫu nhiên của bạn",
@@ -331,6 +393,6 @@ export const vi = {
     "Bấm một lá để chọn, bấm lại để bỏ chọn, hoặc bấm lá thứ hai để đổi chỗ. Bạn cũng có thể kéo thả. Khi dùng bàn phím trên lá bài: phím mũi tên để di chuyển, phím cách hoặc 1 đến 7 để chọn, phím H để tự xếp.",
   "rules.fair": "Chia bài kiểm chứng được",
   "rules.fair.text":
-    'Máy chủ cam kết mã gốc của mỗi lần xào bài từ ván trước, và trình duyệt của bạn góp thêm một số ngẫu nhiên. Sau khi lật bài, nút "Kiểm chứng ván này" sẽ xào lại ngay trong trang.',
+    'Trước hết, người chơi và mức cược được chốt. Sau đó mỗi trình duyệt mới tự cắt bài bằng một số ngẫu nhiên, nên không ai biết trước bài. Bạn sẽ được báo nếu ván thiếu phần cắt của bạn. Sau khi lật bài, nút "Kiểm chứng ván này" sẽ xào và tính tiền lại ngay trong trang.',
   "rules.translation": "Phần tiếng Việt do mô hình ngôn ngữ viết, trừ tên các bộ bài.",
 };

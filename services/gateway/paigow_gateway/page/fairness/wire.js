@@ -1,9 +1,10 @@
-/** Reads a showdown out of a receipt's own bytes. The field numbers are those of events.proto. */
+/** Reads protobuf, so that what is checked is a receipt's own bytes. Bad bytes throw a RangeError. */
 
 import { fromBase64, toBase64 } from "./bytes.js";
 
 const VARINT = 0;
 const LENGTH_DELIMITED = 2;
+const FIRST_KIND = 16;
 
 class Cursor {
   /** @param {Uint8Array} bytes */
@@ -28,7 +29,7 @@ class Cursor {
   }
 }
 
-class Fields {
+export class Fields {
   /** @param {Uint8Array} bytes */
   constructor(bytes) {
     /** @type {[number, number | Uint8Array][]} */
@@ -70,33 +71,42 @@ class Fields {
   number(field) {
     return Number(this.#single(field) ?? 0);
   }
+
+  /** @param {number} field */
+  text(field) {
+    return new TextDecoder().decode(this.bytes(field));
+  }
+
+  /** @param {number} field */
+  base64(field) {
+    return toBase64(this.bytes(field));
+  }
+
+  /** @param {number} field */
+  message(field) {
+    return new Fields(this.bytes(field));
+  }
+
+  /** @param {number} field */
+  messages(field) {
+    return this.repeated(field).map((part) => new Fields(part));
+  }
 }
 
-/** @param {Uint8Array} bytes */
-const text = (bytes) => new TextDecoder().decode(bytes);
-/** @param {number} zigzag */
-const signed = (zigzag) => (zigzag % 2 ? -(zigzag + 1) / 2 : zigzag / 2);
-
 /**
- * Reads the showdown in a receipt. Throws a RangeError if the bytes are not an event.
+ * Gives a receipt's event to `read`. Returns null unless the bytes are an event of that kind alone.
+ * @template T
  * @param {pb.Receipt} receipt
+ * @param {number} kind its field in `Event`
+ * @param {(body: Fields, logged: Fields) => T} read
  */
-export function signedShowdown(receipt) {
-  const logged = new Fields(fromBase64(receipt.event));
-  const showdown = new Fields(logged.bytes(32));
-  const parts = (/** @type {number} */ field) =>
-    showdown.repeated(field).map((part) => new Fields(part));
-  return {
-    tableId: text(logged.bytes(1)),
-    round: showdown.number(1),
-    bet: new Fields(showdown.bytes(2)).number(1),
-    seed: toBase64(showdown.bytes(3)),
-    entropy: parts(4).map((share) => [text(share.bytes(1)), toBase64(share.bytes(2))]),
-    hands: parts(5).map((hand) => ({
-      playerId: text(hand.bytes(1)),
-      cards: hand.repeated(3).map(text),
-      lowPositions: [...hand.bytes(4)],
-      chips: signed(hand.number(6)),
-    })),
-  };
+export function readEvent(receipt, kind, read) {
+  try {
+    const logged = new Fields(fromBase64(receipt.event));
+    const kinds = logged.found.map(([field]) => field).filter((field) => field >= FIRST_KIND);
+    return kinds.length === 1 && kinds[0] === kind ? read(logged.message(kind), logged) : null;
+  } catch (error) {
+    if (error instanceof RangeError) return null;
+    throw error;
+  }
 }

@@ -1,0 +1,46 @@
+"""The released page, from the same origin and with the same storage as today's."""
+
+from urllib.parse import urlsplit
+
+from playwright.async_api import expect
+
+from tests.support.playing import seated
+from tests.system.browser.tabs import play_round
+from tests.system.released.release import Release
+
+SCRIPT = "text/javascript"
+
+
+async def test_the_released_page_plays_on_and_what_it_kept_still_verifies(client, browse, tmp_path):
+    folder = Release(tmp_path).folder / "services/gateway/paigow_gateway/page"
+
+    async def serve_released(route):
+        # Today's document also preloads modules that the release lacks, and never imports.
+        file = folder / urlsplit(route.request.url).path[1:]
+        await route.fulfill(body=file.read_bytes() if file.exists() else "", content_type=SCRIPT)
+
+    async with seated(client, 1) as (_, tables):
+        at = f"table/{tables[0].id}"
+        old = await browse(at=at)
+        # The document is left to the server, since one from elsewhere may not open its socket.
+        await old.page.route("**/*.js", serve_released)
+        await old.page.reload()
+        await old.enter_as("Faithful")
+        await old.sit()
+        for _ in range(2):
+            await play_round(old, tables)
+        assert old.shares_sent == []
+
+        new = await browse(at=at, beside=old)
+        await new.showdown_of(f"{tables[0].id}-2")
+        assert await new.doubts() == ["unchecked: This browser kept no lock of this round."]
+        await tables[0].until(lambda: tables[0].view.seats[1].cut_commitment)
+        # The old tab's Submits go on revealing values, and the new tab cuts for the same player.
+        for _ in range(2):
+            await new.showdown_of(await play_round(old, tables))
+            assert list((await new.verdicts()).values()) == ["passed"] * 9
+        assert list((await old.verdicts()).values()) == ["passed"] * 5
+        await expect(new.report).to_have_count(0)
+        await new.page.locator(".wallet").click()
+        kept = await new.downloaded("Download all my receipts", tmp_path / "all.json")
+        assert (len(kept["receipts"]), len(kept["witnessed"])) == (4 + 4 + 2, 4)
