@@ -7,12 +7,14 @@ import textwrap
 
 import pytest
 
+from paigow_table.domain import cut
 from paigow_table.domain.dealer import Dealer
 from paigow_table.engine.alarm import Alarm
 from paigow_table.engine.appender import Appender
 from paigow_table.engine.live_table import LiveTable
 from paigow_table.engine.request_memory import RequestMemory
 from paigow_table.feed.relay import Relay
+from paigow_table.rpc.public import TableApi
 from tests.simulation.memory_store import MemoryLog
 from tests.simulation.runs import run_seed
 from tests.simulation.world import Finding
@@ -22,7 +24,7 @@ PUBLISH = "await self._publisher.publish(runs)"
 # Any seeds would do. These find each bug early.
 SEEDS = range(26, 126)
 
-# Each bug is a method, a piece of its source, what replaces that, and what must then be found.
+# Each bug is a function, a piece of its source, what replaces that, and what must then be found.
 BUGS = {
     "an answer before the commit": (
         LiveTable._commit,
@@ -70,7 +72,25 @@ BUGS = {
         Dealer.hands,
         "round.entropy",
         "()",
-        "the audit found",
+        "the audit found|accused an honest server",
+    ),
+    "a share that is acknowledged before its deal": (
+        TableApi.cut,
+        "await table.cut.wait_for_deal(lock.number, caller.id)",
+        "return pb.CutResponse()",
+        "was acknowledged, and is not in the log",
+    ),
+    "a Deal that is answered at its lock": (
+        TableApi.deal,
+        "await table.cut.wait_for_deal(number, caller.id)",
+        "pass",
+        "acknowledged before its cards were dealt",
+    ),
+    "shares that are shuffled in as they came": (
+        cut.outcome,
+        "for player in lock.cutters:",
+        "for player in {**command.shares, **lock.cutters}:",
+        "accused an honest server",
     ),
 }
 
@@ -80,7 +100,8 @@ def plant(monkeypatch, method, old, new):
     assert source.count(old) == 1, f"{method.__qualname__} has changed: plant the bug anew"
     module, defined = sys.modules[method.__module__], {}
     exec(source.replace(old, new), vars(module), defined)
-    owner = getattr(module, method.__qualname__.partition(".")[0])
+    class_name, dot, _ = method.__qualname__.partition(".")
+    owner = getattr(module, class_name) if dot else module
     monkeypatch.setattr(owner, method.__name__, defined[method.__name__])
 
 

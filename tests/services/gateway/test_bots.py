@@ -10,7 +10,7 @@ from paigow_api.bot import Bot
 from paigow_api.conversions import setting_of
 from paigow_api.v1.events_pb2 import SET_BY_PLAYER
 from paigow_rules import Strength, bot_setting, card
-from tests.support.playing import cashed_out, deal, seated
+from tests.support.playing import cashed_out, deal, logged_events, seated
 from tests.support.waiting import eventually
 
 ADD = "Gateway/AddBot"
@@ -128,6 +128,11 @@ async def test_a_ticket_revives_its_bot_after_a_crash_and_an_altered_one_does_no
         assert list(tended["tickets"]) == [bot_id]
         round = await player.round(await play_with_bots(table))
         assert [hand.set_by for hand in round.hands] == [SET_BY_PLAYER] * 2
+        # A hosted bot commits to nothing, so it has nothing to lose in a crash or to withhold.
+        assert [share.player_id for share in round.showdown.entropy] == [player.id]
+        events = await logged_events(stack, table.id)
+        assert not any(event.buy_in_reserved.entropy_commitment for event in events)
+        assert not any(event.hand_submitted.entropy_commitment for event in events)
         await send_bots_home(table)
 
 

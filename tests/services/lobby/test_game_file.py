@@ -55,6 +55,8 @@ def test_only_a_line_ending_ends_a_comment(load):
         ("seets = 6", "seets: is not a known key .there is seats, at the top"),
         ("time_limit = 5", r"time_limit: .* under \[seconds\]"),
         ("[seconds]\ntime_limit = true", "seconds.time_limit: must be a number"),
+        ("[seconds]\ncut_wait = 0", "seconds.cut_wait: input should be greater than or equal"),
+        ("[seconds]\ncut_wait = 11", "seconds.cut_wait: input should be less than or equal to 10"),
         ("seats = '6'", "seats: must be a whole number"),
         ("[stakes.High]\nmin_bet = 1\nmax_bet = 2", "stakes.High: a name is .* lower-case"),
         ("[pay_tables.a]\ndefault = [2, 1,5, 1]", "pay_tables.a.default: must be three amounts"),

@@ -11,17 +11,21 @@ BUY_IN = 20_000
 
 
 class Witness:
-    """One bot: the commands that were acknowledged to it, and the events that it saw."""
+    """One bot: the commands and shares that were acknowledged to it, and the events that it saw."""
 
     def __init__(self, player, table_id):
         self.player, self.table = player, player.table(table_id)
         self.acknowledged, self.seen, self.winnings = [], [], 0
+        self.shares = set()
         self._play, player.play = player.play, self._play_and_note
 
     async def _play_and_note(self, command):
         answer = await self._play(command)
         request = getattr(command, command.WhichOneof("kind"))
-        self.acknowledged.append((self.player.id, request_id_hash(request.request_id)))
+        if command.HasField("cut"):
+            self.shares |= {request.share} - {b""}
+        elif hasattr(request, "request_id"):
+            self.acknowledged.append((self.player.id, request_id_hash(request.request_id)))
         return answer
 
     async def watch(self):

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from paigow_api import Client, Refusal
+from paigow_api import Client, CutProblem, Refusal
 from paigow_api.v1.events_pb2 import SET_BY_TIME_LIMIT
 from paigow_runtime.outages import OUTAGES
 from paigow_table.engine.watching.views import redact
@@ -32,7 +32,9 @@ async def party_findings(stack, party):
     logged = Counter(
         (event.request.player_id, event.request.id_hash)
         for event in events
-        if event.HasField("request") and event.seq not in cancelled
+        if event.HasField("request")
+        and event.seq not in cancelled
+        and not event.HasField("cut_committed")
     )
     if logged != Counter(ack for witness in party.witnesses for ack in witness.acknowledged):
         yield "the log does not have each acknowledged command exactly once"
@@ -40,6 +42,13 @@ async def party_findings(stack, party):
         yield "a round is stuck or lost"
     if any(event.hand_submitted.set_by == SET_BY_TIME_LIMIT for event in events):
         yield "downtime ran out a player's clock"
+    shuffled_in = {each.value for event in events for each in event.showdown.entropy}
+    for witness in party.witnesses:
+        if not witness.shares or witness.shares - shuffled_in:
+            yield "a bot never cut, or a share that was acknowledged is in no deck"
+        for report in witness.table.cut_reports:
+            if report.problem is not CutProblem.LEFT_OUT:
+                yield f"a bot says of an honest server that {report}"
     for event in events:
         redact(event)
     public = [hash(event.SerializeToString()) for event in events]
@@ -53,6 +62,11 @@ async def party_findings(stack, party):
             yield f"a watcher saw something other than the log, from event to event: {jumps}"
         if (await witness.player.balance()).wallet != 100_000 + witness.winnings:
             yield "a wallet differs from its bot's own tally"
+
+
+async def cuts_struck(stack, party):
+    kinds = [event.WhichOneof("kind") for event in await logged_events(stack, party.table_id)]
+    return list(itertools.pairwise(kinds)).count(("round_locked", "clocks_restarted"))
 
 
 def service_findings(stack):
@@ -75,7 +89,7 @@ async def play_or_explain(stack, party, calm):
 
 
 async def survive(seed, faults_of, tmp_path, env=(), settling_seconds=90, buy_in_again=True):
-    """Returns what is wrong afterwards, the faults dealt, and the rounds played."""
+    """Returns what is wrong afterwards, the faults dealt, and what was played."""
     async with (
         Site(dict(env)) as site,
         Client(f"127.0.0.1:{site.to_gateway.port}", deadline=PATIENCE_SECONDS) as client,
@@ -101,7 +115,11 @@ async def survive(seed, faults_of, tmp_path, env=(), settling_seconds=90, buy_in
             findings += [f"audit {command[0]} failed: {output[-2000:]}"] if status else []
         findings += [finding for p in parties async for finding in party_findings(stack, p)]
         findings += service_findings(stack)
-    return findings, schedule.dealt, sum(party.rounds for party in parties)
+        struck = sum([await cuts_struck(stack, party) for party in parties])
+        missed = sum(len(w.table.cut_reports) for party in parties for w in party.witnesses)
+    rounds = sum(party.rounds for party in parties)
+    played = f"{rounds:,} rounds, {struck} cuts interrupted, {missed} shares left out"
+    return findings, schedule.dealt, played
 
 
 @pytest.mark.faults
@@ -116,9 +134,9 @@ async def test_no_acknowledged_move_and_no_chip_is_lost(kafka_bootstrap, tmp_pat
             yield from schedule.every_fault()
 
     async with asyncio.timeout(minutes * 60 + 900):
-        findings, dealt, rounds = await survive(seed, faults_of, tmp_path)
+        findings, dealt, played = await survive(seed, faults_of, tmp_path)
     with capsys.disabled():
-        print(f"\nSeed {seed}: {dealt.total()} faults of {len(dealt)} kinds, {rounds:,} rounds.")
+        print(f"\nSeed {seed}: {dealt.total()} faults of {len(dealt)} kinds, {played}.")
     assert not findings, "\n".join(findings)
 
 

@@ -65,7 +65,9 @@ async def old(release, shared_servers):
 
 
 async def test_todays_services_finish_the_open_round_from_its_snapshot(old, release, tmp_path):
-    async with Stack(old.data, bus="direct") as stack, Client(stack.address) as client:
+    # With the cut off, the release can still read all that is logged today.
+    today = Stack(old.data, bus="direct", env={"PAIGOW_CUT": "false"})
+    async with today as stack, Client(stack.address) as client:
         players = [
             await client.sign_in("Lotus", old.password),
             await client.resume(old.guest_token),

@@ -32,6 +32,7 @@ async def test_a_throwaway_run_reports_every_process_and_reconciles(shared_serve
     assert 0 < result["moves"] <= 7 * (result["reconcile"]["rounds"] + 2)
     processes = {"table", "gateway", "lobby", "settlement", "postgres (settlement)"}
     assert processes <= result["cpu_us_per_move"].keys()
+    assert result["cuts"]["taken"] > result["moves"] / 2
     assert result["bytes_per_round"]["events"] > 0
 
 
