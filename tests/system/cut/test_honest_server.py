@@ -114,16 +114,17 @@ async def test_thousands_of_calls_that_wait_for_cuts_do_not_keep_the_shares_out(
     """They are more than a replica works on at once, and more than a stream leaves unanswered."""
     count = (MAX_UNANSWERED + COMMANDS_PER_MESSAGE) // (6 * WAITING_CALLS_PER_PLAYER) + 1
     hosts = [await client.guest("Host") for _ in range(count)]
-    dealers = [await client.guest("Dealer") for _ in range(6)]
+    dealers_at = {}
 
     async def fill(host):
         table_id = (await host.create_table(seats=7)).table_id
-        for dealer in dealers:
+        dealers_at[table_id] = [host, *[await client.guest("Dealer") for _ in range(5)]]
+        for dealer in dealers_at[table_id]:
             await dealer.table(table_id, cuts=False).sit(buy_in=200)
         return table_id, await sit_by_hand(client, table_id)
 
     async def race_to_deal(table_id):
-        tables = [dealer.table(table_id, cuts=False) for dealer in dealers]
+        tables = [dealer.table(table_id, cuts=False) for dealer in dealers_at[table_id]]
         deals = (table.deal() for table in tables * WAITING_CALLS_PER_PLAYER)
         return await asyncio.gather(*deals, return_exceptions=True)
 

@@ -140,7 +140,7 @@ class Cutter:
         return session
 
     def _report(self, report: CutReport) -> None:
-        is_repeat = self.reports and self.reports[-1].problem is report.problem
+        is_repeat = bool(self.reports) and self.reports[-1].problem is report.problem
         self.reports.append(report)
         if report.accuses:
             log.error("%s. The evidence: %s", report, report.receipts_file())

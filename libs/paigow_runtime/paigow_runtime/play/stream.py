@@ -21,7 +21,7 @@ MAX_COMMANDS_PER_MESSAGE = 1000
 MAX_UNANSWERED = 2000
 MAX_IDENTITIES = 20_000
 # These are answered once other players have cut, whose commands may still be unread on this stream.
-_WAIT_FOR_OTHERS = frozenset({"deal", "cut"})
+WAIT_FOR_OTHERS = frozenset({"deal", "cut"})
 
 METHOD_OF_KIND = {
     snake_case(method.name): method
@@ -71,7 +71,7 @@ class ServedStream(ABC):
 
     def finish(self, kind: str, answer: Answer) -> None:
         self._running -= 1
-        self._waiting_for_others -= kind in _WAIT_FOR_OTHERS
+        self._waiting_for_others -= kind in WAIT_FOR_OTHERS
         self._answer(answer)
 
     async def serve(self, requests: AsyncIterator[PlayRequest]) -> AsyncGenerator[bytes]:
@@ -126,7 +126,7 @@ class ServedStream(ABC):
             else:
                 self.run(command, kind, caller)
                 self._running += 1
-                self._waiting_for_others += kind in _WAIT_FOR_OTHERS
+                self._waiting_for_others += kind in WAIT_FOR_OTHERS
         elif kind == "identify":
             self._identify(command.identity, command.identify.access_token)
             self._answer(Answer(tag=command.tag))

@@ -21,7 +21,17 @@ from paigow_gateway.settings import GatewaySettings
 from paigow_runtime.guard import Guard, allowed_roles, bearer_token
 from paigow_runtime.limits import Quota
 from paigow_runtime.peers import Peers
-from paigow_runtime.rpc import Context, headers_of, method_path, peer_of, refuse, traced, write
+from paigow_runtime.play.stream import WAIT_FOR_OTHERS
+from paigow_runtime.rpc import (
+    Context,
+    headers_of,
+    method_path,
+    peer_of,
+    refuse,
+    snake_case,
+    traced,
+    write,
+)
 from paigow_runtime.telemetry import traces
 
 if TYPE_CHECKING:
@@ -109,10 +119,13 @@ class Proxy:
         if method.full_name == "paigow.v1.PlayService.Play":
             return grpc.stream_stream_rpc_method_handler(self._play)
         path, channel_for = method_path(method), self._chooser(method, channel)
+        # A call that waits for other players' shares must not crowd them out.
+        waits = snake_case(method.name) in WAIT_FOR_OTHERS
+        capacity = self._guard.streams_at_once if waits else self._guard.calls_at_once
 
         async def answer(request: bytes, context: Context) -> bytes:
             timeout = min(context.time_remaining() or ATTEMPT_SECONDS, ATTEMPT_SECONDS)
-            with self._guard.calls_at_once:
+            with capacity:
                 rpc: Any = channel_for(request).unary_unary(path)
                 headers = self._headers(context) + traces.headers()
                 response: bytes = await rpc(request, metadata=headers, timeout=timeout)

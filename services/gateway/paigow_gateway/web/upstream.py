@@ -21,6 +21,7 @@ from paigow_gateway.web.frames import Call, message_json
 from paigow_runtime.guard import allowed_roles
 from paigow_runtime.limits import Capacity
 from paigow_runtime.peers import Peers
+from paigow_runtime.play.stream import WAIT_FOR_OTHERS
 from paigow_runtime.rpc import method_path
 
 _COMMAND_OF_REQUEST = {
@@ -75,7 +76,7 @@ class Upstream:
             return await send(request, call.token, browser, on_update)
         # These wait for other players' shares, which they must not crowd out. The socket's own
         # limit and the table's bound them.
-        waiting = self._calls_at_once.lent if kind in ("deal", "cut") else contextlib.nullcontext
+        waiting = self._calls_at_once.lent if kind in WAIT_FOR_OTHERS else contextlib.nullcontext
         with self._calls_at_once, waiting():
             async with asyncio.timeout(ATTEMPT_SECONDS):
                 return await send(request, call.token, browser, on_update)

@@ -22,6 +22,7 @@ class CutSwitch:
     def __init__(self, is_wanted: bool, services_behind: ServicesBehind, clock: Clock) -> None:
         self.held_off = "this replica is starting" if is_wanted else "PAIGOW_CUT is off"
         """Why no round is locked, or nothing."""
+        self.on_change: Callable[[], None] = lambda: None
         self._is_wanted = is_wanted
         self._now = clock.monotonic
         self._started_at = clock.monotonic()
@@ -51,5 +52,7 @@ class CutSwitch:
             behind = ", ".join(await self._services_behind())
             held_off = behind and f"waiting for newer replicas of: {behind}"
             if held_off != self.held_off:
-                self.held_off = held_off
+                was_on, self.held_off = self.is_on(), held_off
                 log.info(f"the cut is held off: {held_off}" if held_off else "the cut is on")
+                if was_on != self.is_on():
+                    self.on_change()

@@ -105,6 +105,11 @@ class Tables:
         for table in self._live.values():
             table.restart_clocks()
 
+    def show_again(self) -> None:
+        """Sends each watcher the view, for a change in it that no event made."""
+        for table in self._live.values():
+            table.watchers.publish(table.state, [])
+
     def restart_cuts(self) -> None:
         for table in self._live.values():
             if table.state.lock is not None:

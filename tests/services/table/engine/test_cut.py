@@ -50,7 +50,7 @@ def missed(scene):
 @on_virtual_time
 async def test_the_cut_adds_one_commit_and_no_wait(scene, monkeypatch):
     await cutters(scene)
-    commits, log = [], scene.world.store.log
+    commits, log = [], scene.owner.link.store.log
     commit = log.commit
     monkeypatch.setattr(log, "commit", lambda appends: commits.append(appends) or commit(appends))
     assert await seconds_taken(scene, scene.send(ANN, pb.DealRequest())) < 0.2
@@ -70,14 +70,14 @@ async def test_a_silent_player_costs_the_tables_wait(scene, clock_error_ms):
 @on_virtual_time
 async def test_a_slow_commit_of_the_lock_takes_no_time_from_the_cutters(scene, monkeypatch):
     await cutters(scene)
-    commit = scene.world.store.log.commit
+    commit = scene.owner.link.store.log.commit
 
     async def slowly(appends):
         await asyncio.sleep(1.5 * WAIT)
         return await commit(appends)
 
-    monkeypatch.setattr(scene.world.store.log, "commit", slowly)
-    await scene.send(ANN, pb.DealRequest())
+    monkeypatch.setattr(scene.owner.link.store.log, "commit", slowly)
+    assert await seconds_taken(scene, scene.send(ANN, pb.DealRequest())) > 3 * WAIT
     assert missed(scene) == []
 
 
@@ -179,3 +179,13 @@ async def test_no_event_of_the_cut_is_logged_while_an_older_replica_runs(scene):
     await scene.deal()
     assert (len(scene.logged("cut_committed")), scene.logged("round_locked")) == (1, [])
     assert not scene.watchers[ANN].view.takes_cuts
+
+
+@on_virtual_time
+async def test_seated_players_commit_as_soon_as_the_last_older_replica_has_gone(scene):
+    scene.world.settlement.has_an_old_replica = True
+    await scene.until(lambda: not scene.watchers[ANN].view.takes_cuts)
+    committing = asyncio.create_task(cutters(scene))
+    await asyncio.sleep(3)
+    scene.world.settlement.has_an_old_replica = False
+    assert await seconds_taken(scene, committing) < 1.5

@@ -66,7 +66,7 @@ def test_an_honest_round_agrees_with_its_lock_and_the_players_share(verdict):
     text = receipts_text(kept_of(game), [witnessed(game)])
     for said in (verdict(text), verdict(export_lines([game.events]), receipts=text)):
         assert (said["sound"], said["receipts"], said["witnessed_entropy"]) == (True, 2, 1)
-        assert said["remarks"]["rounds_no_person_cut"]["count"] == 0
+        assert said["cut"]["rounds_no_person_cut"]["count"] == 0
 
 
 def test_a_kept_lock_shows_that_the_seed_was_fixed(verdict):
@@ -91,11 +91,11 @@ def test_a_share_that_missed_the_cut_is_counted_and_is_no_accusation(verdict):
         export_lines([game.events], first_seq=dealt.seq, selection={"since_ms": dealt.at_ms}),
         receipts=receipts_text(kept_of(game)[:1], seen),
     )
-    assert alone["remarks"]["missed_cuts"]["count"] == 2
-    assert alone["remarks"]["rounds_no_person_cut"]["examples"] == [reference]
+    assert alone["cut"]["missed_cuts"]["count"] == 2
+    assert alone["cut"]["rounds_no_person_cut"]["examples"] == [reference]
     for said in (alone, by_the_logs_lock, by_the_kept_lock):
         assert said["sound"]
-        assert said["remarks"]["own_shares_left_out"]["examples"] == [reference]
+        assert said["cut"]["own_shares_left_out"]["examples"] == [reference]
 
 
 def test_a_missing_value_that_no_lock_asked_for_is_still_a_finding(verdict):

@@ -28,7 +28,7 @@ def evening():
 def test_what_a_key_holder_could_hide_behind_is_counted_and_named(evening, verdict):
     said, table = verdict(export_lines([evening.events])), evening.table.id
     assert (said["sound"], said["rounds"]) == (True, 5)
-    named = {name: remark["examples"] for name, remark in said["remarks"].items()}
+    named = {name: remark["examples"] for name, remark in (said["remarks"] | said["cut"]).items()}
     assert named["rounds_no_person_cut"] == [f"{table}-{number}" for number in (2, 3, 5)]
     assert named["missed_cuts"] == [f"{table}-2 by {ANN}", f"{table}-7 by {BEN}"]
     assert named["deals_without_lock"] == [f"{table}-3"]
@@ -53,12 +53,12 @@ def test_the_counts_are_in_the_text_and_in_the_report(evening, audit, save):
 
 
 def test_a_window_may_start_at_any_event_and_never_counts_too_much(evening, verdict):
-    whole = verdict(export_lines([evening.events]))["remarks"]
+    whole = verdict(export_lines([evening.events]))["cut"]
     for first_seq in range(2, len(evening.events) + 1):
         said = verdict(export_lines([evening.events], first_seq=first_seq))
         assert said["findings"] == [], first_seq
         for name in ("rounds_no_person_cut", "missed_cuts", "deals_without_lock", "voided_locks"):
-            assert set(said["remarks"][name]["examples"]) <= set(whole[name]["examples"])
+            assert set(said["cut"][name]["examples"]) <= set(whole[name]["examples"])
 
 
 def test_a_round_that_is_still_locked_is_no_fault(verdict):
@@ -71,4 +71,4 @@ def test_a_commitment_made_during_a_lock_outlives_a_share_that_brings_no_other(v
     game.commit(ANN)
     game.do(commands.FinishCut(1, {ANN: commands.Share(share)}, b"nonce"))
     said = verdict(export_lines([game.finish_round().play(1).events]))
-    assert (said["sound"], said["remarks"]["rounds_no_person_cut"]["count"]) == (True, 0)
+    assert (said["sound"], said["cut"]["rounds_no_person_cut"]["count"]) == (True, 0)

@@ -41,7 +41,7 @@ def test_random_play_with_every_kind_of_event_is_sound(logs, verdict):
     assert said["events"] == sum(map(len, logs))
     assert said["rounds"] == sum(e.HasField("showdown") for events in logs for e in events) > 150
     for remark in ("missed_cuts", "deals_without_lock", "voided_locks"):
-        assert said["remarks"][remark]["count"] > 0
+        assert said["cut"][remark]["count"] > 0
 
 
 def test_several_processes_reach_the_verdict_of_one(logs, verdict):
@@ -99,6 +99,8 @@ def test_what_an_operator_could_hide_behind_is_counted_and_named(audit, save, ve
         "rounds_without_entropy": [f"{table}-{number}" for number in (1, 3, 5, 6)],
         "hands_set_at_time_limit": [f"{table}-2 for {BEN}"],
         "receipts_lost_in_restore": [],
+    }
+    assert {name: remark["examples"] for name, remark in said["cut"].items()} == {
         "rounds_no_person_cut": [f"{table}-{number}" for number in (1, 2, 3, 5, 6, 7)],
         "missed_cuts": [],
         "deals_without_lock": [],

@@ -80,8 +80,8 @@ def test_the_cuts_vectors_verify_with_one_miss(verdict):
     kept = json.dumps(CUT["receipts_file"])
     for said in (verdict(CUT["export"], receipts=kept), verdict(kept)):
         assert (said["sound"], said["receipts"], said["witnessed_entropy"]) == (True, 2, 1)
-        assert said["remarks"]["missed_cuts"]["count"] == 1
-        assert said["remarks"]["rounds_no_person_cut"]["count"] == 0
+        assert said["cut"]["missed_cuts"]["count"] == 1
+        assert said["cut"]["rounds_no_person_cut"]["count"] == 0
 
 
 def test_the_shuffles_page_quotes_the_cuts_vectors():

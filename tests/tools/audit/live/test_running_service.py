@@ -133,7 +133,7 @@ async def test_exports_and_reconciling_stay_sound_while_play_goes_on(world, tmp_
         await playing
     said = await verified(tmp_path / "live.jsonl")
     assert said["sound"]
-    assert said["remarks"]["rounds_no_person_cut"]["count"] < said["rounds"]
+    assert said["cut"]["rounds_no_person_cut"]["count"] < said["rounds"]
     assert [(each.tally.findings, each.lagging) for each in results] == [([], [])] * 3
     assert [(status, said["rebuilt"]) for status, said in rebuilt] == [(0, 2), (0, 5)]
 

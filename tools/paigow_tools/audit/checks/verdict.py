@@ -1,5 +1,6 @@
 """The outcome of verifying a file, with what it could not check."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from paigow_api.v1.audit_pb2 import Manifest
@@ -29,6 +30,13 @@ REMARKS = {
     Remark.TIMED_OUT: "Hands set at the time limit",
     Remark.LOST_RECEIPT: "Receipts lost in a restore",
 }
+OF_THE_CUT = (
+    Remark.UNCUT,
+    Remark.MISSED_CUT,
+    Remark.UNLOCKED,
+    Remark.VOIDED_LOCK,
+    Remark.OWN_SHARE_MISSED,
+)
 # Each count maps to the noun for what it counts, and to what goes unchecked for those.
 _GAPS = {
     "mid_stream": (
@@ -101,6 +109,12 @@ class Verdict:
         shown = self.tally.examples.get(what, [])
         return ", ".join(shown) + (", …" if 0 < len(shown) < self.tally.counts[what] else "")
 
+    def _described(self, remarks: Iterable[Remark]) -> dict[Remark, object]:
+        counts, examples = self.tally.counts, self.tally.examples
+        return {
+            each: {"count": counts[each], "examples": examples.get(each, [])} for each in remarks
+        }
+
     def as_json(self) -> dict[str, object]:
         counts = self.tally.counts
         return {
@@ -109,10 +123,8 @@ class Verdict:
             **{name: counts[name] for name in COUNTS},
             "finding_count": counts["findings"],
             "findings": [finding._asdict() for finding in self.tally.findings],
-            "remarks": {
-                remark: {"count": counts[remark], "examples": self.tally.examples.get(remark, [])}
-                for remark in Remark
-            },
+            "remarks": self._described(each for each in Remark if each not in OF_THE_CUT),
+            "cut": self._described(OF_THE_CUT),
             "unchecked": self.unchecked,
             "manifest": None if self.manifest is None else readable(self.manifest),
         }

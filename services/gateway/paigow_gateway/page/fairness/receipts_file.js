@@ -42,7 +42,7 @@ function receiptsOf(only) {
 
 /** @param {string} [only] a round's reference */
 function witnessedOf(only) {
-  // The audit calls a witnessed value that is not in the shuffle a fault, and a late share is none.
+  // A witnessed value is one that the shuffle must hold, which a late share is not.
   const taken = locksKept(only).filter(({ fate }) => fate === "taken");
   return evidenceKept(only).flatMap(({ reference, seedHash, entropy }) => {
     if (!seedHash?.beforeDeal) return [];
