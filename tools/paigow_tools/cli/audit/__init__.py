@@ -5,6 +5,7 @@ import click
 from paigow_tools.cli.audit import (
     export,
     fairness,
+    integrity,
     keys,
     reconcile,
     replay,
@@ -13,15 +14,15 @@ from paigow_tools.cli.audit import (
     verify,
 )
 
-SUBCOMMANDS = (export, fairness, keys, reconcile, replay, rounds, statement, verify)
+SUBCOMMANDS = (export, fairness, integrity, keys, reconcile, replay, rounds, statement, verify)
 
 
 @click.group("audit", commands=[module.command for module in SUBCOMMANDS])
 def command() -> None:
     """Prove every deal and every chip from the log.
 
-    verify, replay and fairness need only a file. The others ask a service: a stack on this machine
-    is found by itself; for any other, give --address and an auditor's token.
+    verify, replay, fairness and integrity need only a file. The others ask a service: a stack on
+    this machine is found by itself; for any other, give --address and an auditor's token.
 
     \b
     Examples:

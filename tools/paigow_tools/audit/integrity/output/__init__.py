@@ -1,0 +1,1 @@
+"""Shows an examination's report: at a terminal, and as a page."""
