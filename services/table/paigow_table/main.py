@@ -119,6 +119,7 @@ async def start_replica(options: ReplicaOptions, around: Surroundings) -> Replic
     if options.cut:
         # Players who are already seated commit once they are told, and so before the next deal.
         cut_switch.on_change = tables.show_again
+        await cut_switch.is_on_by_now()
         around.background("cut switch", cut_switch.watch())
     await retry_while_unavailable("read the maintenance switch", maintenance.poll)
     around.background("maintenance", maintenance.watch())
