@@ -5,7 +5,8 @@
         ...
         assert share not in crook.revealed(table_id)
 
-`site/tricks.py` lists the tricks. Their victim is the first cutter, who has the lowest seat.
+`site/tricks.py` and `site/cover_ups.py` list the tricks. Their victim is the first cutter, who
+has the lowest seat.
 """
 
 import os

@@ -208,7 +208,7 @@ async def test_gauges_show_a_stalled_ledger_and_an_unbalanced_one(stack, client)
         blocker = await asyncpg.connect(stack.admin_database_url)
         await blocker.execute("BEGIN; LOCK paigow_settlement.cursors IN EXCLUSIVE MODE")
         await play_round(tables)
-        assert await value(stack, "settlement", "paigow_feed_lag_events") == 4
+        assert await value(stack, "settlement", "paigow_feed_lag_events") == 5
         assert await value(stack, "settlement", "paigow_feed_lag_seconds") > 0
         await blocker.close()
         await until_value(stack, "settlement", "paigow_feed_lag_seconds", lambda lag: lag == 0)

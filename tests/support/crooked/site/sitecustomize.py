@@ -3,4 +3,5 @@
 import sys
 
 if "table" in sys.orig_argv:
-    import tricks  # noqa: F401 - importing it patches the service
+    import cover_ups  # noqa: F401 - importing it patches the service
+    import tricks  # noqa: F401
