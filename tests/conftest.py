@@ -103,6 +103,16 @@ def _default_data_dir_is_not_the_users(tmp_path_factory):
     os.environ["PAIGOW_DATA_DIR"] = str(tmp_path_factory.mktemp("default-data"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _workers_pick_from_ports_of_their_own(worker_id):
+    """A port looks free until its service binds it, so two workers could both choose it."""
+    if worker_id != "master":
+        from paigow_tools.stack import ports
+
+        first = 10_100 + 1200 * (int(worker_id.removeprefix("gw")) % 4)
+        ports.PRIVATE_PORTS = range(first, first + 1200)
+
+
 @pytest.fixture(scope="session")
 async def shared_servers(pytestconfig):
     from tests.support.servers import SharedServers

@@ -17,6 +17,7 @@ import (
 
 // A cutter adds this bot's share to each shuffle, and reveals it only once the round is locked.
 type cutter struct {
+	tables   pb.TableServiceClient
 	playerID string
 	keys     map[string]ed25519.PublicKey
 	// The shares that are not revealed yet, by their commitments.
@@ -29,13 +30,19 @@ type cutter struct {
 	revealed []byte
 }
 
-func newCutter(ctx context.Context, tables pb.TableServiceClient, playerID string) (*cutter, error) {
-	c := &cutter{playerID: playerID, keys: map[string]ed25519.PublicKey{}, shares: map[string][]byte{}}
-	listed, err := tables.ListReceiptKeys(ctx, &pb.ListReceiptKeysRequest{})
-	for _, key := range listed.GetKeys() {
-		c.keys[key.KeyId] = key.PublicKey
+func newCutter(tables pb.TableServiceClient, playerID string) *cutter {
+	return &cutter{tables: tables, playerID: playerID, keys: map[string]ed25519.PublicKey{}, shares: map[string][]byte{}}
+}
+
+// key asks for the operator's keys at the first lock, and again once they are rotated.
+func (c *cutter) key(ctx context.Context, id string) ed25519.PublicKey {
+	if c.keys[id] == nil {
+		listed, _ := c.tables.ListReceiptKeys(ctx, &pb.ListReceiptKeysRequest{})
+		for _, key := range listed.GetKeys() {
+			c.keys[key.KeyId] = key.PublicKey
+		}
 	}
-	return c, err
+	return c.keys[id]
 }
 
 func (c *cutter) commit() []byte {
@@ -47,9 +54,9 @@ func (c *cutter) commit() []byte {
 }
 
 // due is the Cut that an update calls for, if any.
-func (c *cutter) due(view *pb.TableView, seat *pb.SeatView, lock *pb.Receipt) *pb.CutRequest {
+func (c *cutter) due(ctx context.Context, view *pb.TableView, seat *pb.SeatView, lock *pb.Receipt) *pb.CutRequest {
 	if lock != nil {
-		return c.answer(view, lock)
+		return c.answer(ctx, view, lock)
 	}
 	// A cut that was missed leaves no commitment for the next.
 	if view.TakesCuts && view.LockedRound == 0 && len(seat.CutCommitment) == 0 && c.committedFor <= view.Round {
@@ -59,10 +66,10 @@ func (c *cutter) due(view *pb.TableView, seat *pb.SeatView, lock *pb.Receipt) *p
 	return nil
 }
 
-func (c *cutter) answer(view *pb.TableView, receipt *pb.Receipt) *pb.CutRequest {
+func (c *cutter) answer(ctx context.Context, view *pb.TableView, receipt *pb.Receipt) *pb.CutRequest {
 	var event pb.Event
 	signed := slices.Concat([]byte("paigow receipt v1\x00"+receipt.Epoch+"\x00"), receipt.Event)
-	key := c.keys[receipt.KeyId]
+	key := c.key(ctx, receipt.KeyId)
 	if len(key) != ed25519.PublicKeySize || !ed25519.Verify(key, signed, receipt.Signature) ||
 		proto.Unmarshal(receipt.Event, &event) != nil {
 		report("a lock is not signed", receipt)
@@ -77,6 +84,10 @@ func (c *cutter) answer(view *pb.TableView, receipt *pb.Receipt) *pb.CutRequest 
 		report("a round was locked twice", c.receipt, receipt)
 		return nil
 	}
+	if !listsOnlyItsPlayers(lock) {
+		report("a lock has cutters who are not its players", receipt)
+		return nil
+	}
 	c.receipt, c.lock, c.revealed = receipt, lock, nil
 	for _, each := range lock.Cutters {
 		if share := c.shares[string(each.Commitment)]; share != nil && each.PlayerId == c.playerID {
@@ -86,6 +97,17 @@ func (c *cutter) answer(view *pb.TableView, receipt *pb.Receipt) *pb.CutRequest 
 		}
 	}
 	return nil
+}
+
+// Any further cutter would be one more share for the server to take or leave.
+func listsOnlyItsPlayers(lock *pb.RoundLocked) bool {
+	left := lock.Cutters
+	for _, place := range lock.Players {
+		if len(left) > 0 && left[0].PlayerId == place.PlayerId {
+			left = left[1:]
+		}
+	}
+	return len(left) == 0
 }
 
 func (c *cutter) checkShowdown(round *pb.Round) {

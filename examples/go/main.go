@@ -2,8 +2,11 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
+	"crypto/sha256"
 	"flag"
 	"fmt"
 	"log"
@@ -22,6 +25,8 @@ type bot struct {
 	tableID  string
 	playerID string
 	cutter   *cutter
+	// Where rounds are not cut, each Submit reveals this value and commits to another.
+	entropy []byte
 	// The last round that a hand was submitted for.
 	submitted uint64
 }
@@ -54,9 +59,7 @@ func run(ctx context.Context, address, tableID string, rounds int) error {
 		tableID:  tableID,
 		playerID: guest.Session.Player.PlayerId,
 	}
-	if b.cutter, err = newCutter(ctx, b.tables, b.playerID); err != nil {
-		return err
-	}
+	b.cutter = newCutter(b.tables, b.playerID)
 	if err := b.sit(ctx, lobby); err != nil {
 		return err
 	}
@@ -68,12 +71,12 @@ func run(ctx context.Context, address, tableID string, rounds int) error {
 }
 
 func (b *bot) sit(ctx context.Context, lobby pb.LobbyServiceClient) error {
-	commitment := b.cutter.commit()
+	cut, entropy := b.cutter.commit(), b.commitToEntropy()
 	if b.tableID != "" {
-		_, err := b.tables.Sit(ctx, &pb.SitRequest{TableId: b.tableID, CutCommitment: commitment})
+		_, err := b.tables.Sit(ctx, &pb.SitRequest{TableId: b.tableID, CutCommitment: cut, EntropyCommitment: entropy})
 		return err
 	}
-	seat, err := lobby.QuickSeat(ctx, &pb.QuickSeatRequest{CutCommitment: commitment})
+	seat, err := lobby.QuickSeat(ctx, &pb.QuickSeatRequest{CutCommitment: cut, EntropyCommitment: entropy})
 	b.tableID = seat.GetTable().GetTableId()
 	return err
 }
@@ -110,7 +113,7 @@ func (b *bot) play(ctx context.Context, rounds int) error {
 		if seat == nil {
 			return fmt.Errorf("no longer seated at %s", b.tableID)
 		}
-		if cut := b.cutter.due(view, seat, update.Lock); cut != nil {
+		if cut := b.cutter.due(ctx, view, seat, update.Lock); cut != nil {
 			if _, err := b.tables.Cut(ctx, cut); !isHarmless(err) {
 				return err
 			}
@@ -119,7 +122,7 @@ func (b *bot) play(ctx context.Context, rounds int) error {
 		case view.LockedRound != 0:
 			// The others are cutting.
 		case update.Hand.GetRound() > b.submitted:
-			err = b.submit(ctx, update.Hand)
+			err = b.submit(ctx, view, update.Hand)
 		case !seat.Ready:
 			_, err = b.tables.Ready(ctx, &pb.ReadyRequest{TableId: b.tableID, Round: view.Round})
 		case view.EnoughPlayers && view.DealAfterMs <= update.NowMs:
@@ -139,14 +142,24 @@ func (b *bot) deal(ctx context.Context, round uint64, fail context.CancelCauseFu
 	}
 }
 
-func (b *bot) submit(ctx context.Context, hand *pb.Hand) error {
+func (b *bot) submit(ctx context.Context, view *pb.TableView, hand *pb.Hand) error {
 	b.submitted = hand.Round
-	_, err := b.tables.Submit(ctx, &pb.SubmitRequest{
-		TableId: b.tableID,
-		Round:   hand.Round,
-		Low:     hand.HouseWayLow,
-	})
+	request := &pb.SubmitRequest{TableId: b.tableID, Round: hand.Round, Low: hand.HouseWayLow}
+	if hash := sha256.Sum256(b.entropy); bytes.Equal(hash[:], hand.EntropyCommitment) {
+		request.Entropy = b.entropy
+	}
+	if !view.TakesCuts {
+		request.EntropyCommitment = b.commitToEntropy()
+	}
+	_, err := b.tables.Submit(ctx, request)
 	return err
+}
+
+func (b *bot) commitToEntropy() []byte {
+	b.entropy = make([]byte, 32)
+	rand.Read(b.entropy)
+	hash := sha256.Sum256(b.entropy)
+	return hash[:]
 }
 
 func (b *bot) seatIn(view *pb.TableView) *pb.SeatView {

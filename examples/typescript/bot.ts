@@ -1,5 +1,6 @@
 // A Pai Gow bot. It sits down, plays some rounds by the house way, and stands up.
 
+import { createHash, randomBytes } from "node:crypto";
 import { parseArgs } from "node:util";
 
 import { Code, ConnectError, createClient, type Interceptor } from "@connectrpc/connect";
@@ -7,7 +8,7 @@ import { createGrpcTransport } from "@connectrpc/connect-node";
 
 import { Cutter } from "./cut.js";
 import { LobbyService } from "./gen/paigow/v1/lobby_pb.js";
-import { TableService, type TableView } from "./gen/paigow/v1/table_pb.js";
+import { TableService, type Hand, type TableView } from "./gen/paigow/v1/table_pb.js";
 
 // The table moved on, or it is not ours to deal now. A later update says what to do.
 const HARMLESS = [
@@ -28,6 +29,8 @@ const { values: options } = parseArgs({
 });
 
 let accessToken = "";
+// Where rounds are not cut, each Submit reveals this value and commits to another.
+let entropy = randomBytes(32);
 const watching = new AbortController();
 
 const authorize: Interceptor = (next) => (request) => {
@@ -41,6 +44,10 @@ const transport = createGrpcTransport({
 const lobby = createClient(LobbyService, transport);
 const tables = createClient(TableService, transport);
 
+function sha256(value: Uint8Array): Buffer {
+  return createHash("sha256").update(value).digest();
+}
+
 /** The name of a refusal's Reason, or else of the gRPC status. */
 function reason(error: unknown): string {
   const failure = ConnectError.from(error);
@@ -52,9 +59,22 @@ function ignoreIfHarmless(error: unknown): void {
 }
 
 async function sit(tableId: string, cutCommitment: Uint8Array): Promise<string> {
-  if (!tableId) return (await lobby.quickSeat({ cutCommitment })).table!.tableId;
-  await tables.sit({ tableId, cutCommitment });
+  const commitments = { cutCommitment, entropyCommitment: sha256(entropy) };
+  if (!tableId) return (await lobby.quickSeat(commitments)).table!.tableId;
+  await tables.sit({ tableId, ...commitments });
   return tableId;
+}
+
+async function submit({ tableId, takesCuts }: TableView, hand: Hand): Promise<void> {
+  const revealed = sha256(entropy).equals(hand.entropyCommitment) ? entropy : undefined;
+  entropy = randomBytes(32);
+  await tables.submit({
+    tableId,
+    round: hand.round,
+    low: hand.houseWayLow,
+    entropy: revealed,
+    entropyCommitment: takesCuts ? undefined : sha256(entropy),
+  });
 }
 
 async function play(tableId: string, playerId: string, cutter: Cutter, rounds: number) {
@@ -72,13 +92,12 @@ async function play(tableId: string, playerId: string, cutter: Cutter, rounds: n
     const seat = view.seats.find((each) => each.playerId === playerId);
     if (rounds <= 0 || seat?.stackNeeded) return;
     if (!seat) throw new Error(`no longer seated at ${tableId}`);
-    const cut = cutter.due(view, seat, update.lock);
+    const cut = await cutter.due(view, seat, update.lock);
     if (cut) await tables.cut(cut).catch(ignoreIfHarmless);
     if (view.lockedRound) continue;
     if (update.hand && update.hand.round > submitted) {
-      const { round, houseWayLow } = update.hand;
-      submitted = round;
-      await tables.submit({ tableId, round, low: houseWayLow }).catch(ignoreIfHarmless);
+      submitted = update.hand.round;
+      await submit(view, update.hand).catch(ignoreIfHarmless);
     } else if (!seat.ready) {
       await tables.ready({ tableId, round: view.round }).catch(ignoreIfHarmless);
     } else if (view.enoughPlayers && view.dealAfterMs <= update.nowMs) {
@@ -96,7 +115,7 @@ try {
   const { session } = await lobby.signInAsGuest({ name: "TypeScript", bot: true });
   accessToken = session!.accessToken;
   const playerId = session!.player!.playerId;
-  const cutter = new Cutter(playerId, (await tables.listReceiptKeys({})).keys);
+  const cutter = new Cutter(playerId, () => tables.listReceiptKeys({}));
   const tableId = await sit(options.table, cutter.commit());
   await play(tableId, playerId, cutter, Number(options.rounds));
   await tables.stand({ tableId });

@@ -1,6 +1,7 @@
 // Adds this bot's share to each shuffle, and reveals it only once the round is locked.
 
 import { createHash, createPublicKey, randomBytes, verify } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 
 import { equals, fromBinary, toJsonString } from "@bufbuild/protobuf";
 
@@ -30,11 +31,12 @@ export class Cutter {
   private shares = new Map<string, Buffer>();
   /** The last round for which a commitment was sent by itself. */
   private committedFor = 0n;
+  private keys: Key[] = [];
   private last?: { receipt: Receipt; lock: RoundLocked; share?: Buffer };
 
   constructor(
     private playerId: string,
-    private keys: Key[],
+    private listKeys: () => Promise<{ keys: Key[] }>,
   ) {}
 
   commit(): Uint8Array {
@@ -45,7 +47,7 @@ export class Cutter {
   }
 
   /** The Cut that an update calls for, if any. */
-  due(view: TableView, seat: SeatView, lock?: Receipt) {
+  async due(view: TableView, seat: SeatView, lock?: Receipt) {
     if (lock) return this.answer(view, lock);
     // A cut that was missed leaves no commitment for the next.
     const lacksOne = view.takesCuts && !view.lockedRound && !seat.cutCommitment.length;
@@ -66,8 +68,8 @@ export class Cutter {
     }
   }
 
-  private answer(view: TableView, receipt: Receipt) {
-    if (!this.isSigned(receipt)) return report("a lock is not signed", receipt);
+  private async answer(view: TableView, receipt: Receipt) {
+    if (!(await this.isSigned(receipt))) return report("a lock is not signed", receipt);
     const { tableId, kind } = fromBinary(EventSchema, receipt.event);
     const lock = kind.case === "roundLocked" && tableId === view.tableId ? kind.value : undefined;
     if (lock?.round !== view.round + 1n || view.phase !== Phase.BETWEEN_ROUNDS) {
@@ -75,6 +77,12 @@ export class Cutter {
     }
     if (this.last && lock.round <= this.last.lock.round) {
       return report("a round was locked twice", this.last.receipt, receipt);
+    }
+    // Any further cutter would be one more share for the server to take or leave.
+    const cutters = lock.cutters.map((each) => each.playerId);
+    const players = lock.players.map((each) => each.playerId);
+    if (!isDeepStrictEqual(cutters, [...new Set(players)].filter((id) => cutters.includes(id)))) {
+      return report("a lock has cutters who are not its players", receipt);
     }
     const own = lock.cutters.find((each) => each.playerId === this.playerId);
     const share = own && this.shares.get(hex(own.commitment));
@@ -84,8 +92,11 @@ export class Cutter {
     return { tableId, round: lock.round, share, nextCommitment: this.commit() };
   }
 
-  private isSigned({ event, epoch, keyId, signature }: Receipt): boolean {
-    const listed = this.keys.find((key) => key.keyId === keyId);
+  private async isSigned({ event, epoch, keyId, signature }: Receipt): Promise<boolean> {
+    const find = () => this.keys.find((key) => key.keyId === keyId);
+    // The keys are asked for at the first lock, and again once they are rotated.
+    if (!find()) this.keys = (await this.listKeys()).keys;
+    const listed = find();
     if (!listed) return false;
     const x = Buffer.from(listed.publicKey).toString("base64url");
     const key = createPublicKey({ format: "jwk", key: { kty: "OKP", crv: "Ed25519", x } });

@@ -2,7 +2,7 @@
 
 import itertools
 
-from paigow_api import Reason, Refusal
+from paigow_api import CutProblem, Reason, Refusal
 from paigow_api.cut.witness import CutWitness
 from paigow_api.log import round_reference
 from paigow_api.v1 import table_pb2 as pb
@@ -31,7 +31,10 @@ class Cutter:
         dice, start = self._world.dice, self._world.loop.outside.start
         if update.HasField("lock"):
             self.receipts = [*self.receipts[-2:], update.lock]
-        if request := self.witness.see(update, {"key": PUBLIC_KEY}):
+        if (
+            request := self.witness.see(update, {"key": PUBLIC_KEY})
+            or self.witness.commitment_due()
+        ):
             lock = update.lock.epoch, request.round
             if request.share and self._shares_by_lock.setdefault(lock, request) != request:
                 self._find(f"answered two locks for round {request.round}")
@@ -76,11 +79,11 @@ class Cutter:
             return gateways.send(address, pb.GetRoundRequest(reference=reference), self._caller)
 
         try:
-            self.witness.settle(number, (await gateways.retrying(attempt)).round)
+            self.witness.records.settle(number, (await gateways.retrying(attempt)).round)
         except Refusal:
             if number in self._history.catch_up().showdowns:
                 self._find(f"was told that round {number} had no showdown")
-            self.witness.settle(number, None)
+            self.witness.records.give_up(number, CutProblem.VOIDED)
         self._looking_up.discard(number)
 
     def _report(self, report):

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
 import grpc
@@ -43,9 +44,8 @@ class Connection:
         self.tables = TableServiceStub(self.channel)
         self.settlement = SettlementServiceStub(self.channel)
         self.stream = PlayStream(self.channel)
-        self.public_keys = PublicKeys(
-            lambda: self.retrying(lambda: self.tables.ListReceiptKeys(ListReceiptKeysRequest()))
-        )
+        ask_for_keys = partial(self.tables.ListReceiptKeys, ListReceiptKeysRequest())
+        self.public_keys = PublicKeys(partial(retrying, ask_for_keys, deadline))
         self._tasks: set[asyncio.Task[None]] = set()
 
     def start_task(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:

@@ -38,7 +38,13 @@ class Table(Watch):
     @property
     def cut_reports(self) -> list[CutReport]:
         """What was amiss with the last rounds' cuts, oldest first. Each is also logged."""
-        return list(self._cutter.reports) if self._cutter else []
+        return list(self._cutter.reports.kept) if self._cutter else []
+
+    async def __aexit__(self, *exception: object) -> None:
+        await super().__aexit__(*exception)
+        # A task that is cancelled may be one of a loop that is shutting down.
+        if self._cutter and asyncio.CancelledError not in exception[:1]:
+            self._cutter.watch_if_nobody_does()
 
     async def _follow(self) -> None:
         with self._cutter.watched() if self._cutter else contextlib.nullcontext():
@@ -117,8 +123,9 @@ class Table(Watch):
             with_receipt=with_receipt,
         )
         if self._cutter:
-            self._cutter.witness.see_running_round(now.view)
-            if not now.view.takes_cuts:
+            if now.hand.cards:
+                self._cutter.witness.dealt_in(now.hand.round, now.view)
+            if not now.view.takes_cuts or self._cutter.witness.is_resting:
                 request.entropy_commitment = self._pouch.commit()
         return (await self._send(Command(submit=request))).submit
 

@@ -10,8 +10,8 @@ from paigow_rules import cut_commitment
 from paigow_runtime.keys import Keyring
 from paigow_table.domain import commands
 from paigow_table.engine.receipts import ReceiptSigner
-from paigow_table.engine.watching.views import explained_round, table_view
-from tests.support.pure_table import PureTable
+from paigow_table.engine.watching.views import explained_round, own_hand, table_view
+from tests.support.pure_table import DEALER, PureTable
 
 KEYS = Keyring("key", {"key": b"r" * 32})
 
@@ -35,12 +35,15 @@ class Seat:
         state, signer = self.table.state, ReceiptSigner(KEYS, self.epoch)
         view = table_view(state, takes_cuts=takes_cuts)
         update = pb.WatchTableResponse(view=view, epoch=self.epoch * begins)
+        if state.round:
+            update.hand.CopyFrom(own_hand(state, "ann", DEALER, with_splits=False))
         if state.lock:
             update.lock.CopyFrom(signer.receipt(self.table.log[state.lock.seq - 1].encoded))
         return update
 
     def see(self, update=None, **options):
-        return self.witness.see(update or self.update(**options), KEYS.public().keys)
+        answer = self.witness.see(update or self.update(**options), KEYS.public().keys)
+        return answer or self.witness.commitment_due()
 
     def lock(self):
         self.table.do(commands.Deal("bob", b"", takes_cuts=True))
@@ -68,7 +71,7 @@ def test_a_showdown_that_was_missed_is_asked_for_and_checked(seat):
     seat.see(begins=True)
     assert seat.witness.missed_showdowns() == [1]
     round.showdown.hands[0].chips += 1
-    seat.witness.settle(1, round)
+    seat.witness.records.settle(1, round)
     assert (seat.problems, seat.witness.missed_showdowns()) == ([CutProblem.WRONG_DEAL], [])
 
 
@@ -85,14 +88,16 @@ def test_an_update_from_a_watch_that_lags_accuses_nobody(seat):
     before = seat.update()
     answer, during = seat.lock(), seat.update()
     assert seat.see(before) is None
-    seat.witness.settle(1, seat.play_out(answer))
+    seat.witness.records.settle(1, seat.play_out(answer))
     seat.see()
     assert (seat.see(during), seat.reports) == (None, [])
 
 
 def test_a_share_answers_only_one_lock_though_the_server_keeps_its_commitment(seat):
     answer = seat.lock()
-    seat.witness.settle(1, seat.play_out(answer, next_commitment=cut_commitment(answer.share)))
+    seat.witness.records.settle(
+        1, seat.play_out(answer, next_commitment=cut_commitment(answer.share))
+    )
     assert seat.lock() is None
     assert "revealed before" in str(*seat.reports)
     assert seat.reports[0].accuses
@@ -128,3 +133,20 @@ def test_a_server_that_has_the_cut_off_is_sent_nothing_and_the_round_is_reported
     seat.table.do(commands.ResetDealer(VOID_CAUSE_LOST_KEY, seat.epoch, b"again"))
     seat.table.deal("bob")
     assert (seat.see(takes_cuts=False), seat.problems) == (None, [CutProblem.CUT_OFF])
+
+
+def test_a_client_whose_shares_keep_missing_stops_slowing_its_table(seat):
+    locked = []
+    for number in range(1, 21):
+        seat.table.do(commands.Deal("bob", b"%d" % number, takes_cuts=True))
+        if seat.table.state.lock:
+            locked.append(number)
+            seat.table.now += 2000
+            seat.table.do(commands.FinishCut(number, {}, b"%d" % number))
+        update = seat.update()
+        update.events.append(seat.table.log[-1].event)
+        if cut := seat.see(update):
+            seat.table.do(commands.CommitToCut("ann", cut.next_commitment))
+        seat.table.finish()
+    assert locked == [1, 2, 19]
+    assert seat.problems == [CutProblem.LEFT_OUT] * 20

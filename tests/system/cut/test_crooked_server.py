@@ -128,7 +128,7 @@ async def test_a_lock_that_is_never_dealt_is_reported_with_its_receipt(crook, ta
     )
 
 
-@pytest.mark.parametrize("trick", ["reorder", "reorder_quietly", "raise_bet"])
+@pytest.mark.parametrize("trick", ["reorder", "reorder_quietly", "raise_bet", "wrong_payout"])
 async def test_a_deal_that_departs_from_its_lock_is_reported_by_all(crook, tables, trick):
     crook.play(tables[0].id, trick)
     await play_round(tables)
@@ -139,6 +139,7 @@ async def test_a_deal_that_departs_from_its_lock_is_reported_by_all(crook, table
     ("trick", "why"),
     [
         ("skip_lock", "shown no lock"),
+        ("quiet_skip", "shown no lock"),
         ("drop_share", "came too late, or was dropped"),
         ("own_commitment", "a commitment that this client did not make"),
     ],
@@ -168,8 +169,42 @@ async def test_a_skipped_lock_is_reported_at_a_table_that_is_not_watched(client,
     assert [report.problem for report in await eventually(reports)] == [CutProblem.LEFT_OUT]
 
 
-async def test_a_lock_with_a_bad_signature_gets_no_share(crook, tables):
-    crook.play(tables[0].id, "bad_signature")
+@pytest.mark.parametrize(
+    ("trick", "reported"),
+    [
+        ("unknown_shuffle", [CutProblem.UNCHECKED]),
+        ("epoch_skip", [CutProblem.RESTORED, CutProblem.LEFT_OUT]),
+    ],
+)
+async def test_what_the_server_says_unsigned_silences_no_report(crook, tables, trick, reported):
+    crook.play(tables[0].id, trick)
+    await play_round(tables)
+    assert problems(tables[0]) == reported
+
+
+async def test_each_lock_of_a_made_up_epoch_is_reported_with_its_receipt(crook, tables):
+    crook.play(tables[0].id, "epoch_reroll")
+    await play_round(tables)
+    epochs = {receipt.epoch for report in tables[0].cut_reports for receipt in report.receipts}
+    assert epochs >= {"trial 0", "trial 1", "trial 2"}
+
+
+async def test_a_claimed_restore_does_not_make_the_client_forget_a_lock(crook, tables):
+    crook.play(tables[0].id, "epoch_flip")
+    await deal_to(tables)
+    assert len(crook.revealed(tables[0].id)) == 3
+    assert CutProblem.SECOND_LOCK in problems(tables[0])
+
+
+async def test_a_locked_round_whose_showdown_cannot_be_had_is_reported(crook, tables):
+    crook.play(tables[0].id, "quiet_void")
+    await tables[0].deal()
+    await eventually(lambda: CutProblem.UNCHECKED in problems(tables[0]))
+
+
+@pytest.mark.parametrize("trick", ["bad_signature", "phantom_cutters"])
+async def test_a_lock_that_is_not_in_order_gets_no_share(crook, tables, trick):
+    crook.play(tables[0].id, trick)
     await deal_to(tables)
     assert crook.revealed(tables[0].id) == []
     assert problems(tables[0]) == [CutProblem.BAD_LOCK, CutProblem.LEFT_OUT]

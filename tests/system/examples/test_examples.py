@@ -250,6 +250,7 @@ async def test_an_example_bot_names_a_refusal(stack, folder):
         ("early_lock", "a lock is not for the next round"),
         ("raise_bet", "a round was not dealt as its lock said"),
         ("drop_share", "was dealt without our share"),
+        ("phantom_cutters", "a lock has cutters who are not its players"),
     ],
 )
 async def test_an_example_bot_answers_one_lock_and_reports_a_crooked_server(
@@ -265,4 +266,18 @@ async def test_an_example_bot_answers_one_lock_and_reports_a_crooked_server(
                 await until(table, lambda: table.may_deal)
                 await play_round([table])
                 assert said in await output_of(bot)
-    assert len(crook.revealed(table.id)) == 1
+    assert len(crook.revealed(table.id)) == (trick != "phantom_cutters")
+
+
+async def test_where_the_cut_is_off_the_example_bots_reveal_with_submit(
+    start_stack, go, typescript
+):
+    async with start_stack(env={"PAIGOW_CUT": "false"}) as stack, Client(stack.address) as client:
+        host = await client.guest("Host")
+        options = ("--table", table_id := (await host.create_table()).table_id, "--rounds", "3")
+        async with (
+            example_bot(go, stack, *options) as one,
+            example_bot(typescript, stack, *options) as other,
+        ):
+            await asyncio.gather(output_of(one), output_of(other))
+        assert [len(round.showdown.entropy) async for round in host.rounds(table_id)] == [2, 2, 0]

@@ -27,7 +27,7 @@ class Shares:
             request.entropy_commitment = self._pouch.commit()
 
     def see(self, update: pb.WatchTableResponse) -> pb.CutRequest | None:
-        return self._witness.see(update, self._keys)
+        return self._witness.see(update, self._keys) or self._witness.commitment_due()
 
     def _note(self, report: CutReport) -> None:
         if report.accuses:

@@ -11,8 +11,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from google.protobuf.message import DecodeError
 
 from paigow_api.log import receipt_payload
-from paigow_api.showdowns import check_deal
-from paigow_api.v1.events_pb2 import Event, Receipt
+from paigow_api.showdowns import check_deal, check_payout
+from paigow_api.v1.events_pb2 import Event, Receipt, RoundLocked
 from paigow_rules import commitment, cut_commitment
 from paigow_rules.versions import is_known
 
@@ -32,6 +32,13 @@ def _signed_event(key: bytes, signature: bytes, epoch: str, encoded: bytes) -> E
         return Event.FromString(encoded)
     except (InvalidSignature, ValueError, DecodeError):
         return None
+
+
+def lists_only_its_players(lock: RoundLocked) -> bool:
+    """Any further cutter would be one more share for the server to take or leave."""
+    players = [place.player_id for place in lock.players[:]]
+    cutters = [cutter.player_id for cutter in lock.cutters[:]]
+    return len(set(players)) == len(players) and cutters == [p for p in players if p in cutters]
 
 
 @lru_cache(ANSWERS_KEPT)
@@ -57,7 +64,7 @@ def contradiction(encoded_lock: bytes, encoded_showdown: bytes) -> str:
         return "its shares are not those committed to, in seat order"
     try:
         if is_known(showdown.terms):
-            check_deal(showdown)
+            check_payout(showdown, check_deal(showdown))
     except ValueError as problem:
         return str(problem)
     return ""

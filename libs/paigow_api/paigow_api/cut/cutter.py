@@ -2,12 +2,11 @@
 
 import asyncio
 import contextlib
-import logging
 import weakref
 from collections import deque
 from collections.abc import Iterator
 
-from paigow_api.cut.reports import CutProblem, CutReport
+from paigow_api.cut.reports import CutProblem, ReportLog
 from paigow_api.cut.witness import CutWitness
 from paigow_api.errors import Refusal
 from paigow_api.log import round_reference
@@ -18,16 +17,13 @@ from paigow_api.v1 import table_pb2 as pb
 from paigow_api.v1.play_pb2 import Command
 from paigow_api.watch import Watch
 
-log = logging.getLogger("paigow_api.cut")
-
-REPORTS_KEPT = 256
-
 
 class Cutter:
     def __init__(self, session: Session, table_id: str) -> None:
-        self.reports: deque[CutReport] = deque(maxlen=REPORTS_KEPT)
-        self.witness = CutWitness(table_id, session.player_id, self._report)
-        # The session keeps us, and frees its identity on the stream as soon as it is dropped.
+        self.reports = ReportLog()
+        self.witness = CutWitness(table_id, session.player_id, self.reports.add)
+        # A cycle of references would keep a dropped session's identity on the stream, and a closed
+        # channel past its event loop, which gRPC then complains of.
         self._session = weakref.ref(session)
         self._connection = session.connection
         self._table_id = table_id
@@ -48,12 +44,11 @@ class Cutter:
             yield
         finally:
             self._watches -= 1
-            self._watch_if_nobody_does()
 
     def acted(self, seq: int) -> None:
         """Hears that a command of a seated player has been accepted."""
         self._acted_at_seq = max(self._acted_at_seq, seq)
-        self._watch_if_nobody_does()
+        self.watch_if_nobody_does()
 
     async def commit_if_due(self) -> None:
         if request := self.witness.commitment_due():
@@ -87,7 +82,11 @@ class Cutter:
         start, keys = self._connection.start_task, self._connection.public_keys
         if update.epoch and not keys.known:
             start(self._fetch_keys_early())
-        if request := self.witness.see(update, keys.known):
+        request = self.witness.see(update, keys.known)
+        # A client that is about to close would leave a commitment for the next deal to wait out.
+        if request is None and (self._watches or self.witness.has_stayed):
+            request = self.witness.commitment_due()
+        if request is not None:
             start(self._send(self._strong_session(), request))
         for number in self.witness.missed_showdowns():
             if number not in self._looking_up:
@@ -106,13 +105,14 @@ class Cutter:
 
     async def _look_up(self, session: Session, number: int) -> None:
         request = pb.GetRoundRequest(reference=round_reference(self._table_id, number))
+        records = self.witness.records
         try:
-            answer = await session.play(Command(get_round=request))
-            self.witness.settle(number, answer.get_round.round)
+            records.settle(number, (await session.play(Command(get_round=request))).get_round.round)
         except refusals.RoundNotFound:
-            self.witness.settle(number, None)
-        except Refusal:
-            pass  # It is asked for again at the next update.
+            records.give_up(number, CutProblem.VOIDED)
+        except Refusal as refusal:
+            why = f"asking for its showdown gave {refusal.reason}"
+            records.give_up(number, CutProblem.UNCHECKED, why)
         finally:
             self._looking_up.discard(number)
 
@@ -120,10 +120,14 @@ class Cutter:
     def _is_needed(self) -> bool:
         return self.witness.is_needed or self.witness.seq < self._acted_at_seq
 
-    def _watch_if_nobody_does(self) -> None:
-        is_running = self._passive is not None and not self._passive.done()
-        if not self._watches and not is_running and self._is_needed:
+    def watch_if_nobody_does(self) -> None:
+        if not self._watches and self._passive is None and self._is_needed:
             self._passive = self._connection.start_task(self._watch(self._strong_session()))
+            self._passive.add_done_callback(self._forget_passive)
+
+    def _forget_passive(self, task: asyncio.Task[None]) -> None:
+        if self._passive is task:
+            self._passive = None
 
     async def _watch(self, session: Session) -> None:
         # The player's next command starts another, if this one fails.
@@ -138,14 +142,6 @@ class Cutter:
         session = self._session()
         assert session is not None, "whoever calls a cutter holds its session"
         return session
-
-    def _report(self, report: CutReport) -> None:
-        is_repeat = bool(self.reports) and self.reports[-1].problem is report.problem
-        self.reports.append(report)
-        if report.accuses:
-            log.error("%s. The evidence: %s", report, report.receipts_file())
-        elif not (is_repeat and report.problem is CutProblem.CUT_OFF):
-            log.warning("%s", report)
 
 
 def cutter_at(session: Session, table_id: str) -> Cutter:
