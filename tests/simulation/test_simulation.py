@@ -12,9 +12,9 @@ from tests.simulation.runs import Totals, run_seed
 from tests.support.checkout import ROOT
 
 # Any seeds would do. The first three of these are short, and between them log every kind of event.
-FIXED_SEEDS = range(49, 149)
+FIXED_SEEDS = range(20, 120)
 FEWEST_SEEDS = 3
-SHORT_SEED = 49
+SHORT_SEED = 33
 
 
 @pytest.mark.simulation
