@@ -19,6 +19,14 @@ _CONTRADICTIONS: dict[str, Callable[[ev.RoundLocked], object]] = {
     "revealed values": lambda lock: assign(lock.entropy[0], value=OTHER),
     "commitments": lambda lock: assign(lock.cutters[0], commitment=OTHER),
 }
+_LINE_UPS: dict[str, Callable[[ev.RoundLocked], object]] = {
+    "a cutter who does not play": lambda lock: lock.cutters.add(
+        player_id="0" * 16, commitment=OTHER
+    ),
+    "a cutter twice": lambda lock: lock.cutters.append(lock.cutters[-1]),
+    "cutters out of order": lambda lock: lock.cutters.reverse(),
+    "a player twice": lambda lock: lock.players.append(lock.players[-1]),
+}
 
 
 def _last(game: Game, kind: str) -> ev.Event:
@@ -96,3 +104,7 @@ def _locks_alone() -> Iterator[Case]:
     lock, ended = _last(game, "round_locked"), _last(game, "showdown")
     name = "a showdown unlike its kept lock: the order of the shares"
     yield Case("lock", name, None, ended.seq, receipts=_kept(lock, ended))
+    for name, change in _LINE_UPS.items():
+        lock = _last(cutting().play(1), "round_locked")
+        change(lock.round_locked)
+        yield Case("lock", f"a kept lock with {name}", None, lock.seq, receipts=_kept(lock))

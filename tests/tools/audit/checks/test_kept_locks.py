@@ -130,7 +130,6 @@ def test_a_restore_does_not_excuse_two_locks_in_the_time_that_it_lost(verdict):
         (lambda lock: setattr(lock, "seed_hash", OTHER), "the seed"),
         (lambda lock: setattr(lock.entropy[0], "value", OTHER), "does not begin with the values"),
         (lambda lock: lock.entropy.pop(), "the shares"),
-        (lambda lock: lock.cutters.reverse(), "the shares"),
         (lambda lock: lock.cutters.pop(), "the shares"),
         (lambda lock: setattr(lock.cutters[1], "commitment", OTHER), "the shares"),
     ],
@@ -142,6 +141,32 @@ def test_a_showdown_that_contradicts_the_kept_lock(verdict, change, why):
     (finding,) = verdict(receipts_text([receipt(lock), receipt(ended)]))["findings"]
     assert (finding["seq"], finding["rule"]) == (ended.seq, "lock")
     assert why in finding["detail"]
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        (lambda lock: lock.cutters.add(player_id="nobody", commitment=OTHER), "the cutters"),
+        (lambda lock: lock.cutters.append(lock.cutters[-1]), "the cutters"),
+        (lambda lock: lock.cutters.reverse(), "the cutters"),
+        (lambda lock: lock.players.append(lock.players[-1]), "a player twice"),
+    ],
+)
+def test_a_lock_that_leaves_the_server_a_choice_of_decks_is_proof_by_itself(verdict, change, why):
+    lock = last(after_one_round().lock(), "round_locked")
+    change(lock.round_locked)
+    (finding,) = verdict(receipts_text([receipt(lock)]))["findings"]
+    assert (finding["seq"], finding["rule"]) == (lock.seq, "lock")
+    assert why in finding["detail"]
+
+
+def test_the_heading_of_the_remarks_is_printed_only_over_some(audit, save):
+    def printed(game):
+        return audit("verify", save(receipts_text(kept_of(game)))).stdout
+
+    assert "Redid 1 round" in (plain := printed(after_one_round()))
+    assert "worth a look" not in plain
+    assert "worth a look\n  " in printed(after_one_round().lock().cut(missing=[BEN]).finish_round())
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,12 @@ def opens(share: bytes, commitment: bytes) -> bool:
     return len(share) == SHARE_BYTES and sha256(b"paigow cut v1\0" + share).digest() == commitment
 
 
+def check_cutters_play(cutters: list[str], players: list[str]) -> None:
+    """Any other cutter is a share that the server could put in or leave out, to choose a deck."""
+    if len(set(cutters)) != len(cutters) or cutters != [p for p in players if p in cutters]:
+        raise Broken(Rule.LOCK, "the cutters are not players of the round, in its order")
+
+
 class CutCheck:
     def __init__(self, table_id: str, tally: Tally) -> None:
         self._table_id = table_id
@@ -101,8 +107,7 @@ class CutCheck:
         players = [place.player_id for place in lock.players[:]]
         if not cutters:
             raise Broken(Rule.LOCK, "a round is locked, and nobody is to cut it")
-        if len(cutters) != len(lock.cutters) or [*cutters] != [p for p in players if p in cutters]:
-            raise Broken(Rule.LOCK, "the cutters are not players of the round, in its order")
+        check_cutters_play([cutter.player_id for cutter in lock.cutters[:]], players)
         for player in players:
             if cutter := cutters.get(player):
                 self._check_cutter(player, cutter)

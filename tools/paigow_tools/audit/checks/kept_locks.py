@@ -6,7 +6,7 @@ from hashlib import sha256
 from paigow_api.log import round_reference
 from paigow_api.v1 import events_pb2 as events
 from paigow_api.v1.events_pb2 import Event
-from paigow_tools.audit.checks.cuts import opens
+from paigow_tools.audit.checks.cuts import check_cutters_play, opens
 from paigow_tools.audit.findings import Broken, Remark, Rule, Tally
 from paigow_tools.audit.format.receipts_file import KeptReceipt
 
@@ -23,6 +23,17 @@ def find_second_locks(signed: Iterable[KeptReceipt], tally: Tally) -> None:
             first, second, *_ = sorted(versions.values())
             detail = f"the operator signed {len(versions)} different locks of round {number}"
             tally.find(table_id, second, Rule.LOCK, f"{detail}, the first as event {first}")
+
+
+def check_line_up(locked: Event, tally: Tally) -> None:
+    """Checks that a lock's players are distinct, and that its cutters are some of them in order."""
+    players = [place.player_id for place in locked.round_locked.players]
+    try:
+        if len(set(players)) != len(players):
+            raise Broken(Rule.LOCK, "the lock names a player twice")
+        check_cutters_play([cutter.player_id for cutter in locked.round_locked.cutters], players)
+    except Broken as broken:
+        tally.find(locked.table_id, locked.seq, broken.rule, broken.detail)
 
 
 def compare_lock(locked: Event, ended: Event, tally: Tally) -> None:

@@ -5,7 +5,12 @@ from hashlib import sha256
 
 from paigow_api.log import is_known, round_reference
 from paigow_api.v1.events_pb2 import Event
-from paigow_tools.audit.checks.kept_locks import asks_for, compare_lock, find_second_locks
+from paigow_tools.audit.checks.kept_locks import (
+    asks_for,
+    check_line_up,
+    compare_lock,
+    find_second_locks,
+)
 from paigow_tools.audit.checks.receipts import compare_witnessed
 from paigow_tools.audit.checks.showdowns import redo_showdown
 from paigow_tools.audit.checks.table_check import remark_on_showdown
@@ -36,6 +41,7 @@ def check_receipts_alone(
         ended = showdowns.get(round, {}).get(receipt.epoch)
         if event.HasField("round_locked"):
             locks.setdefault(round, {})[receipt.epoch] = event
+            check_line_up(event, tally)
             if ended:
                 compare_lock(event, ended, tally)
             else:

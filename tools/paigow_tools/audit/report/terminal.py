@@ -63,10 +63,11 @@ def show_verdict(verdict: Verdict) -> None:
     for line in what_was_checked(verdict):
         _wrapped(line, "")
     show_findings(tally)
-    click.secho("\nWithin the rules, and worth a look", bold=True)
-    for remark, title in REMARKS.items():
-        if verdict.is_export or tally.counts[remark]:
-            _wrapped(verdict.examples(remark), f"  {title:<30}{tally.counts[remark]:>7,}  ")
+    remarks = [remark for remark in REMARKS if verdict.is_export or tally.counts[remark]]
+    if remarks:
+        click.secho("\nWithin the rules, and worth a look", bold=True)
+    for remark in remarks:
+        _wrapped(verdict.examples(remark), f"  {REMARKS[remark]:<30}{tally.counts[remark]:>7,}  ")
     click.secho("\nNot checked", bold=True)
     for gap in verdict.unchecked.values():
         _wrapped(gap, "  - ")
