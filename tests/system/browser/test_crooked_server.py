@@ -13,6 +13,7 @@ from paigow_rules import cut_commitment
 from paigow_tools.audit.checks.signatures import is_signed_by
 from tests.support.command_line import paigow
 from tests.support.crooked import crooked_stack
+from tests.support.waiting import eventually
 from tests.system.browser.tabs import finish_round
 
 
@@ -148,7 +149,7 @@ async def test_a_player_who_is_left_out_is_told_why_and_how_often(client, crook,
     for times, (trick, why) in enumerate(tricks.items(), 1):
         await table.until(lambda: table.view.seats[0].cut_commitment)
         await play(crook, seats, trick)
-        await expect(tab.report).to_contain_text(f"without your share: {times} of {times + 1}.")
+        await expect(tab.report).to_contain_text(f"no proof of your share: {times} of {times + 1}.")
         await dismiss(tab, why, is_fault=False)
         assert any(why in doubt for doubt in await tab.doubts())
     await tab.page.locator(".wallet").click()
@@ -171,3 +172,68 @@ async def test_a_share_that_was_revealed_goes_into_no_other_round(crook, seats):
     await play(crook, seats, "")
     assert len(set(tab.shares_sent)) == len(tab.shares_sent) == 2
     assert await tab.doubts() == []
+
+
+async def tally_comes_to(tab, unproven, rounds):
+    async def is_so():
+        counts = await tab.run("cut/records.js", "m => m.tally()")
+        return counts == {"leftOut": unproven, "rounds": rounds}
+
+    await eventually(is_so, timeout=60)
+
+
+async def test_a_lock_with_a_cutter_who_does_not_play_gets_no_share(client, crook, seats, tmp_path):
+    tab, table = seats
+    crook.play(table.id, "phantom_cutters")
+    await tab.click("Deal")
+    await expect(tab.page.locator(".report.fault")).to_contain_text("a cutter who does not play")
+    assert tab.shares_sent == []
+    await tab.downloaded("Download receipts", tmp_path / "lock.json")
+    status, findings = await audit(client, tmp_path / "lock.json")
+    assert (status, [finding["rule"] for finding in findings]) == (1, ["lock"])
+
+
+async def test_a_round_counts_as_cut_only_if_its_showdown_proves_it(crook, seats):
+    tab, table = seats
+    tricks = {
+        "unknown_shuffle": "A newer release could do that: reload the page",
+        "quiet_skip": "dealt with no cut, though you had committed",
+        "epoch_skip": "answered no lock for this round",
+    }
+    for times, (trick, why) in enumerate(tricks.items(), 1):
+        await table.until(lambda: table.view.seats[0].cut_commitment)
+        await play(crook, seats, trick)
+        await dismiss(tab, why, is_fault=False)
+        await expect(tab.report).to_have_count(0)
+        await tally_comes_to(tab, times, times)
+
+
+async def test_a_round_that_is_voided_in_secret_is_reported_once(crook, seats):
+    tab, table = seats
+    crook.play(table.id, "quiet_void")
+    await tab.click("Deal")
+    await dismiss(tab, "could get no showdown for the round", is_fault=False)
+    await table.until(lambda: table.view.round == 1 and table.view.seats[0].cut_commitment)
+    await tab.page.reload()
+    await play(crook, seats, "")
+    await expect(tab.report).to_have_count(0)
+    await tally_comes_to(tab, 1, 2)
+
+
+async def test_each_lock_that_is_tried_in_a_made_up_epoch_is_reported(crook, seats):
+    tab, _ = seats
+    await play(crook, seats, "epoch_reroll")
+    await tally_comes_to(tab, 3, 4)
+    # A trial ends as lost or as dropped, whichever the page hears of first.
+    epochs = "m => m.reportsKept().map(([, report]) => report.receipts[0].epoch).sort()"
+    assert await tab.run("cut/reports.js", epochs) == ["trial 0", "trial 1", "trial 2"]
+    await expect(tab.report).to_contain_text("More reports: 2.")
+
+
+async def test_a_made_up_restore_does_not_win_a_second_answer_for_a_round(crook, seats):
+    tab, table = seats
+    crook.play(table.id, "epoch_flip")
+    await tab.click("Deal")
+    await expect(tab.page.locator(".report.fault")).to_contain_text("signed two different locks")
+    assert len(tab.shares_sent) == 1
+    await tally_comes_to(tab, 1, 1)

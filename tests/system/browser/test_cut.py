@@ -128,7 +128,8 @@ async def test_a_tab_cuts_from_the_room_with_its_timers_and_frames_stopped(clien
         await tab.page.evaluate("() => { setTimeout = requestAnimationFrame = () => 0; }")
         await table.deal()
         await expect(tab.page.locator(".way-back")).to_contain_text("Your turn")
-        assert await tab.run("cut/records.js", "m => m.tally()") == {"rounds": 1, "leftOut": 0}
+        assert len(tab.shares_sent) == 1
+        assert await tab.run("cut/reports.js", "m => m.reportsKept()") == []
 
 
 async def test_two_tabs_of_one_player_send_one_share_and_another_player_their_own(
@@ -178,7 +179,34 @@ async def test_a_player_at_another_table_misses_a_cut_and_nobody_is_blamed(clien
         await tab.click("Deal")
         await assert_all_is_well(tab, [table], 2)
         await tab.click("Verify this round")
-        await expect(tab.dialog).to_contain_text("Rounds without your share: 1 of 2.")
+        await expect(tab.dialog).to_contain_text("Rounds with no proof of your share: 1 of 2.")
+
+
+async def test_a_showdown_that_the_tab_missed_is_fetched_and_counts_as_cut(client, browse):
+    async with seated(client, 2) as (_, tables):
+        tab = await browse("Absent", f"table/{tables[0].id}")
+        await tab.sit()
+        await tables[0].ready()
+        await tables[1].ready()
+        await tab.click("Deal", "Your seat", "Stand up")
+        await expect(tab.dialog).to_have_count(0)
+        await tables[0].until(lambda: tables[0].view.round == 1 and tables[0].view.seats[2].leaving)
+        address = tab.page.url
+        await tab.page.goto("about:blank")
+        for number in (1, 2):
+            if number == 2:
+                await tables[1].ready()
+                await tables[0].deal()
+            for table in tables:
+                await table.until(lambda table=table, number=number: table.view.round == number)
+                await table.submit(table.hand.house_way_low)
+        await tab.page.goto(address)
+
+        async def is_counted():
+            return await tab.run("cut/records.js", "m => m.tally()") == {"rounds": 1, "leftOut": 0}
+
+        await eventually(is_counted, timeout=60)
+        await expect(tab.report).to_have_count(0)
 
 
 async def test_a_second_device_takes_over_when_the_player_acts_there(client, browse):

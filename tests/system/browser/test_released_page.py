@@ -33,7 +33,11 @@ async def test_the_released_page_plays_on_and_what_it_kept_still_verifies(client
 
         new = await browse(at=at, beside=old)
         await new.showdown_of(f"{tables[0].id}-2")
-        assert await new.doubts() == ["unchecked: This browser kept no lock of this round."]
+        no_lock, no_share = await new.doubts()
+        assert no_lock == "unchecked: This browser kept no lock of this round."
+        assert no_share.startswith("unchecked: This browser answered no lock")
+        await expect(new.page.locator(".report:not(.fault)")).to_contain_text("answered no lock")
+        await new.click("Dismiss")
         await tables[0].until(lambda: tables[0].view.seats[1].cut_commitment)
         # The old tab's Submits go on revealing values, and the new tab cuts for the same player.
         for _ in range(2):

@@ -8,9 +8,10 @@ import { signedLock } from "../fairness/signed_events.js";
 import { command } from "../net/calls.js";
 import { ignoring } from "../net/refusal.js";
 import { myId } from "../net/session.js";
+import { hasFairCutters, isCheckable } from "./checks.js";
 import { claim, isSameEvent } from "./claims.js";
-import { keepLock, keptLock, keyOfRound, locksKept, noteOpenLock } from "./records.js";
-import { reportFault, reportMishap } from "./reports.js";
+import { keepFate, keepLock, keptLock, keyOfRound, locksKept } from "./records.js";
+import { forgetCutWasOff, reportFault, reportMishap } from "./reports.js";
 import { commitShare, ownShare, spendShare } from "./shares.js";
 
 /** @import { SignedLock } from "../fairness/signed_events.js" */
@@ -52,12 +53,17 @@ export async function takeLock(receipt, view, epoch) {
   const share = isAsked ? ownShare(commitment)?.value : undefined;
   // All is written before the share leaves, since a reload may come at any moment.
   if (share) spendShare(share, nameOfLock(receipt));
-  keepLock(id, { receipt, share }, lock.players.some(isMe));
-  noteOpenLock(view.tableId, receipt);
+  keepLock(id, view.tableId, { receipt, share }, lock.players.some(isMe));
   if (share) {
     const request = { tableId: view.tableId, round: lock.round, share };
     // The deal itself tells whether the share came in time.
     command("TableService/Cut", { ...request, nextCommitment: commitShare() }).catch(ignoring());
+    forgetCutWasOff(view.tableId);
+    // The player should know before they play the hand.
+    if (!isCheckable(lock.terms)) {
+      keepFate(id, "unproven");
+      reportMishap("unknownVersion", id, receipt);
+    }
   }
   return true;
 }
@@ -85,6 +91,7 @@ function checkedLock(receipt, view, id) {
   const proof = lock ? [receipt] : [];
   if (lock && signature === "unknownKey") reportMishap("unknownKey", id, receipt);
   else if (signature !== "good") reportFault("badSignature", id, proof);
+  else if (lock && !hasFairCutters(lock)) reportFault("wrongCutters", id, proof);
   else if (isFor(receipt, view, id.epoch) && view.phase === "PHASE_BETWEEN_ROUNDS") return lock;
   else reportFault("wrongLock", id, proof);
   return null;

@@ -9,8 +9,13 @@ import { Shelf } from "../storage.js";
 /** @typedef {{reference: string, epoch: string}} RoundId A restore uses references again. */
 /** @typedef {{receipt: pb.Receipt, share?: string}} KeptLock `share` is what answered it. */
 /**
- * @typedef {"taken" | "late" | "unsent" | "foreign" | "uncommitted" | "skipped" | "off" | "unseen"}
- *   Fate The texts under `cut.fate` say what each means.
+ * @typedef {"late" | "unsent" | "foreign" | "uncommitted" | "skipped" | "off" | "unseen"} Absence
+ *   Why a round lacks the player's share. The texts under `cut.fate` say what each means.
+ * @typedef {"taken" | "unproven" | Absence} Fate An unproven round has a report that says why.
+ */
+/**
+ * @typedef {RoundId & {tableId: string, receipt: pb.Receipt, keptAtMs: number,
+ *   isPromised?: boolean}} OpenLock `isPromised` if the deal listed the player's share.
  */
 
 /** @type {Shelf<KeptLock>} */
@@ -21,12 +26,14 @@ const playedLocks = new Shelf("cut-lock", ROUNDS_KEPT);
  */
 const watchedLocks = new Shelf("cut-watched", 50);
 /**
- * By table, the lock whose deal has not been seen yet.
- * @type {Shelf<pb.Receipt>}
+ * The locks whose showdowns have not been checked yet.
+ * @type {Shelf<OpenLock>}
  */
 const openLocks = new Shelf("cut-open", 50);
 /** @type {Shelf<Fate>} */
 const fates = new Shelf("cut-fate", ROUNDS_KEPT);
+/** @type {Shelf<string[]>} */
+const cardsGiven = new Shelf("cut-cards", ROUNDS_KEPT);
 
 /** @param {string} key */
 const mine = (key) => `${myId()}/${key}`;
@@ -36,26 +43,49 @@ export const keyOfRound = ({ reference, epoch }) => mine(`${reference}@${epoch}`
 /** @param {RoundId} id */
 export const keptLock = (id) => playedLocks.get(keyOfRound(id)) ?? watchedLocks.get(keyOfRound(id));
 
-/** @param {RoundId} id @param {KeptLock} kept @param {boolean} isPlayer */
-export function keepLock(id, kept, isPlayer) {
-  const shelf = isPlayer ? playedLocks : watchedLocks;
-  if (kept.share) shelf.put(keyOfRound(id), kept);
-  else shelf.putOnce(keyOfRound(id), kept);
+/**
+ * Keeps a lock, and opens it unless it was kept just so before.
+ * @param {RoundId} id
+ * @param {string} tableId
+ * @param {KeptLock} kept
+ * @param {boolean} isPlayer
+ */
+export function keepLock(id, tableId, kept, isPlayer) {
+  const earlier = keptLock(id);
+  if (earlier && (earlier.share || !kept.share)) return;
+  (isPlayer ? playedLocks : watchedLocks).put(keyOfRound(id), kept);
+  openLocks.put(keyOfRound(id), { ...id, tableId, receipt: kept.receipt, keptAtMs: Date.now() });
 }
 
-/** @param {string} tableId */
-export const openLock = (tableId) => openLocks.get(mine(tableId));
-/** @param {string} tableId @param {pb.Receipt} receipt */
-export const noteOpenLock = (tableId, receipt) => openLocks.put(mine(tableId), receipt);
-/** @param {string} tableId */
-export const forgetOpenLock = (tableId) => openLocks.remove(mine(tableId));
+/** Lists the player's open locks, oldest first. */
+export const locksOpen = () => openLocks.entries(mine("")).flatMap(([, open]) => open ?? []);
+/** @param {RoundId} id */
+export const openLock = (id) => openLocks.get(keyOfRound(id));
+/** @param {RoundId} id */
+export const closeLock = (id) => openLocks.remove(keyOfRound(id));
+
+/** @param {RoundId} id */
+export function noteSharePromised(id) {
+  const open = openLock(id);
+  if (open) openLocks.put(keyOfRound(id), { ...open, isPromised: true });
+}
+
+/**
+ * Returns the first cards that the player was given for a round, which may be these.
+ * @param {RoundId} id
+ * @param {string[]} cards
+ */
+export function firstCards(id, cards) {
+  cardsGiven.putOnce(keyOfRound(id), cards);
+  return cardsGiven.get(keyOfRound(id)) ?? cards;
+}
 
 /** @param {RoundId} id */
 export const fateOf = (id) => fates.get(keyOfRound(id));
 /** @param {RoundId} id @param {Fate} fate */
 export const keepFate = (id, fate) => fates.putOnce(keyOfRound(id), fate);
 
-/** Counts the rounds on record, and those that were dealt without the player's share. */
+/** Counts the rounds on record, and those that are not proven to hold the player's share. */
 export function tally() {
   const all = fates.entries(mine(""));
   return { rounds: all.length, leftOut: all.filter(([, fate]) => fate !== "taken").length };

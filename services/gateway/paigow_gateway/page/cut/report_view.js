@@ -24,11 +24,11 @@ export function reportView() {
 /** @param {string} key @param {Report} report @param {number} more */
 function oneReport(key, report, more) {
   const { says, reference, isFault } = report;
-  const isLeftOut = says.startsWith("cut.fate.");
-  if (isLeftOut && !tallies.has(report)) tallies.set(report, tally());
+  const counts = tallies.get(report) ?? tally();
+  tallies.set(report, counts);
   const sentences = [
     t(says),
-    isLeftOut && t("cut.tally", tallies.get(report)),
+    counts.leftOut > 0 && t("cut.tally", counts),
     more > 0 && t("cut.report.more", { count: more }),
   ];
   return h(

@@ -4,11 +4,12 @@ import { myId } from "../net/session.js";
 import { Shelf } from "../storage.js";
 import { redraw } from "../ui/dom.js";
 
-/** @import { Fate, RoundId } from "./records.js" */
+/** @import { Absence, RoundId } from "./records.js" */
 /**
  * @typedef {"secondLock" | "badSignature" | "wrongLock" | "spentShare" | "askedEarly" | "vanished"
- *   | "contradicted" | "unsound"} Fault No honest server causes these.
- * @typedef {"voided" | "lost" | "unknownKey"} Mishap An honest server may cause these.
+ *   | "wrongCutters" | "contradicted" | "unsound"} Fault No honest server causes these.
+ * @typedef {"voided" | "lost" | "unfinished" | "otherCards" | "unknownKey" | "unknownVersion"}
+ *   Mishap An honest server may cause these.
  * @typedef {object} Report
  * @property {import("../text/translate.js").Key} says
  * @property {string} reference
@@ -53,25 +54,35 @@ export function reportFault(fault, id, receipts) {
   file(faults, kind, id, { says: `cut.report.${fault}`, reference, receipts, isFault: true });
 }
 
-/** @param {Mishap} mishap @param {RoundId} id @param {pb.Receipt} receipt */
-export function reportMishap(mishap, id, receipt) {
+/** @param {Mishap} mishap @param {RoundId} id @param {pb.Receipt[]} receipts */
+export function reportMishap(mishap, id, ...receipts) {
   const { reference } = id;
-  file(others, mishap, id, { says: `cut.report.${mishap}`, reference, receipts: [receipt] });
+  file(others, mishap, id, { says: `cut.report.${mishap}`, reference, receipts });
 }
 
 /**
  * Says that a round was dealt without the player's share. It replaces the last report of the same
- * cause. That cuts are off is said once for a table.
- * @param {Exclude<Fate, "taken">} fate
- * @param {string} tableId
+ * cause. That cuts are off is said once for a table, until a round is cut there.
+ * @param {Absence} absence
  * @param {string} reference
  */
-export function reportLeftOut(fate, tableId, reference) {
+export function reportLeftOut(absence, reference) {
   /** @type {Report} */
-  const report = { says: `cut.fate.${fate}`, reference, receipts: [] };
-  if (fate === "off") others.putOnce(`${myId()}/off/${tableId}`, report);
-  else others.put(`${myId()}/${fate}`, report);
+  const report = { says: `cut.fate.${absence}`, reference, receipts: [] };
+  if (absence === "off") others.putOnce(keyOfOff(reference.replace(/-\d+$/, "")), report);
+  else others.put(`${myId()}/${absence}`, report);
   changed();
+}
+
+/** @param {string} tableId */
+const keyOfOff = (tableId) => `${myId()}/off/${tableId}`;
+
+/**
+ * Without this, a server that had once said so could skip any later cut in silence.
+ * @param {string} tableId
+ */
+export function forgetCutWasOff(tableId) {
+  if (others.get(keyOfOff(tableId))?.isDismissed) others.remove(keyOfOff(tableId));
 }
 
 /** Lists the player's reports with their keys, faults first. */

@@ -7,6 +7,7 @@ import { takeLock } from "./answering.js";
 import { openClaims } from "./claims.js";
 import { Committer } from "./committing.js";
 import { CutMoment } from "./moment.js";
+import { followOpenLocks } from "./open_locks.js";
 import { followOutcomes } from "./outcomes.js";
 
 export class TableCut {
@@ -14,7 +15,8 @@ export class TableCut {
   #committer = new Committer();
   #playerId = myId();
   #epoch = "";
-  #shownLock = "";
+  /** @type {import("./open_locks.js").Watch} */
+  #watch = { askedAtMs: 0, shownLock: "" };
   /** @type {pb.TableView | undefined} */
   #view;
   /** A lock takes a moment to answer, and the deal must not be judged before that. */
@@ -24,15 +26,27 @@ export class TableCut {
    * Resolves once the update has been dealt with.
    * @param {pb.WatchTableResponse} update
    * @param {boolean} isFirst
+   * @param {number} askedAtMs when this browser asked for the watch
    */
-  async receive(update, isFirst) {
+  async receive(update, isFirst, askedAtMs) {
     const { view } = update;
     if (!view) return;
     prepareToCheck();
     openClaims();
     this.moment.follow(update, view);
-    this.#turn = this.#turn.then(() => this.#follow(update, view, isFirst)).catch(reportError);
+    /** @type {Promise<unknown> | undefined} */
+    let lookUps;
+    this.#turn = this.#turn
+      .then(async () => {
+        if (isFirst) this.#watch = { askedAtMs, shownLock: "" };
+        const watch = { ...this.#watch };
+        const step = await this.#follow(update, view, isFirst);
+        // The next lock must not wait while an earlier one's showdown is looked up.
+        if (step && this.#playerId === myId()) lookUps = followOpenLocks(step, watch);
+      })
+      .catch(reportError);
     await this.#turn;
+    await lookUps;
   }
 
   /** Call it before sending a command of the player's. */
@@ -47,14 +61,13 @@ export class TableCut {
     const epoch = update.epoch || this.#epoch;
     const before = update.snapshot || epoch !== this.#epoch ? undefined : this.#view;
     [this.#view, this.#epoch] = [view, epoch];
-    if (isFirst) {
-      this.#shownLock = "";
-      this.#committer.playerIsHere();
-    }
-    followOutcomes({ update, view, before, epoch, shownLock: this.#shownLock });
+    if (isFirst) this.#committer.playerIsHere();
+    const step = { update, view, before, epoch };
+    followOutcomes(step);
     this.#committer.commitIfNeeded(view);
     if (update.lock && (await takeLock(update.lock, view, epoch).catch(ignoring()))) {
-      this.#shownLock = update.lock.event;
+      this.#watch.shownLock = update.lock.event;
     }
+    return step;
   }
 }

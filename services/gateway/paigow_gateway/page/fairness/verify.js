@@ -62,7 +62,8 @@ function checkOwnValues({ showdown }, { entropy, cut: { share, fate }, playerId 
   if (share && (isIn(share) || fate === "taken")) {
     checks.push(judged(isIn(share), "verify.sharePassed", "verify.shareFailed"));
   } else if (share) checks.push(unchecked("cut.fate.late"));
-  else if (fate && fate !== "taken") checks.push(unchecked(`cut.fate.${fate}`));
+  else if (fate && fate !== "taken" && fate !== "unproven")
+    checks.push(unchecked(`cut.fate.${fate}`));
   if (entropy) checks.push(judged(isIn(entropy), "verify.entropyPassed", "verify.entropyFailed"));
   if (!showdown.entropy.length) checks.push(unchecked("verify.entropyNone"));
   return checks.length ? checks : [unchecked("verify.entropyOfOthers")];

@@ -1,5 +1,6 @@
 /** The one table that this tab watches, and all that an update sets off. */
 
+import { endLocksAt } from "../cut/open_locks.js";
 import { witness } from "../fairness/evidence.js";
 import { call, watch } from "../net/calls.js";
 import { setClock } from "../net/clock.js";
@@ -35,28 +36,42 @@ export function visit(tableId) {
   endVisit();
   /** @type {Visit} */
   const here = (current = { tableId, stop: new AbortController() });
-  const request = () => ({ tableId, afterSeq: here.table?.view.seq ?? 0, withSplits: true });
+  let askedAtMs = 0;
+  const request = () => {
+    askedAtMs = Date.now();
+    return { tableId, afterSeq: here.table?.view.seq ?? 0, withSplits: true };
+  };
   watch(
     "TableService/WatchTable",
     request,
-    (update, isFirst) => receive(here, update, isFirst),
+    (update, isFirst) => receive(here, update, isFirst, askedAtMs),
     here.stop.signal,
-  ).catch((error) => {
-    if (!isRefusal(error)) throw error;
-    here.failure = error;
-    redraw();
-  });
+  )
+    .catch((error) => {
+      if (!isRefusal(error)) throw error;
+      here.failure = error;
+      redraw();
+    })
+    .then(() => {
+      if (here.table && !here.stop.signal.aborted) endLocksAt(here.table.id);
+    });
 }
 
-/** @param {Visit} here @param {pb.WatchTableResponse} update @param {boolean} isFirst */
-function receive(here, update, isFirst) {
+/**
+ * @param {Visit} here
+ * @param {pb.WatchTableResponse} update
+ * @param {boolean} isFirst
+ * @param {number} askedAtMs
+ */
+function receive(here, update, isFirst, askedAtMs) {
   setClock(update.nowMs);
   if (!here.table && update.view) fetchTitle((here.table = new TableState(update.view)));
   const { table } = here;
-  if (!table) return;
+  // Under other tables' names, a server could try locks that would never be followed up.
+  if (!table || (update.view && update.view.tableId !== table.id)) return;
   witness(update);
   table.apply(update);
-  table.cut.receive(update, isFirst);
+  table.cut.receive(update, isFirst, askedAtMs);
   followMaintenance(table);
   if (!update.view) return;
   tellNews(table, update);

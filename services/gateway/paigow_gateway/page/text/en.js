@@ -230,7 +230,7 @@ export const en = {
   "cut.done": "The deck is cut.",
   "cut.doneWithout": "The deal went on without a cut by {names}.",
   "cut.count": "{count} of {of} cut",
-  "cut.tally": "Rounds without your share: {leftOut} of {rounds}.",
+  "cut.tally": "Rounds with no proof of your share: {leftOut} of {rounds}.",
   "cut.fate.late":
     "Your share was sent, but the deck was cut without it. A slow connection can do that; so can a server that picks among decks.",
   "cut.fate.unsent":
@@ -243,7 +243,8 @@ export const en = {
     "Your share was left out: the round was dealt with no cut, though you had committed to one. The dealer could have known the cards beforehand.",
   "cut.fate.off":
     "The cut is switched off on this server, so the dealer could have known the cards beforehand.",
-  "cut.fate.unseen": "This browser was away from the table during the cut, so it sent no share.",
+  "cut.fate.unseen":
+    "This browser answered no lock for this round, so it sent no share. That is normal if it was away from the table during the cut.",
   "cut.report.secondLock":
     "The server signed two different locks for this round, which would let it deal again. The second got no share from you. The receipts prove it.",
   "cut.report.badSignature": "The lock's signature is wrong, so your share was not sent.",
@@ -251,6 +252,8 @@ export const en = {
     "The lock is signed with a key that the server does not list, so your share was not sent.",
   "cut.report.wrongLock":
     "The server asked for your share with a lock that is not for the round about to be dealt here. It was refused.",
+  "cut.report.wrongCutters":
+    "The lock names a cutter who does not play, or names someone twice or out of order, which would let the server choose among decks. It was refused.",
   "cut.report.spentShare":
     "The lock asks for a share that you already revealed for another. It was refused.",
   "cut.report.askedEarly":
@@ -263,7 +266,13 @@ export const en = {
   "cut.report.voided":
     "The round was locked and then voided, as after a restore or a lost key. No chips moved.",
   "cut.report.lost":
-    "The server was restored from a backup after it locked this round, and this browser never saw the deal.",
+    "The server says that it was restored from a backup after it locked this round, and this browser never saw its showdown.",
+  "cut.report.unfinished":
+    "Your share was sent, but this browser could get no showdown for the round. A voided round or an outage can do that; so can a server that drops a deck it dislikes.",
+  "cut.report.otherCards":
+    "You were shown two different hands for this round. A restore from backup can do that; so can a server that deals again.",
+  "cut.report.unknownVersion":
+    "The round uses a version of the shuffle or the rules that this page does not know, so it cannot be checked. A newer release could do that: reload the page.",
   "cut.report.more": "More reports: {count}.",
   "cut.report.download": "Download receipts",
   "cut.report.dismiss": "Dismiss",

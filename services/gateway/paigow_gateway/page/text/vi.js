@@ -232,7 +232,7 @@ export const vi = {
   "cut.done": "Đã cắt bài.",
   "cut.doneWithout": "Bài được chia mà không có phần cắt của {names}.",
   "cut.count": "{count}/{of} đã cắt",
-  "cut.tally": "Số ván thiếu phần cắt của bạn: {leftOut} trên {rounds}.",
+  "cut.tally": "Số ván không có bằng chứng về phần cắt của bạn: {leftOut} trên {rounds}.",
   "cut.fate.late":
     "Phần cắt của bạn đã được gửi nhưng không được dùng. Có thể do mạng chậm, cũng có thể do máy chủ chọn bộ bài.",
   "cut.fate.unsent":
@@ -244,7 +244,8 @@ export const vi = {
   "cut.fate.skipped":
     "Ván này thiếu phần cắt của bạn: bài được chia mà không cắt, dù bạn đã cam kết. Máy chủ có thể đã biết trước bài.",
   "cut.fate.off": "Máy chủ này đang tắt việc cắt bài, nên có thể đã biết trước bài.",
-  "cut.fate.unseen": "Trình duyệt này không ở bàn lúc cắt bài, nên không gửi phần cắt nào.",
+  "cut.fate.unseen":
+    "Trình duyệt này không trả lời bản chốt nào của ván này, nên không gửi phần cắt. Điều đó bình thường nếu nó không ở bàn lúc cắt bài.",
   "cut.report.secondLock":
     "Máy chủ đã ký hai bản chốt khác nhau cho ván này, nhờ đó có thể chia lại. Bản thứ hai không nhận được phần cắt của bạn. Các biên nhận là bằng chứng.",
   "cut.report.badSignature": "Chữ ký của bản chốt bị sai, nên phần cắt của bạn không được gửi.",
@@ -252,6 +253,8 @@ export const vi = {
     "Bản chốt được ký bằng khóa mà máy chủ không công bố, nên phần cắt của bạn không được gửi.",
   "cut.report.wrongLock":
     "Máy chủ đòi phần cắt của bạn bằng một bản chốt không thuộc ván sắp chia ở bàn này. Yêu cầu đã bị từ chối.",
+  "cut.report.wrongCutters":
+    "Bản chốt ghi một người cắt không chơi ván này, hoặc ghi trùng hay sai thứ tự, nhờ đó máy chủ có thể chọn bộ bài. Yêu cầu đã bị từ chối.",
   "cut.report.spentShare":
     "Bản chốt đòi một phần cắt mà bạn đã tiết lộ cho bản chốt khác. Yêu cầu đã bị từ chối.",
   "cut.report.askedEarly":
@@ -264,7 +267,13 @@ export const vi = {
   "cut.report.voided":
     "Ván này đã chốt rồi bị hủy, như khi khôi phục dữ liệu hoặc mất khóa. Không ai mất hay được chip.",
   "cut.report.lost":
-    "Máy chủ được khôi phục từ bản sao lưu sau khi chốt ván này, và trình duyệt này chưa thấy bài được chia.",
+    "Máy chủ báo đã được khôi phục từ bản sao lưu sau khi chốt ván này, và trình duyệt này chưa thấy kết quả của ván.",
+  "cut.report.unfinished":
+    "Phần cắt của bạn đã được gửi, nhưng trình duyệt này không lấy được kết quả của ván. Có thể do ván bị hủy hoặc sự cố, cũng có thể do máy chủ bỏ bộ bài không vừa ý.",
+  "cut.report.otherCards":
+    "Bạn đã nhận hai tay bài khác nhau cho ván này. Có thể do khôi phục dữ liệu, cũng có thể do máy chủ chia lại.",
+  "cut.report.unknownVersion":
+    "Ván này dùng phiên bản xào bài hoặc luật mà trang này không biết, nên không kiểm chứng được. Có thể do bản phát hành mới hơn: hãy tải lại trang.",
   "cut.report.more": "Còn {count} báo cáo nữa.",
   "cut.report.download": "Tải biên nhận",
   "cut.report.dismiss": "Bỏ qua",
