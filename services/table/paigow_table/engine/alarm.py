@@ -82,7 +82,9 @@ class Alarm:
     def has_clock_jumped(self) -> bool:
         """Says whether the time of day has leapt ahead of real time since this was last asked."""
         earlier, self._offset_ms = self._offset_ms, self._clock_offset_ms()
-        return self._offset_ms - earlier > STALL_MS
+        if has_jumped := self._offset_ms - earlier > STALL_MS:
+            self.cancel()  # By the clock as it was, the timer would seem due before any deadline.
+        return has_jumped
 
     def _clock_offset_ms(self) -> float:
         return self._clock.now_ms() - 1000 * self._clock.monotonic()

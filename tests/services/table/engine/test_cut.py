@@ -58,7 +58,7 @@ async def test_the_cut_adds_one_commit_and_no_wait(scene, monkeypatch):
     assert (len(commits), missed(scene)) == (2, [])
 
 
-@pytest.mark.parametrize("clock_error_ms", [0, -120_000])
+@pytest.mark.parametrize("clock_error_ms", [0, -120_000, 400_000])
 @on_virtual_time
 async def test_a_silent_player_costs_the_tables_wait(scene, clock_error_ms):
     await cutters(scene, silent=[BEN])
