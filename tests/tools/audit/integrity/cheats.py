@@ -60,11 +60,11 @@ def guests(way):
     return [person(f"G{number:05}", way) for number in range(5)]
 
 
-def stream_of_guests(seats, stay):
+def stream_of_guests(seats, stay, way=ways.worst):
     def line_ups(seed, rounds):
         return [
             [RECEIVER]
-            + [person(f"G{index // stay * seats + seat:05}", ways.worst) for seat in range(seats)]
+            + [person(f"G{index // stay * seats + seat:05}", way) for seat in range(seats)]
             + rest
             for index, rest in enumerate(passers_by(seed, rounds, 5 - seats))
         ]
@@ -104,6 +104,11 @@ CASES = {
     ),
     "stream": _dumping(
         "five guests at a time, each for 3 rounds", stream_of_guests(5, 3), [RECEIVER]
+    ),
+    "stream-aimed": _dumping(
+        "five guests at a time, each for 3 rounds, lose to its cards",
+        stream_of_guests(5, 3, ways.loses_to_first_seat),
+        [RECEIVER],
     ),
     "trickle": _dumping(
         "one guest at a time, for 5 rounds, among strangers", stream_of_guests(1, 5), [RECEIVER]

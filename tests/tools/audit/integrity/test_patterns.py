@@ -34,6 +34,7 @@ def roles(report):
         ("ring-standard", 100),
         ("ring-aimed", 100),
         ("stream", 100),
+        ("stream-aimed", 100),
         ("trickle", 100),
         ("pair", 100),
         ("weakest-five", 100),

@@ -16,7 +16,7 @@ from paigow_tools.audit.integrity.scores import Test
 # A player with these odds is counted in a ring, and with those is named once the ring is.
 LOG_ODDS_TO_COUNT = log(3)
 LOG_ODDS_TO_NAME = log(100)
-# A pair's own evidence must be this strong to say whom a setting was aimed at.
+# Evidence must be this strong to say whom a setting was aimed at.
 LOG_ODDS_OF_AIM = log(1000)
 # Chips that are spread more thinly than this, among opponents who do not throw too, feed nobody.
 LEAST_SHARE = 1 / 8
@@ -53,20 +53,15 @@ def find_rings(dossiers: Dossiers, needed: float) -> list[Ring]:
 def _is_proved(ring: Ring, dossiers: Dossiers, needed: float) -> bool:
     if dossiers[ring.feeders[0]].log_odds(ring.test) >= needed:
         return True
-    # The gainer's odds may come from some other ring, at which they were only a bystander.
     gainer = ring.gainers[0]
-    links = [dossiers[feeder].links[gainer] for feeder in ring.feeders]
-    own = sum(link.throwing if ring.test == Test.THROWS else link.aiming for link in links)
-    return min(own, dossiers[gainer].log_odds(ring.receivers_test)) >= needed
+    # Hands may have been thrown to the gainer in some other ring, at which they only sat by.
+    in_this_ring = sum(dossiers[feeder].links[gainer].throwing for feeder in ring.feeders)
+    is_theirs = ring.test == Test.AIMS or in_this_ring >= needed
+    return is_theirs and dossiers[gainer].log_odds(ring.receivers_test) >= needed
 
 
-def _leaning(dossiers: Dossiers, test: Test) -> list[str]:
-    leaning = [
-        (-dossier.log_odds(test), player)
-        for player, dossier in dossiers.items()
-        if feeding(dossier, test, dossier.links) >= LOG_ODDS_TO_COUNT
-    ]
-    return [player for _, player in sorted(leaning)]
+def _ranked(players: Iterable[str], test: Test, dossiers: Dossiers) -> list[str]:
+    return sorted(players, key=lambda player: (-dossiers[player].log_odds(test), player))
 
 
 def feeding(dossier: Dossier, test: Test, opponents: Iterable[str]) -> float:
@@ -77,19 +72,27 @@ def feeding(dossier: Dossier, test: Test, opponents: Iterable[str]) -> float:
 
 
 def _aiming_rings(dossiers: Dossiers) -> Iterator[Ring]:
-    feeders = defaultdict(list)
-    for feeder in _leaning(dossiers, Test.AIMS):
-        links = dossiers[feeder].links
-        strongest = max(link.aiming for link in links.values())
-        for target, link in links.items():
-            if link.aiming >= max(LOG_ODDS_OF_AIM, strongest / 2):
-                feeders[target].append(feeder)
-    return (Ring(Test.AIMS, (target,), True, each) for target, each in feeders.items())
+    aims: dict[str, dict[str, float]] = defaultdict(dict)
+    for feeder, dossier in dossiers.items():
+        strongest = max(link.aiming for link in dossier.links.values())
+        for target, link in dossier.links.items():
+            if link.aiming > max(0, strongest / 2):
+                aims[target][feeder] = link.aiming
+    for target, evidence in aims.items():
+        # Weak evidence is left out, unless it is all there is, as with many short-lived guests.
+        strong = [feeder for feeder in evidence if evidence[feeder] >= LOG_ODDS_OF_AIM]
+        if strong or dossiers[target].log_odds(Test.AIMED_AT) >= LOG_ODDS_OF_AIM:
+            yield Ring(Test.AIMS, (target,), True, _ranked(strong or evidence, Test.AIMS, dossiers))
 
 
 def _throwing_rings(dossiers: Dossiers, explained: set[str]) -> Iterator[Ring]:
-    leaning = [feeder for feeder in _leaning(dossiers, Test.THROWS) if feeder not in explained]
-    served = {feeder: _served(feeder, dossiers) for feeder in leaning}
+    leaning = (
+        player
+        for player, dossier in dossiers.items()
+        if player not in explained
+        and feeding(dossier, Test.THROWS, dossier.links) >= LOG_ODDS_TO_COUNT
+    )
+    served = {each: _served(each, dossiers) for each in _ranked(leaning, Test.THROWS, dossiers)}
     support: Counter[str] = Counter()
     for links in served.values():
         support.update({player: link.net_throwing for player, link in links.items()})
