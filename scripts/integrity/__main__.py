@@ -2,13 +2,14 @@
 
 import argparse
 import os
+from collections.abc import Callable, Iterable, Sequence
 
 # The matrices are too small for numpy's threads, which would only spin.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from scripts.integrity import cheats, honest, partners, speed
+from . import cheats, honest, partners, speed
 
-PARTS = {
+PARTS: dict[str, Callable[[int], Iterable[Sequence[str]]]] = {
     "dumping": lambda runs: cheats.table("dumping", runs),
     "steering": lambda runs: cheats.table("steering", runs),
     "sight": lambda runs: cheats.table("sight", runs),
