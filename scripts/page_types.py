@@ -19,6 +19,7 @@ OPTIONAL_FIELDS = {
     "WatchTableResponse.lock",
     "RoundDealt.cut",
     "GetRoundResponse.review",
+    "GetLeaderboardResponse.own",
 }
 
 Field = pb.FieldDescriptorProto

@@ -21,14 +21,18 @@ def page_size(asked: int) -> int:
     return min(asked or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
 
 
+def token_number(token: str, first: int) -> int:
+    """Reads a page's token. The first page has none, and gets `first`."""
+    if token and not (token.isascii() and token.isdigit() and len(token) <= 18):
+        raise invalid("page_token", "is not from an earlier page")
+    return int(token) if token else first
+
+
 class Page:
     """Pages rows in falling order of a key. Select `key < before`, up to `limit`, then `cut`."""
 
     def __init__(self, request: PageRequest) -> None:
-        token = request.page_token
-        if token and not (token.isascii() and token.isdigit() and len(token) <= 18):
-            raise invalid("page_token", "is not from an earlier page")
-        self.before = int(token) if token else MAX_BIGINT
+        self.before = token_number(request.page_token, first=MAX_BIGINT)
         self._size = page_size(request.page_size)
         self.limit = self._size + 1
 

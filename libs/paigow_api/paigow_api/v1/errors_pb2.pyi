@@ -39,7 +39,9 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     TOKEN_EXPIRED: _Reason.ValueType  # 5
     """Refresh the access token, then call again."""
     SESSION_ENDED: _Reason.ValueType  # 6
-    """The session was signed out or has expired. Sign in again."""
+    """The session was signed out or has expired. Sign in again. Metadata: `banned`, if it is only
+    suspended by a ban.
+    """
     NOT_ALLOWED: _Reason.ValueType  # 7
     """The caller's role may not make this call, or not for that player."""
     RATE_LIMITED: _Reason.ValueType  # 8
@@ -57,7 +59,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     INTERNAL: _Reason.ValueType  # 13
     """A fault in the service, which has logged it."""
     NAME_INVALID: _Reason.ValueType  # 14
-    """The name or title is empty, too long or has control characters. Metadata: `limit`."""
+    """The name or title is empty, too long or has control characters. Metadata: `limit`, `field`."""
     NAME_TAKEN: _Reason.ValueType  # 15
     """An account has this name."""
     PASSWORD_INVALID: _Reason.ValueType  # 16
@@ -146,7 +148,9 @@ TOKEN_INVALID: Reason.ValueType  # 4
 TOKEN_EXPIRED: Reason.ValueType  # 5
 """Refresh the access token, then call again."""
 SESSION_ENDED: Reason.ValueType  # 6
-"""The session was signed out or has expired. Sign in again."""
+"""The session was signed out or has expired. Sign in again. Metadata: `banned`, if it is only
+suspended by a ban.
+"""
 NOT_ALLOWED: Reason.ValueType  # 7
 """The caller's role may not make this call, or not for that player."""
 RATE_LIMITED: Reason.ValueType  # 8
@@ -164,7 +168,7 @@ RESUME: Reason.ValueType  # 12
 INTERNAL: Reason.ValueType  # 13
 """A fault in the service, which has logged it."""
 NAME_INVALID: Reason.ValueType  # 14
-"""The name or title is empty, too long or has control characters. Metadata: `limit`."""
+"""The name or title is empty, too long or has control characters. Metadata: `limit`, `field`."""
 NAME_TAKEN: Reason.ValueType  # 15
 """An account has this name."""
 PASSWORD_INVALID: Reason.ValueType  # 16

@@ -591,19 +591,23 @@ class PlayerStood(_message.Message):
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     STACK_FIELD_NUMBER: _builtins.int
     CAUSE_FIELD_NUMBER: _builtins.int
+    IDLE_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     stack: _builtins.int
     cause: Global___LeaveCause.ValueType
+    idle: _builtins.bool
+    """Only with LEAVE_CAUSE_ABSENT: the player sat out or was short of chips while a person waited."""
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
         stack: _builtins.int = ...,
         cause: Global___LeaveCause.ValueType = ...,
+        idle: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "player_id", b"player_id", "stack", b"stack"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "idle", b"idle", "player_id", b"player_id", "stack", b"stack"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14paigow/v1/game.proto\x12\tpaigow.v1\"t\n\tHandValue\x12/\n\x08\x63\x61tegory\x18\x01 \x01(\x0e\x32\x13.paigow.v1.CategoryR\x08\x63\x61tegory\x12\x14\n\x05ranks\x18\x02 \x03(\rR\x05ranks\x12 \n\x0b\x64\x65scription\x18\x03 \x01(\tR\x0b\x64\x65scription\"\xbb\x01\n\x08PayTable\x12\x12\n\x04name\x18\x01 \x01(\tR\x04name\x12+\n\x04rows\x18\x02 \x03(\x0b\x32\x17.paigow.v1.PayTable.RowR\x04rows\x1an\n\x03Row\x12/\n\x08\x63\x61tegory\x18\x01 \x01(\x0e\x32\x13.paigow.v1.CategoryR\x08\x63\x61tegory\x12\x10\n\x03win\x18\x02 \x01(\rR\x03win\x12\x10\n\x03tie\x18\x03 \x01(\rR\x03tie\x12\x12\n\x04lose\x18\x04 \x01(\rR\x04lose\"\xa2\x03\n\nTableRules\x12\x14\n\x05stake\x18\x01 \x01(\tR\x05stake\x12\x17\n\x07min_bet\x18\x02 \x01(\x03R\x06minBet\x12\x17\n\x07max_bet\x18\x03 \x01(\x03R\x06maxBet\x12\x14\n\x05seats\x18\x04 \x01(\rR\x05seats\x12\x30\n\tpay_table\x18\x05 \x01(\x0b\x32\x13.paigow.v1.PayTableR\x08payTable\x12\"\n\rtime_limit_ms\x18\x06 \x01(\rR\x0btimeLimitMs\x12(\n\x10showdown_wait_ms\x18\x07 \x01(\rR\x0eshowdownWaitMs\x12\"\n\rraise_wait_ms\x18\x08 \x01(\rR\x0braiseWaitMs\x12\"\n\roffer_hold_ms\x18\t \x01(\rR\x0bofferHoldMs\x12\x1d\n\nabsence_ms\x18\n \x01(\rR\tabsenceMs\x12\x19\n\x08\x65mpty_ms\x18\x0b \x01(\rR\x07\x65mptyMs\x12\x14\n\x05hints\x18\x0c \x01(\x08R\x05hints\x12\x1e\n\x0b\x63ut_wait_ms\x18\r \x01(\rR\tcutWaitMs*\x9a\x02\n\x08\x43\x61tegory\x12\x18\n\x14\x43\x41TEGORY_UNSPECIFIED\x10\x00\x12\x16\n\x12\x43\x41TEGORY_HIGH_CARD\x10\x01\x12\x11\n\rCATEGORY_PAIR\x10\x02\x12\x15\n\x11\x43\x41TEGORY_TWO_PAIR\x10\x03\x12\x1c\n\x18\x43\x41TEGORY_THREE_OF_A_KIND\x10\x04\x12\x15\n\x11\x43\x41TEGORY_STRAIGHT\x10\x05\x12\x12\n\x0e\x43\x41TEGORY_FLUSH\x10\x06\x12\x17\n\x13\x43\x41TEGORY_FULL_HOUSE\x10\x07\x12\x1b\n\x17\x43\x41TEGORY_FOUR_OF_A_KIND\x10\x08\x12\x1b\n\x17\x43\x41TEGORY_STRAIGHT_FLUSH\x10\t\x12\x16\n\x12\x43\x41TEGORY_FIVE_ACES\x10\nB,\n\tpaigow.v1B\tGameProtoP\x01Z\x12paigow/v1;paigowv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14paigow/v1/game.proto\x12\tpaigow.v1\"t\n\tHandValue\x12/\n\x08\x63\x61tegory\x18\x01 \x01(\x0e\x32\x13.paigow.v1.CategoryR\x08\x63\x61tegory\x12\x14\n\x05ranks\x18\x02 \x03(\rR\x05ranks\x12 \n\x0b\x64\x65scription\x18\x03 \x01(\tR\x0b\x64\x65scription\"\xbb\x01\n\x08PayTable\x12\x12\n\x04name\x18\x01 \x01(\tR\x04name\x12+\n\x04rows\x18\x02 \x03(\x0b\x32\x17.paigow.v1.PayTable.RowR\x04rows\x1an\n\x03Row\x12/\n\x08\x63\x61tegory\x18\x01 \x01(\x0e\x32\x13.paigow.v1.CategoryR\x08\x63\x61tegory\x12\x10\n\x03win\x18\x02 \x01(\rR\x03win\x12\x10\n\x03tie\x18\x03 \x01(\rR\x03tie\x12\x12\n\x04lose\x18\x04 \x01(\rR\x04lose\"\xc4\x03\n\nTableRules\x12\x14\n\x05stake\x18\x01 \x01(\tR\x05stake\x12\x17\n\x07min_bet\x18\x02 \x01(\x03R\x06minBet\x12\x17\n\x07max_bet\x18\x03 \x01(\x03R\x06maxBet\x12\x14\n\x05seats\x18\x04 \x01(\rR\x05seats\x12\x30\n\tpay_table\x18\x05 \x01(\x0b\x32\x13.paigow.v1.PayTableR\x08payTable\x12\"\n\rtime_limit_ms\x18\x06 \x01(\rR\x0btimeLimitMs\x12(\n\x10showdown_wait_ms\x18\x07 \x01(\rR\x0eshowdownWaitMs\x12\"\n\rraise_wait_ms\x18\x08 \x01(\rR\x0braiseWaitMs\x12\"\n\roffer_hold_ms\x18\t \x01(\rR\x0bofferHoldMs\x12\x1d\n\nabsence_ms\x18\n \x01(\rR\tabsenceMs\x12\x19\n\x08\x65mpty_ms\x18\x0b \x01(\rR\x07\x65mptyMs\x12\x14\n\x05hints\x18\x0c \x01(\x08R\x05hints\x12\x1e\n\x0b\x63ut_wait_ms\x18\r \x01(\rR\tcutWaitMs\x12 \n\x0cidle_seat_ms\x18\x0e \x01(\rR\nidleSeatMs*\x9a\x02\n\x08\x43\x61tegory\x12\x18\n\x14\x43\x41TEGORY_UNSPECIFIED\x10\x00\x12\x16\n\x12\x43\x41TEGORY_HIGH_CARD\x10\x01\x12\x11\n\rCATEGORY_PAIR\x10\x02\x12\x15\n\x11\x43\x41TEGORY_TWO_PAIR\x10\x03\x12\x1c\n\x18\x43\x41TEGORY_THREE_OF_A_KIND\x10\x04\x12\x15\n\x11\x43\x41TEGORY_STRAIGHT\x10\x05\x12\x12\n\x0e\x43\x41TEGORY_FLUSH\x10\x06\x12\x17\n\x13\x43\x41TEGORY_FULL_HOUSE\x10\x07\x12\x1b\n\x17\x43\x41TEGORY_FOUR_OF_A_KIND\x10\x08\x12\x1b\n\x17\x43\x41TEGORY_STRAIGHT_FLUSH\x10\t\x12\x16\n\x12\x43\x41TEGORY_FIVE_ACES\x10\nB,\n\tpaigow.v1B\tGameProtoP\x01Z\x12paigow/v1;paigowv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,8 +32,8 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'paigow_api.v1.game_pb2', _g
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\tpaigow.v1B\tGameProtoP\001Z\022paigow/v1;paigowv1'
-  _globals['_CATEGORY']._serialized_start=765
-  _globals['_CATEGORY']._serialized_end=1047
+  _globals['_CATEGORY']._serialized_start=799
+  _globals['_CATEGORY']._serialized_end=1081
   _globals['_HANDVALUE']._serialized_start=35
   _globals['_HANDVALUE']._serialized_end=151
   _globals['_PAYTABLE']._serialized_start=154
@@ -41,5 +41,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PAYTABLE_ROW']._serialized_start=231
   _globals['_PAYTABLE_ROW']._serialized_end=341
   _globals['_TABLERULES']._serialized_start=344
-  _globals['_TABLERULES']._serialized_end=762
+  _globals['_TABLERULES']._serialized_end=796
 # @@protoc_insertion_point(module_scope)

@@ -163,6 +163,7 @@ class TableRules(_message.Message):
     EMPTY_MS_FIELD_NUMBER: _builtins.int
     HINTS_FIELD_NUMBER: _builtins.int
     CUT_WAIT_MS_FIELD_NUMBER: _builtins.int
+    IDLE_SEAT_MS_FIELD_NUMBER: _builtins.int
     stake: _builtins.str
     """The name of its stake level."""
     min_bet: _builtins.int
@@ -184,6 +185,10 @@ class TableRules(_message.Message):
     """Whether players are shown the best setting before they submit."""
     cut_wait_ms: _builtins.int
     """How long a deal waits for a player's share of the cut. 0 stands for 2,000."""
+    idle_seat_ms: _builtins.int
+    """How long a player who sits out or is short of chips keeps a seat that a person waits for. 0
+    stands for 120,000.
+    """
     @_builtins.property
     def pay_table(self) -> Global___PayTable: ...
     def __init__(
@@ -202,10 +207,11 @@ class TableRules(_message.Message):
         empty_ms: _builtins.int = ...,
         hints: _builtins.bool = ...,
         cut_wait_ms: _builtins.int = ...,
+        idle_seat_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["pay_table", b"pay_table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence_ms", b"absence_ms", "cut_wait_ms", b"cut_wait_ms", "empty_ms", b"empty_ms", "hints", b"hints", "max_bet", b"max_bet", "min_bet", b"min_bet", "offer_hold_ms", b"offer_hold_ms", "pay_table", b"pay_table", "raise_wait_ms", b"raise_wait_ms", "seats", b"seats", "showdown_wait_ms", b"showdown_wait_ms", "stake", b"stake", "time_limit_ms", b"time_limit_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence_ms", b"absence_ms", "cut_wait_ms", b"cut_wait_ms", "empty_ms", b"empty_ms", "hints", b"hints", "idle_seat_ms", b"idle_seat_ms", "max_bet", b"max_bet", "min_bet", b"min_bet", "offer_hold_ms", b"offer_hold_ms", "pay_table", b"pay_table", "raise_wait_ms", b"raise_wait_ms", "seats", b"seats", "showdown_wait_ms", b"showdown_wait_ms", "stake", b"stake", "time_limit_ms", b"time_limit_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

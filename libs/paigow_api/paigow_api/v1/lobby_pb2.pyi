@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from paigow_api.v1 import events_pb2 as _events_pb2
 from paigow_api.v1 import game_pb2 as _game_pb2
 import builtins as _builtins
 import sys
@@ -274,6 +275,49 @@ class SignInResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SignInResponse: _TypeAlias = SignInResponse  # noqa: Y015
+
+@_typing.final
+class CheckNameRequest(_message.Message):
+    """A name as it was typed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckNameRequest: _TypeAlias = CheckNameRequest  # noqa: Y015
+
+@_typing.final
+class CheckNameResponse(_message.Message):
+    """Whose it is."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HAS_ACCOUNT_FIELD_NUMBER: _builtins.int
+    has_account: _builtins.bool
+    """SignUp would refuse it. A guest may still take it."""
+    def __init__(
+        self,
+        *,
+        has_account: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["has_account", b"has_account"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckNameResponse: _TypeAlias = CheckNameResponse  # noqa: Y015
 
 @_typing.final
 class RefreshTokenRequest(_message.Message):
@@ -856,6 +900,34 @@ class ListMyTablesRequest(_message.Message):
 Global___ListMyTablesRequest: _TypeAlias = ListMyTablesRequest  # noqa: Y015
 
 @_typing.final
+class LostPlace(_message.Message):
+    """A seat, or a place on a waiting list, that a player did not ask to give up."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    EVENT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def table(self) -> Global___Listing: ...
+    @_builtins.property
+    def event(self) -> _events_pb2.Event:
+        """The event that ended it: a `player_stood` or a `waiting_ended`."""
+
+    def __init__(
+        self,
+        *,
+        table: Global___Listing | None = ...,
+        event: _events_pb2.Event | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "table", b"table"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LostPlace: _TypeAlias = LostPlace  # noqa: Y015
+
+@_typing.final
 class ListMyTablesResponse(_message.Message):
     """The caller's tables."""
 
@@ -863,19 +935,31 @@ class ListMyTablesResponse(_message.Message):
 
     SEATED_FIELD_NUMBER: _builtins.int
     WAITING_FIELD_NUMBER: _builtins.int
+    INVITED_FIELD_NUMBER: _builtins.int
+    LOST_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def seated(self) -> _containers.RepeatedCompositeFieldContainer[Global___Listing]: ...
     @_builtins.property
     def waiting(self) -> _containers.RepeatedCompositeFieldContainer[Global___Listing]: ...
+    @_builtins.property
+    def invited(self) -> _containers.RepeatedCompositeFieldContainer[Global___Listing]:
+        """Open private tables that the caller made or was invited to, where they have no place."""
+
+    @_builtins.property
+    def lost(self) -> _containers.RepeatedCompositeFieldContainer[Global___LostPlace]:
+        """The newest 20, newest first, and at most one for a table. Taking a place there again clears it."""
+
     def __init__(
         self,
         *,
         seated: _abc.Iterable[Global___Listing] | None = ...,
         waiting: _abc.Iterable[Global___Listing] | None = ...,
+        invited: _abc.Iterable[Global___Listing] | None = ...,
+        lost: _abc.Iterable[Global___LostPlace] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["seated", b"seated", "waiting", b"waiting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invited", b"invited", "lost", b"lost", "seated", b"seated", "waiting", b"waiting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

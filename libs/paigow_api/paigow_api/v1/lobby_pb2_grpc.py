@@ -55,6 +55,11 @@ class LobbyServiceStub:
                 request_serializer=paigow_dot_v1_dot_lobby__pb2.SignInRequest.SerializeToString,
                 response_deserializer=paigow_dot_v1_dot_lobby__pb2.SignInResponse.FromString,
                 _registered_method=True)
+        self.CheckName = channel.unary_unary(
+                '/paigow.v1.LobbyService/CheckName',
+                request_serializer=paigow_dot_v1_dot_lobby__pb2.CheckNameRequest.SerializeToString,
+                response_deserializer=paigow_dot_v1_dot_lobby__pb2.CheckNameResponse.FromString,
+                _registered_method=True)
         self.RefreshToken = channel.unary_unary(
                 '/paigow.v1.LobbyService/RefreshToken',
                 request_serializer=paigow_dot_v1_dot_lobby__pb2.RefreshTokenRequest.SerializeToString,
@@ -154,8 +159,16 @@ class LobbyServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CheckName(self, request, context):
+        """Whether an account has a name, so that a client can offer to sign in before it makes a guest.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def RefreshToken(self, request, context):
-        """Issues a new access token, and extends the session.
+        """Issues a new access token, and extends the session. While its player is banned it is refused
+        with SESSION_ENDED and the metadata `banned`: keep the token, which works once the ban is lifted.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -225,14 +238,16 @@ class LobbyServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListMyTables(self, request, context):
-        """The tables at which the caller sits or waits.
+        """The tables at which the caller sits, waits or is expected, and the places that they have lost.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def QuickSeat(self, request, context):
-        """Seats the caller at the fullest public table that has room, or else at a new one.
+        """Seats the caller at the public table with room where most want to play, or else at a new one.
+        A caller who already sits at a public table of that stake is given that seat, and buys in for
+        nothing more.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -267,6 +282,11 @@ def add_LobbyServiceServicer_to_server(servicer, server):
                     servicer.SignIn,
                     request_deserializer=paigow_dot_v1_dot_lobby__pb2.SignInRequest.FromString,
                     response_serializer=paigow_dot_v1_dot_lobby__pb2.SignInResponse.SerializeToString,
+            ),
+            'CheckName': grpc.unary_unary_rpc_method_handler(
+                    servicer.CheckName,
+                    request_deserializer=paigow_dot_v1_dot_lobby__pb2.CheckNameRequest.FromString,
+                    response_serializer=paigow_dot_v1_dot_lobby__pb2.CheckNameResponse.SerializeToString,
             ),
             'RefreshToken': grpc.unary_unary_rpc_method_handler(
                     servicer.RefreshToken,
@@ -443,6 +463,33 @@ class LobbyService:
             '/paigow.v1.LobbyService/SignIn',
             paigow_dot_v1_dot_lobby__pb2.SignInRequest.SerializeToString,
             paigow_dot_v1_dot_lobby__pb2.SignInResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CheckName(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/paigow.v1.LobbyService/CheckName',
+            paigow_dot_v1_dot_lobby__pb2.CheckNameRequest.SerializeToString,
+            paigow_dot_v1_dot_lobby__pb2.CheckNameResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -41,8 +41,12 @@ class LobbyServiceStub:
     """Turns the calling guest into an account. They keep their id, chips, seats and session."""
     SignIn: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.SignInRequest, _lobby_pb2.SignInResponse]
     """Starts a session by name and password."""
+    CheckName: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.CheckNameRequest, _lobby_pb2.CheckNameResponse]
+    """Whether an account has a name, so that a client can offer to sign in before it makes a guest."""
     RefreshToken: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.RefreshTokenRequest, _lobby_pb2.RefreshTokenResponse]
-    """Issues a new access token, and extends the session."""
+    """Issues a new access token, and extends the session. While its player is banned it is refused
+    with SESSION_ENDED and the metadata `banned`: keep the token, which works once the ban is lifted.
+    """
     SignOut: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.SignOutRequest, _lobby_pb2.SignOutResponse]
     """Ends the calling session, everywhere within ten seconds."""
     ChangePassword: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ChangePasswordRequest, _lobby_pb2.ChangePasswordResponse]
@@ -62,9 +66,12 @@ class LobbyServiceStub:
     GetListing: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.GetListingRequest, _lobby_pb2.GetListingResponse]
     """One table's entry in the directory, open or closed."""
     ListMyTables: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ListMyTablesRequest, _lobby_pb2.ListMyTablesResponse]
-    """The tables at which the caller sits or waits."""
+    """The tables at which the caller sits, waits or is expected, and the places that they have lost."""
     QuickSeat: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.QuickSeatRequest, _lobby_pb2.QuickSeatResponse]
-    """Seats the caller at the fullest public table that has room, or else at a new one."""
+    """Seats the caller at the public table with room where most want to play, or else at a new one.
+    A caller who already sits at a public table of that stake is given that seat, and buys in for
+    nothing more.
+    """
     AcceptInvitation: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.AcceptInvitationRequest, _lobby_pb2.AcceptInvitationResponse]
     """Admits the caller to the table of an invitation. If it has closed, one like it opens."""
 
@@ -81,8 +88,12 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     """Turns the calling guest into an account. They keep their id, chips, seats and session."""
     SignIn: _aio.UnaryUnaryMultiCallable[_lobby_pb2.SignInRequest, _lobby_pb2.SignInResponse]  # type: ignore[assignment]
     """Starts a session by name and password."""
+    CheckName: _aio.UnaryUnaryMultiCallable[_lobby_pb2.CheckNameRequest, _lobby_pb2.CheckNameResponse]  # type: ignore[assignment]
+    """Whether an account has a name, so that a client can offer to sign in before it makes a guest."""
     RefreshToken: _aio.UnaryUnaryMultiCallable[_lobby_pb2.RefreshTokenRequest, _lobby_pb2.RefreshTokenResponse]  # type: ignore[assignment]
-    """Issues a new access token, and extends the session."""
+    """Issues a new access token, and extends the session. While its player is banned it is refused
+    with SESSION_ENDED and the metadata `banned`: keep the token, which works once the ban is lifted.
+    """
     SignOut: _aio.UnaryUnaryMultiCallable[_lobby_pb2.SignOutRequest, _lobby_pb2.SignOutResponse]  # type: ignore[assignment]
     """Ends the calling session, everywhere within ten seconds."""
     ChangePassword: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ChangePasswordRequest, _lobby_pb2.ChangePasswordResponse]  # type: ignore[assignment]
@@ -102,9 +113,12 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     GetListing: _aio.UnaryUnaryMultiCallable[_lobby_pb2.GetListingRequest, _lobby_pb2.GetListingResponse]  # type: ignore[assignment]
     """One table's entry in the directory, open or closed."""
     ListMyTables: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ListMyTablesRequest, _lobby_pb2.ListMyTablesResponse]  # type: ignore[assignment]
-    """The tables at which the caller sits or waits."""
+    """The tables at which the caller sits, waits or is expected, and the places that they have lost."""
     QuickSeat: _aio.UnaryUnaryMultiCallable[_lobby_pb2.QuickSeatRequest, _lobby_pb2.QuickSeatResponse]  # type: ignore[assignment]
-    """Seats the caller at the fullest public table that has room, or else at a new one."""
+    """Seats the caller at the public table with room where most want to play, or else at a new one.
+    A caller who already sits at a public table of that stake is given that seat, and buys in for
+    nothing more.
+    """
     AcceptInvitation: _aio.UnaryUnaryMultiCallable[_lobby_pb2.AcceptInvitationRequest, _lobby_pb2.AcceptInvitationResponse]  # type: ignore[assignment]
     """Admits the caller to the table of an invitation. If it has closed, one like it opens."""
 
@@ -144,12 +158,22 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         """Starts a session by name and password."""
 
     @_abc_1.abstractmethod
+    def CheckName(
+        self,
+        request: _lobby_pb2.CheckNameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_lobby_pb2.CheckNameResponse, _abc.Awaitable[_lobby_pb2.CheckNameResponse]]:
+        """Whether an account has a name, so that a client can offer to sign in before it makes a guest."""
+
+    @_abc_1.abstractmethod
     def RefreshToken(
         self,
         request: _lobby_pb2.RefreshTokenRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.RefreshTokenResponse, _abc.Awaitable[_lobby_pb2.RefreshTokenResponse]]:
-        """Issues a new access token, and extends the session."""
+        """Issues a new access token, and extends the session. While its player is banned it is refused
+        with SESSION_ENDED and the metadata `banned`: keep the token, which works once the ban is lifted.
+        """
 
     @_abc_1.abstractmethod
     def SignOut(
@@ -229,7 +253,7 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.ListMyTablesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ListMyTablesResponse, _abc.Awaitable[_lobby_pb2.ListMyTablesResponse]]:
-        """The tables at which the caller sits or waits."""
+        """The tables at which the caller sits, waits or is expected, and the places that they have lost."""
 
     @_abc_1.abstractmethod
     def QuickSeat(
@@ -237,7 +261,10 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.QuickSeatRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.QuickSeatResponse, _abc.Awaitable[_lobby_pb2.QuickSeatResponse]]:
-        """Seats the caller at the fullest public table that has room, or else at a new one."""
+        """Seats the caller at the public table with room where most want to play, or else at a new one.
+        A caller who already sits at a public table of that stake is given that seat, and buys in for
+        nothing more.
+        """
 
     @_abc_1.abstractmethod
     def AcceptInvitation(

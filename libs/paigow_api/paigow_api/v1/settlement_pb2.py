@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from paigow_api.v1 import access_pb2 as paigow_dot_v1_dot_access__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apaigow/v1/settlement.proto\x12\tpaigow.v1\x1a\x16paigow/v1/access.proto\"\xba\x01\n\x07\x42\x61lance\x12\x16\n\x06wallet\x18\x01 \x01(\x03R\x06wallet\x12\x16\n\x06\x65scrow\x18\x02 \x01(\x03R\x06\x65scrow\x12\x16\n\x06stacks\x18\x03 \x01(\x03R\x06stacks\x12\x14\n\x05total\x18\x04 \x01(\x03R\x05total\x12\x1a\n\x08winnings\x18\x05 \x01(\x12R\x08winnings\x12\x16\n\x06rounds\x18\x06 \x01(\x04R\x06rounds\x12\x1d\n\ncan_refill\x18\x07 \x01(\x08R\tcanRefill\"\xd1\x02\n\rStatementLine\x12\x19\n\x08\x65ntry_id\x18\x01 \x01(\x04R\x07\x65ntryId\x12(\n\x04kind\x18\x02 \x01(\x0e\x32\x14.paigow.v1.EntryKindR\x04kind\x12\x13\n\x05\x61t_ms\x18\x03 \x01(\x03R\x04\x61tMs\x12\x19\n\x08table_id\x18\x04 \x01(\tR\x07tableId\x12\'\n\x0fround_reference\x18\x05 \x01(\tR\x0eroundReference\x12#\n\rwallet_change\x18\x06 \x01(\x12R\x0cwalletChange\x12#\n\rescrow_change\x18\x07 \x01(\x12R\x0c\x65scrowChange\x12!\n\x0cstack_change\x18\x08 \x01(\x12R\x0bstackChange\x12\x1d\n\ngranted_by\x18\t \x01(\tR\tgrantedBy\x12\x16\n\x06reason\x18\n \x01(\tR\x06reason\"0\n\x11GetBalanceRequest\x12\x1b\n\tplayer_id\x18\x01 \x01(\tR\x08playerId\"B\n\x12GetBalanceResponse\x12,\n\x07\x62\x61lance\x18\x01 \x01(\x0b\x32\x12.paigow.v1.BalanceR\x07\x62\x61lance\"n\n\x13GetStatementRequest\x12\x1b\n\tplayer_id\x18\x01 \x01(\tR\x08playerId\x12\x1b\n\tpage_size\x18\x02 \x01(\rR\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"n\n\x14GetStatementResponse\x12.\n\x05lines\x18\x01 \x03(\x0b\x32\x18.paigow.v1.StatementLineR\x05lines\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"+\n\x15GetLeaderboardRequest\x12\x12\n\x04size\x18\x01 \x01(\rR\x04size\"\xb7\x01\n\x16GetLeaderboardResponse\x12\x42\n\x07leaders\x18\x01 \x03(\x0b\x32(.paigow.v1.GetLeaderboardResponse.LeaderR\x07leaders\x1aY\n\x06Leader\x12\x1b\n\tplayer_id\x18\x01 \x01(\tR\x08playerId\x12\x1a\n\x08winnings\x18\x02 \x01(\x12R\x08winnings\x12\x16\n\x06rounds\x18\x03 \x01(\x04R\x06rounds\"3\n\x12\x43laimRefillRequest\x12\x1d\n\nrequest_id\x18\x01 \x01(\tR\trequestId\"C\n\x13\x43laimRefillResponse\x12,\n\x07\x62\x61lance\x18\x01 \x01(\x0b\x32\x12.paigow.v1.BalanceR\x07\x62\x61lance\"\x1c\n\x1aGetSettlementStatusRequest\"\xc5\x02\n\x1bGetSettlementStatusResponse\x12(\n\x10\x65vents_via_kafka\x18\x01 \x01(\x04R\x0e\x65ventsViaKafka\x12$\n\x0e\x65vents_via_log\x18\x02 \x01(\x04R\x0c\x65ventsViaLog\x12%\n\x0erounds_settled\x18\x03 \x01(\x04R\rroundsSettled\x12!\n\x0cledger_total\x18\x04 \x01(\x12R\x0bledgerTotal\x12\x41\n\x05holds\x18\x05 \x03(\x0b\x32+.paigow.v1.GetSettlementStatusResponse.HoldR\x05holds\x1aI\n\x04Hold\x12\x19\n\x08table_id\x18\x01 \x01(\tR\x07tableId\x12\x10\n\x03seq\x18\x02 \x01(\x04R\x03seq\x12\x14\n\x05\x63\x61use\x18\x03 \x01(\tR\x05\x63\x61use\"B\n\x13ReleaseTableRequest\x12\x19\n\x08table_id\x18\x01 \x01(\tR\x07tableId\x12\x10\n\x03seq\x18\x02 \x01(\x04R\x03seq\"\x16\n\x14ReleaseTableResponse*\xe9\x01\n\tEntryKind\x12\x1a\n\x16\x45NTRY_KIND_UNSPECIFIED\x10\x00\x12\x1d\n\x19\x45NTRY_KIND_STARTING_CHIPS\x10\x01\x12\x15\n\x11\x45NTRY_KIND_REFILL\x10\x02\x12\x15\n\x11\x45NTRY_KIND_BUY_IN\x10\x03\x12\x17\n\x13\x45NTRY_KIND_TO_STACK\x10\x04\x12\x15\n\x11\x45NTRY_KIND_REFUND\x10\x05\x12\x14\n\x10\x45NTRY_KIND_ROUND\x10\x06\x12\x17\n\x13\x45NTRY_KIND_CASH_OUT\x10\x07\x12\x14\n\x10\x45NTRY_KIND_GRANT\x10\x08\x32\xbc\x04\n\x11SettlementService\x12R\n\nGetBalance\x12\x1c.paigow.v1.GetBalanceRequest\x1a\x1d.paigow.v1.GetBalanceResponse\"\x07\xca\xf3\x18\x03\x02\x03\x04\x12X\n\x0cGetStatement\x12\x1e.paigow.v1.GetStatementRequest\x1a\x1f.paigow.v1.GetStatementResponse\"\x07\xca\xf3\x18\x03\x02\x03\x04\x12^\n\x0eGetLeaderboard\x12 .paigow.v1.GetLeaderboardRequest\x1a!.paigow.v1.GetLeaderboardResponse\"\x07\xca\xf3\x18\x03\x02\x03\x04\x12S\n\x0b\x43laimRefill\x12\x1d.paigow.v1.ClaimRefillRequest\x1a\x1e.paigow.v1.ClaimRefillResponse\"\x05\xca\xf3\x18\x01\x02\x12l\n\x13GetSettlementStatus\x12%.paigow.v1.GetSettlementStatusRequest\x1a&.paigow.v1.GetSettlementStatusResponse\"\x06\xca\xf3\x18\x02\x03\x04\x12V\n\x0cReleaseTable\x12\x1e.paigow.v1.ReleaseTableRequest\x1a\x1f.paigow.v1.ReleaseTableResponse\"\x05\xca\xf3\x18\x01\x03\x42\x32\n\tpaigow.v1B\x0fSettlementProtoP\x01Z\x12paigow/v1;paigowv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apaigow/v1/settlement.proto\x12\tpaigow.v1\x1a\x16paigow/v1/access.proto\"\xba\x01\n\x07\x42\x61lance\x12\x16\n\x06wallet\x18\x01 \x01(\x03R\x06wallet\x12\x16\n\x06\x65scrow\x18\x02 \x01(\x03R\x06\x65scrow\x12\x16\n\x06stacks\x18\x03 \x01(\x03R\x06stacks\x12\x14\n\x05total\x18\x04 \x01(\x03R\x05total\x12\x1a\n\x08winnings\x18\x05 \x01(\x12R\x08winnings\x12\x16\n\x06rounds\x18\x06 \x01(\x04R\x06rounds\x12\x1d\n\ncan_refill\x18\x07 \x01(\x08R\tcanRefill\"\xd1\x02\n\rStatementLine\x12\x19\n\x08\x65ntry_id\x18\x01 \x01(\x04R\x07\x65ntryId\x12(\n\x04kind\x18\x02 \x01(\x0e\x32\x14.paigow.v1.EntryKindR\x04kind\x12\x13\n\x05\x61t_ms\x18\x03 \x01(\x03R\x04\x61tMs\x12\x19\n\x08table_id\x18\x04 \x01(\tR\x07tableId\x12\'\n\x0fround_reference\x18\x05 \x01(\tR\x0eroundReference\x12#\n\rwallet_change\x18\x06 \x01(\x12R\x0cwalletChange\x12#\n\rescrow_change\x18\x07 \x01(\x12R\x0c\x65scrowChange\x12!\n\x0cstack_change\x18\x08 \x01(\x12R\x0bstackChange\x12\x1d\n\ngranted_by\x18\t \x01(\tR\tgrantedBy\x12\x16\n\x06reason\x18\n \x01(\tR\x06reason\"0\n\x11GetBalanceRequest\x12\x1b\n\tplayer_id\x18\x01 \x01(\tR\x08playerId\"B\n\x12GetBalanceResponse\x12,\n\x07\x62\x61lance\x18\x01 \x01(\x0b\x32\x12.paigow.v1.BalanceR\x07\x62\x61lance\"n\n\x13GetStatementRequest\x12\x1b\n\tplayer_id\x18\x01 \x01(\tR\x08playerId\x12\x1b\n\tpage_size\x18\x02 \x01(\rR\x08pageSize\x12\x1d\n\npage_token\x18\x03 \x01(\tR\tpageToken\"n\n\x14GetStatementResponse\x12.\n\x05lines\x18\x01 \x03(\x0b\x32\x18.paigow.v1.StatementLineR\x05lines\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"J\n\x15GetLeaderboardRequest\x12\x12\n\x04size\x18\x01 \x01(\rR\x04size\x12\x1d\n\npage_token\x18\x02 \x01(\tR\tpageToken\"\xb1\x02\n\x16GetLeaderboardResponse\x12\x42\n\x07leaders\x18\x01 \x03(\x0b\x32(.paigow.v1.GetLeaderboardResponse.LeaderR\x07leaders\x12&\n\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12:\n\x03own\x18\x03 \x01(\x0b\x32(.paigow.v1.GetLeaderboardResponse.LeaderR\x03own\x1ao\n\x06Leader\x12\x1b\n\tplayer_id\x18\x01 \x01(\tR\x08playerId\x12\x1a\n\x08winnings\x18\x02 \x01(\x12R\x08winnings\x12\x16\n\x06rounds\x18\x03 \x01(\x04R\x06rounds\x12\x14\n\x05place\x18\x04 \x01(\x04R\x05place\"3\n\x12\x43laimRefillRequest\x12\x1d\n\nrequest_id\x18\x01 \x01(\tR\trequestId\"C\n\x13\x43laimRefillResponse\x12,\n\x07\x62\x61lance\x18\x01 \x01(\x0b\x32\x12.paigow.v1.BalanceR\x07\x62\x61lance\"\x1c\n\x1aGetSettlementStatusRequest\"\xc5\x02\n\x1bGetSettlementStatusResponse\x12(\n\x10\x65vents_via_kafka\x18\x01 \x01(\x04R\x0e\x65ventsViaKafka\x12$\n\x0e\x65vents_via_log\x18\x02 \x01(\x04R\x0c\x65ventsViaLog\x12%\n\x0erounds_settled\x18\x03 \x01(\x04R\rroundsSettled\x12!\n\x0cledger_total\x18\x04 \x01(\x12R\x0bledgerTotal\x12\x41\n\x05holds\x18\x05 \x03(\x0b\x32+.paigow.v1.GetSettlementStatusResponse.HoldR\x05holds\x1aI\n\x04Hold\x12\x19\n\x08table_id\x18\x01 \x01(\tR\x07tableId\x12\x10\n\x03seq\x18\x02 \x01(\x04R\x03seq\x12\x14\n\x05\x63\x61use\x18\x03 \x01(\tR\x05\x63\x61use\"B\n\x13ReleaseTableRequest\x12\x19\n\x08table_id\x18\x01 \x01(\tR\x07tableId\x12\x10\n\x03seq\x18\x02 \x01(\x04R\x03seq\"\x16\n\x14ReleaseTableResponse*\xe9\x01\n\tEntryKind\x12\x1a\n\x16\x45NTRY_KIND_UNSPECIFIED\x10\x00\x12\x1d\n\x19\x45NTRY_KIND_STARTING_CHIPS\x10\x01\x12\x15\n\x11\x45NTRY_KIND_REFILL\x10\x02\x12\x15\n\x11\x45NTRY_KIND_BUY_IN\x10\x03\x12\x17\n\x13\x45NTRY_KIND_TO_STACK\x10\x04\x12\x15\n\x11\x45NTRY_KIND_REFUND\x10\x05\x12\x14\n\x10\x45NTRY_KIND_ROUND\x10\x06\x12\x17\n\x13\x45NTRY_KIND_CASH_OUT\x10\x07\x12\x14\n\x10\x45NTRY_KIND_GRANT\x10\x08\x32\xbc\x04\n\x11SettlementService\x12R\n\nGetBalance\x12\x1c.paigow.v1.GetBalanceRequest\x1a\x1d.paigow.v1.GetBalanceResponse\"\x07\xca\xf3\x18\x03\x02\x03\x04\x12X\n\x0cGetStatement\x12\x1e.paigow.v1.GetStatementRequest\x1a\x1f.paigow.v1.GetStatementResponse\"\x07\xca\xf3\x18\x03\x02\x03\x04\x12^\n\x0eGetLeaderboard\x12 .paigow.v1.GetLeaderboardRequest\x1a!.paigow.v1.GetLeaderboardResponse\"\x07\xca\xf3\x18\x03\x02\x03\x04\x12S\n\x0b\x43laimRefill\x12\x1d.paigow.v1.ClaimRefillRequest\x1a\x1e.paigow.v1.ClaimRefillResponse\"\x05\xca\xf3\x18\x01\x02\x12l\n\x13GetSettlementStatus\x12%.paigow.v1.GetSettlementStatusRequest\x1a&.paigow.v1.GetSettlementStatusResponse\"\x06\xca\xf3\x18\x02\x03\x04\x12V\n\x0cReleaseTable\x12\x1e.paigow.v1.ReleaseTableRequest\x1a\x1f.paigow.v1.ReleaseTableResponse\"\x05\xca\xf3\x18\x01\x03\x42\x32\n\tpaigow.v1B\x0fSettlementProtoP\x01Z\x12paigow/v1;paigowv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -45,8 +45,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SETTLEMENTSERVICE'].methods_by_name['GetSettlementStatus']._serialized_options = b'\312\363\030\002\003\004'
   _globals['_SETTLEMENTSERVICE'].methods_by_name['ReleaseTable']._loaded_options = None
   _globals['_SETTLEMENTSERVICE'].methods_by_name['ReleaseTable']._serialized_options = b'\312\363\030\001\003'
-  _globals['_ENTRYKIND']._serialized_start=1740
-  _globals['_ENTRYKIND']._serialized_end=1973
+  _globals['_ENTRYKIND']._serialized_start=1893
+  _globals['_ENTRYKIND']._serialized_end=2126
   _globals['_BALANCE']._serialized_start=66
   _globals['_BALANCE']._serialized_end=252
   _globals['_STATEMENTLINE']._serialized_start=255
@@ -60,25 +60,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETSTATEMENTRESPONSE']._serialized_start=824
   _globals['_GETSTATEMENTRESPONSE']._serialized_end=934
   _globals['_GETLEADERBOARDREQUEST']._serialized_start=936
-  _globals['_GETLEADERBOARDREQUEST']._serialized_end=979
-  _globals['_GETLEADERBOARDRESPONSE']._serialized_start=982
-  _globals['_GETLEADERBOARDRESPONSE']._serialized_end=1165
-  _globals['_GETLEADERBOARDRESPONSE_LEADER']._serialized_start=1076
-  _globals['_GETLEADERBOARDRESPONSE_LEADER']._serialized_end=1165
-  _globals['_CLAIMREFILLREQUEST']._serialized_start=1167
-  _globals['_CLAIMREFILLREQUEST']._serialized_end=1218
-  _globals['_CLAIMREFILLRESPONSE']._serialized_start=1220
-  _globals['_CLAIMREFILLRESPONSE']._serialized_end=1287
-  _globals['_GETSETTLEMENTSTATUSREQUEST']._serialized_start=1289
-  _globals['_GETSETTLEMENTSTATUSREQUEST']._serialized_end=1317
-  _globals['_GETSETTLEMENTSTATUSRESPONSE']._serialized_start=1320
-  _globals['_GETSETTLEMENTSTATUSRESPONSE']._serialized_end=1645
-  _globals['_GETSETTLEMENTSTATUSRESPONSE_HOLD']._serialized_start=1572
-  _globals['_GETSETTLEMENTSTATUSRESPONSE_HOLD']._serialized_end=1645
-  _globals['_RELEASETABLEREQUEST']._serialized_start=1647
-  _globals['_RELEASETABLEREQUEST']._serialized_end=1713
-  _globals['_RELEASETABLERESPONSE']._serialized_start=1715
-  _globals['_RELEASETABLERESPONSE']._serialized_end=1737
-  _globals['_SETTLEMENTSERVICE']._serialized_start=1976
-  _globals['_SETTLEMENTSERVICE']._serialized_end=2548
+  _globals['_GETLEADERBOARDREQUEST']._serialized_end=1010
+  _globals['_GETLEADERBOARDRESPONSE']._serialized_start=1013
+  _globals['_GETLEADERBOARDRESPONSE']._serialized_end=1318
+  _globals['_GETLEADERBOARDRESPONSE_LEADER']._serialized_start=1207
+  _globals['_GETLEADERBOARDRESPONSE_LEADER']._serialized_end=1318
+  _globals['_CLAIMREFILLREQUEST']._serialized_start=1320
+  _globals['_CLAIMREFILLREQUEST']._serialized_end=1371
+  _globals['_CLAIMREFILLRESPONSE']._serialized_start=1373
+  _globals['_CLAIMREFILLRESPONSE']._serialized_end=1440
+  _globals['_GETSETTLEMENTSTATUSREQUEST']._serialized_start=1442
+  _globals['_GETSETTLEMENTSTATUSREQUEST']._serialized_end=1470
+  _globals['_GETSETTLEMENTSTATUSRESPONSE']._serialized_start=1473
+  _globals['_GETSETTLEMENTSTATUSRESPONSE']._serialized_end=1798
+  _globals['_GETSETTLEMENTSTATUSRESPONSE_HOLD']._serialized_start=1725
+  _globals['_GETSETTLEMENTSTATUSRESPONSE_HOLD']._serialized_end=1798
+  _globals['_RELEASETABLEREQUEST']._serialized_start=1800
+  _globals['_RELEASETABLEREQUEST']._serialized_end=1866
+  _globals['_RELEASETABLERESPONSE']._serialized_start=1868
+  _globals['_RELEASETABLERESPONSE']._serialized_end=1890
+  _globals['_SETTLEMENTSERVICE']._serialized_start=2129
+  _globals['_SETTLEMENTSERVICE']._serialized_end=2701
 # @@protoc_insertion_point(module_scope)

@@ -260,21 +260,24 @@ Global___GetStatementResponse: _TypeAlias = GetStatementResponse  # noqa: Y015
 
 @_typing.final
 class GetLeaderboardRequest(_message.Message):
-    """Asks for the top of the leaderboard."""
+    """Asks for a page of the leaderboard."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     size: _builtins.int
     """20 if 0, and at most 100."""
+    page_token: _builtins.str
     def __init__(
         self,
         *,
         size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["size", b"size"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_token", b"page_token", "size", b"size"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -295,33 +298,47 @@ class GetLeaderboardResponse(_message.Message):
         PLAYER_ID_FIELD_NUMBER: _builtins.int
         WINNINGS_FIELD_NUMBER: _builtins.int
         ROUNDS_FIELD_NUMBER: _builtins.int
+        PLACE_FIELD_NUMBER: _builtins.int
         player_id: _builtins.str
         winnings: _builtins.int
         rounds: _builtins.int
+        place: _builtins.int
+        """One more than the number of people who have won more, so equal winnings share a place."""
         def __init__(
             self,
             *,
             player_id: _builtins.str = ...,
             winnings: _builtins.int = ...,
             rounds: _builtins.int = ...,
+            place: _builtins.int = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "rounds", b"rounds", "winnings", b"winnings"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["place", b"place", "player_id", b"player_id", "rounds", b"rounds", "winnings", b"winnings"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     LEADERS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    OWN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
     @_builtins.property
     def leaders(self) -> _containers.RepeatedCompositeFieldContainer[Global___GetLeaderboardResponse.Leader]: ...
+    @_builtins.property
+    def own(self) -> Global___GetLeaderboardResponse.Leader:
+        """The caller's record, if they are a person who has played a round."""
+
     def __init__(
         self,
         *,
         leaders: _abc.Iterable[Global___GetLeaderboardResponse.Leader] | None = ...,
+        next_page_token: _builtins.str = ...,
+        own: Global___GetLeaderboardResponse.Leader | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["own", b"own"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["leaders", b"leaders"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["leaders", b"leaders", "next_page_token", b"next_page_token", "own", b"own"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

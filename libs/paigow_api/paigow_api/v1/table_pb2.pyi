@@ -81,6 +81,7 @@ class SeatView(_message.Message):
     READY_FIELD_NUMBER: _builtins.int
     STACK_NEEDED_FIELD_NUMBER: _builtins.int
     CUT_COMMITMENT_FIELD_NUMBER: _builtins.int
+    IDLE_UNTIL_MS_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     player_id: _builtins.str
     """Empty if nobody has it. The lobby's GetPlayers gives names."""
@@ -100,6 +101,10 @@ class SeatView(_message.Message):
     """If not 0, the player is left out for lack of chips, and this stack would do."""
     cut_commitment: _builtins.bytes
     """What the player's next lock will hold, if they have committed to a share."""
+    idle_until_ms: _builtins.int
+    """If not 0, the player sits out or is short of chips while a person waits, and may lose the seat
+    from this moment.
+    """
     def __init__(
         self,
         *,
@@ -115,10 +120,11 @@ class SeatView(_message.Message):
         ready: _builtins.bool = ...,
         stack_needed: _builtins.int = ...,
         cut_commitment: _builtins.bytes = ...,
+        idle_until_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arriving", b"arriving", "bot", b"bot", "cut_commitment", b"cut_commitment", "in_round", b"in_round", "leaving", b"leaving", "number", b"number", "player_id", b"player_id", "ready", b"ready", "sitting_out", b"sitting_out", "stack", b"stack", "stack_needed", b"stack_needed", "submitted", b"submitted"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arriving", b"arriving", "bot", b"bot", "cut_commitment", b"cut_commitment", "idle_until_ms", b"idle_until_ms", "in_round", b"in_round", "leaving", b"leaving", "number", b"number", "player_id", b"player_id", "ready", b"ready", "sitting_out", b"sitting_out", "stack", b"stack", "stack_needed", b"stack_needed", "submitted", b"submitted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -59,6 +59,9 @@ declare namespace pb {
     text: string;
     atMs: number;
   }
+  interface CheckNameResponse {
+    hasAccount: boolean;
+  }
   interface ClaimRefillResponse {
     balance: Balance;
   }
@@ -167,11 +170,14 @@ declare namespace pb {
   }
   interface GetLeaderboardResponse {
     leaders: GetLeaderboardResponseLeader[];
+    nextPageToken: string;
+    own?: GetLeaderboardResponseLeader;
   }
   interface GetLeaderboardResponseLeader {
     playerId: string;
     winnings: number;
     rounds: number;
+    place: number;
   }
   interface GetListingResponse {
     table: Listing;
@@ -238,6 +244,8 @@ declare namespace pb {
   interface ListMyTablesResponse {
     seated: Listing[];
     waiting: Listing[];
+    invited: Listing[];
+    lost: LostPlace[];
   }
   interface ListReceiptKeysResponse {
     keys: ListReceiptKeysResponseKey[];
@@ -265,6 +273,10 @@ declare namespace pb {
     waiting: number;
     closed: boolean;
     invitation: string;
+  }
+  interface LostPlace {
+    table: Listing;
+    event: Event;
   }
   type Outcome =
     | "OUTCOME_UNSPECIFIED"
@@ -316,6 +328,7 @@ declare namespace pb {
     playerId: string;
     stack: number;
     cause: LeaveCause;
+    idle: boolean;
   }
   interface QuickSeatResponse {
     table: Listing;
@@ -401,6 +414,7 @@ declare namespace pb {
     ready: boolean;
     stackNeeded: number;
     cutCommitment: string;
+    idleUntilMs: number;
   }
   interface SeatsChanged {
     places: Place[];
@@ -519,6 +533,7 @@ declare namespace pb {
     emptyMs: number;
     hints: boolean;
     cutWaitMs: number;
+    idleSeatMs: number;
   }
   interface TableView {
     tableId: string;
@@ -594,6 +609,7 @@ interface Answers {
   "LobbyService/SignUp": pb.SignUpResponse;
   "LobbyService/UpgradeGuest": pb.UpgradeGuestResponse;
   "LobbyService/SignIn": pb.SignInResponse;
+  "LobbyService/CheckName": pb.CheckNameResponse;
   "LobbyService/RefreshToken": pb.RefreshTokenResponse;
   "LobbyService/SignOut": pb.SignOutResponse;
   "LobbyService/ChangePassword": pb.ChangePasswordResponse;

@@ -19,4 +19,6 @@ def _checked(what: str, text: str, limit: int) -> str:
     try:
         return tidy(text, limit)
     except ValueError as problem:
-        raise Refusal(Reason.NAME_INVALID, f"the {what} {problem}", limit=limit) from None
+        raise Refusal(
+            Reason.NAME_INVALID, f"the {what} {problem}", limit=limit, field=what
+        ) from None

@@ -32,6 +32,7 @@ class AccountsApi:
         self._passwords = passwords
         joins, attempts = settings.new_players_per_minute, settings.passwords_per_minute
         self._new_players = RateLimit("new players from your address", joins / 60, joins)
+        self._name_checks = RateLimit("names checked from your address", joins / 60, joins)
         self._attempts = RateLimit("password attempts", attempts / 60, attempts)
 
     async def sign_in_as_guest(
@@ -66,6 +67,14 @@ class AccountsApi:
         if not await self._passwords.matches(request.password, stored) or account is None:
             raise wrong_password()
         return pb.SignInResponse(session=await self._players.sign_in(account))
+
+    async def check_name(
+        self, request: pb.CheckNameRequest, caller: Caller
+    ) -> pb.CheckNameResponse:
+        name = player_name(request.name)
+        self._name_checks.take(caller.address)
+        account = await self._players.account_named(name)
+        return pb.CheckNameResponse(has_account=account is not None)
 
     async def refresh_token(
         self, request: pb.RefreshTokenRequest, caller: Caller

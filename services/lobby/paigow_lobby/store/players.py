@@ -97,7 +97,7 @@ class Players:
             if row["password_hash"] != account.password_hash:
                 raise wrong_password()
             if row["banned"]:
-                raise Refusal(Reason.NOT_ALLOWED, "this account is banned")
+                raise Refusal(Reason.NOT_ALLOWED, "this account is banned", banned=1)
             return await self._sessions.begin(connection, player_of(row))
 
     async def password_hash(self, player_id: str) -> str | None:

@@ -55,10 +55,12 @@ class Sessions:
         row = await self._database.fetchrow(
             """
             UPDATE sessions s
-            SET expires_at = now() + $2, tokens_until = greatest(tokens_until, now() + $3)
+            SET expires_at = now() + $2, tokens_until = CASE
+                WHEN banned THEN tokens_until ELSE greatest(tokens_until, now() + $3)
+            END
             FROM players p
             WHERE p.player_id = s.player_id
-                AND refresh_hash = $1 AND NOT ended AND NOT banned AND expires_at > now()
+                AND refresh_hash = $1 AND NOT ended AND expires_at > now()
             RETURNING s.session_id, p.*
             """,
             _hashed(refresh_token),
@@ -67,6 +69,9 @@ class Sessions:
         )
         if row is None:
             raise Refusal(Reason.SESSION_ENDED, "this session has ended; sign in again")
+        if row["banned"]:
+            message = "this player is banned; the session works again if that is lifted"
+            raise Refusal(Reason.SESSION_ENDED, message, banned=1)
         return self._session(row["session_id"], player_of(row), refresh_token)
 
     async def end(self, session_id: str) -> None:

@@ -7,7 +7,7 @@ from paigow_api.v1.access_pb2 import ROLE_PLAYER
 from paigow_runtime.admin.acts import NewAct, record
 from paigow_runtime.database import Database
 from paigow_runtime.feed.follower import Follower
-from paigow_runtime.paging import MAX_BIGINT, Page, page_size
+from paigow_runtime.paging import MAX_BIGINT, Page, page_size, token_number
 from paigow_runtime.tokens import Caller
 from paigow_settlement.rpc.wallets import WalletsApi
 from paigow_settlement.store import reports
@@ -33,8 +33,13 @@ class ReportsApi:
     async def get_leaderboard(
         self, request: pb.GetLeaderboardRequest, caller: Caller
     ) -> pb.GetLeaderboardResponse:
-        leaders = await reports.leaders(self._database, page_size(request.size))
-        return pb.GetLeaderboardResponse(leaders=leaders)
+        size, skipped = page_size(request.size), token_number(request.page_token, first=0)
+        leaders = await reports.leaders(self._database, skipped, size + 1)
+        return pb.GetLeaderboardResponse(
+            leaders=leaders[:size],
+            next_page_token=str(skipped + size) if len(leaders) > size else "",
+            own=await reports.standing(self._database, caller.id),
+        )
 
     async def get_settlement_status(
         self, request: pb.GetSettlementStatusRequest, caller: Caller

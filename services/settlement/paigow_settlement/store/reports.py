@@ -20,8 +20,15 @@ _STATEMENT = """
     ) granted USING (entry_id) ORDER BY entry_id DESC
 """
 _LEADERS = """
-    SELECT player_id, winnings, rounds FROM players WHERE NOT bot AND rounds > 0
-    ORDER BY winnings DESC, player_id LIMIT $1
+    SELECT player_id, winnings, rounds, rank() OVER (ORDER BY winnings DESC) AS place
+    FROM players WHERE NOT bot AND rounds > 0
+    ORDER BY winnings DESC, player_id OFFSET $1 LIMIT $2
+"""
+_STANDING = """
+    SELECT player_id, winnings, rounds, 1 + (
+        SELECT count(*) FROM players WHERE NOT bot AND rounds > 0 AND winnings > own.winnings
+    ) AS place
+    FROM players own WHERE player_id = $1 AND NOT bot AND rounds > 0
 """
 
 
@@ -34,8 +41,16 @@ async def statement(
     return [_line(row, for_staff) for row in kept], token
 
 
-async def leaders(database: Database, count: int) -> list[GetLeaderboardResponse.Leader]:
-    return [GetLeaderboardResponse.Leader(**row) for row in await database.fetch(_LEADERS, count)]
+async def leaders(
+    database: Database, skipped: int, count: int
+) -> list[GetLeaderboardResponse.Leader]:
+    rows = await database.fetch(_LEADERS, skipped, count)
+    return [GetLeaderboardResponse.Leader(**row) for row in rows]
+
+
+async def standing(database: Database, player_id: str) -> GetLeaderboardResponse.Leader | None:
+    row = await database.fetchrow(_STANDING, player_id)
+    return GetLeaderboardResponse.Leader(**row) if row else None
 
 
 def _line(row: asyncpg.Record, for_staff: bool) -> StatementLine:
