@@ -2,7 +2,7 @@
 
 import { reportView } from "./cut/report_view.js";
 import { followOtherTabs } from "./cut/reports.js";
-import { call, isReconnecting } from "./net/calls.js";
+import { call } from "./net/calls.js";
 import { me, whenPlayerChanges } from "./net/session.js";
 import { stayConnected } from "./net/socket.js";
 import { headerView } from "./room/header.js";
@@ -16,9 +16,11 @@ import { ROOM, route, tableLink } from "./route.js";
 import { tableScreen } from "./table/screen.js";
 import { currentTable, endVisit, visit } from "./table/visit.js";
 import { currentLanguage, refusalText, t } from "./text/translate.js";
+import { wayBackView } from "./turn/way_back.js";
 import { closeDialog, dialogView } from "./ui/dialog.js";
-import { h, mount, redraw } from "./ui/dom.js";
-import { announcementView, attempt, notify } from "./ui/notices.js";
+import { mount, redraw } from "./ui/dom.js";
+import { announcementView } from "./ui/announcements.js";
+import { attempt, notify } from "./ui/notices.js";
 
 function arrive() {
   const { place, code } = route();
@@ -56,10 +58,10 @@ function pageView() {
   document.title = currentTable()?.isCalling ? `● ${t("yourTurn")} · Pai Gow` : "Pai Gow";
   return [
     headerView(),
-    h("div.banner", { role: "status" }, isReconnecting() && h("p", {}, t("reconnecting"))),
+    wayBackView(),
     reportView(),
     mainView(),
-    dialogView(),
+    dialogView(null),
     announcementView(),
   ];
 }

@@ -6,7 +6,7 @@ import { nameOf } from "../net/names.js";
 import { t } from "../text/translate.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { announce } from "../ui/notices.js";
+import { announce } from "../ui/announcements.js";
 import { isMe } from "./answering.js";
 
 const SLOW_AFTER_MS = 350;

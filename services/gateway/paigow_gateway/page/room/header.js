@@ -1,8 +1,8 @@
 /** The bar across the top. */
 
+import { isReconnecting } from "../net/calls.js";
 import { me } from "../net/session.js";
-import { ROOM, route, RULES, tableLink } from "../route.js";
-import { currentTable } from "../table/visit.js";
+import { ROOM, RULES } from "../route.js";
 import { amount, currentLanguage, switchLanguage, t } from "../text/translate.js";
 import { button, iconButton, toolButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -43,7 +43,7 @@ export function headerView() {
           }),
       ),
     ),
-    wayBack(),
+    h("div.banner", { role: "status" }, isReconnecting() && h("p", {}, t("reconnecting"))),
   );
 }
 
@@ -64,11 +64,4 @@ function languageButton() {
     h("span.wide-only", {}, label),
   ];
   return button(text, switchLanguage, { class: "tool language", lang });
-}
-
-function wayBack() {
-  const table = currentTable();
-  if (!table?.hasPlace || route().place === "table") return null;
-  const props = { href: tableLink(table.id), class: table.isCalling && "urgent" };
-  return h("a.way-back", props, table.isCalling ? `${t("yourTurn")} · ` : "", t("backToTable"));
 }

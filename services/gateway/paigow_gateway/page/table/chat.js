@@ -1,9 +1,10 @@
-/** The table's chat. Muting someone hides them in this browser alone. */
+/** The table's chat. */
 
+import { isMuted, toggleMute } from "../identity/mutes.js";
+import { playerName } from "../identity/player_name.js";
 import { callOnce } from "../net/calls.js";
 import { nameOf } from "../net/names.js";
 import { myId } from "../net/session.js";
-import { recall, remember } from "../storage.js";
 import { t } from "../text/translate.js";
 import { button, form, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -12,22 +13,7 @@ import { chatKey } from "./table_state.js";
 
 /** @import { TableState } from "./table_state.js" */
 
-const MUTED_KEPT = 200;
-
-/** @type {string[]} */
-let muted = recall("muted") ?? [];
 let newestShown = "";
-
-/** @param {string} playerId */
-export const isMuted = (playerId) => muted.includes(playerId);
-
-/** @param {string} playerId */
-function toggleMute(playerId) {
-  muted = isMuted(playerId)
-    ? muted.filter((id) => id !== playerId)
-    : [...muted, playerId].slice(-MUTED_KEPT);
-  remember("muted", muted);
-}
 
 /** @param {TableState} table */
 export function chatView(table) {
@@ -91,7 +77,7 @@ function lineView(line) {
     h(
       "p",
       {},
-      h("bdi.speaker", { class: isOwn && "own-name" }, nameOf(playerId)),
+      playerName(playerId, { class: isOwn ? "speaker own-name" : "speaker" }),
       " ",
       h("bdi", {}, text),
     ),

@@ -4,7 +4,8 @@ import { nameOf } from "../net/names.js";
 import { myId } from "../net/session.js";
 import { cardName } from "../text/hands.js";
 import { t, tOr } from "../text/translate.js";
-import { announce, notify } from "../ui/notices.js";
+import { announce } from "../ui/announcements.js";
+import { notify } from "../ui/notices.js";
 import { play } from "../ui/sound.js";
 
 /** @param {number} chips */

@@ -1,5 +1,7 @@
 /** One seat on the felt. */
 
+import { isMuted } from "../identity/mutes.js";
+import { playerName } from "../identity/player_name.js";
 import { msUntil } from "../net/clock.js";
 import { nameOf } from "../net/names.js";
 import { myId } from "../net/session.js";
@@ -9,7 +11,6 @@ import { hiddenCards, settingRow } from "../ui/cards.js";
 import { button, gain } from "../ui/controls.js";
 import { classNames, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { isMuted } from "./chat.js";
 import { sit } from "./seating.js";
 import { chatKey } from "./table_state.js";
 
@@ -35,7 +36,7 @@ export function seatView(table, seat) {
       "div.plate",
       {},
       seatNumber(seat.number),
-      h("bdi.player-name", { title: nameOf(seat.playerId) }, nameOf(seat.playerId)),
+      playerName(seat.playerId, { class: "player-name", title: nameOf(seat.playerId) }),
       h("span.stack", {}, h("span.spoken", {}, t("stack"), " "), amount(seat.stack)),
       seat.bot && h("span.bot-label", {}, t("bot")),
       played && gain(played.chips),

@@ -1,6 +1,7 @@
 /** A finished round, explained from one player's side: each duel, and what the best setting was. */
 
 import { downloadRound } from "../fairness/receipts_file.js";
+import { playerName } from "../identity/player_name.js";
 import { nameOf, playerOf } from "../net/names.js";
 import { myId } from "../net/session.js";
 import { categoryName } from "../text/hands.js";
@@ -43,7 +44,7 @@ export function showdownView(round, review) {
       h(
         "div.duel-head",
         {},
-        h("span", {}, h("bdi", {}, nameOf(own.playerId)), botLabel(own)),
+        h("span", {}, playerName(own.playerId), botLabel(own)),
         gain(own.chips),
       ),
       h("div.two-hands", {}, namedHand(own.high, own.highValue), namedHand(own.low, own.lowValue)),
@@ -99,7 +100,7 @@ function duelView(round, own, opponent) {
       tOr(isMine ? `you.${outcome}` : outcome, outcome, { name: nameOf(own.playerId) }),
     );
   const changeSide = button(
-    h("bdi", {}, nameOf(opponent.playerId)),
+    playerName(opponent.playerId),
     () => sides.set(round, opponent.playerId),
     { class: "link", title: t("showdown.theirSide") },
   );

@@ -25,8 +25,11 @@ export function closeDialog() {
   redraw();
 }
 
-/** Shows the open dialog. It covers the page, so notices move into it. */
-export function dialogView() {
+/**
+ * Shows the open dialog. It covers the page, so notices move into it.
+ * @param {Child} urgent what must stay in sight and in reach meanwhile
+ */
+export function dialogView(urgent) {
   if (!current) return noticeView();
   const { key, title, body } = current;
   return h(
@@ -46,6 +49,7 @@ export function dialogView() {
       h("h2", { id: "dialog-title" }, title),
       iconButton("close", t("close"), closeDialog),
     ),
+    urgent,
     h("div.dialog-body", { tabindex: 0, role: "group", "aria-labelledby": "dialog-title" }, body()),
     noticeView(),
   );

@@ -1,4 +1,4 @@
-/** Brief messages: shown for a few seconds, or only spoken by a screen reader. */
+/** Brief messages, shown for a few seconds. */
 
 import { Refusal } from "../net/refusal.js";
 import { refusalText } from "../text/translate.js";
@@ -7,7 +7,6 @@ import { h, redraw } from "./dom.js";
 const SHOWN_MS = 6000;
 /** @type {{text: string, isError: boolean} | null} */
 let notice = null;
-let announcement = "";
 let timer = 0;
 /** @type {Set<string>} */
 const running = new Set();
@@ -22,12 +21,6 @@ export function notify(text, isError = false) {
 
 export function clearNotice() {
   notice = null;
-  redraw();
-}
-
-/** @param {string} text */
-export function announce(text) {
-  announcement = text;
   redraw();
 }
 
@@ -63,8 +56,4 @@ export const isRunning = (what) => running.has(what);
 export function noticeView() {
   const kind = notice?.isError ? "error" : "";
   return h("div.notices", { role: "alert" }, notice && h("p.notice", { class: kind }, notice.text));
-}
-
-export function announcementView() {
-  return h("div.spoken", { role: "status" }, announcement);
 }

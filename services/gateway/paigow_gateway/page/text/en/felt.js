@@ -1,0 +1,21 @@
+/** The English for the felt and the chat. */
+export const felt = {
+  seat: "Seat",
+  seats: "Seats",
+  stack: "Stack",
+  "seat.none": "None",
+  "seat.held": "Held",
+  "seat.submitted": "Submitted",
+  "seat.setting": "Setting cards",
+  "seat.arriving": "Sitting down…",
+  "seat.sittingOut": "Sitting out",
+  "seat.short": "Short of chips",
+  "seat.nextRound": "Next round",
+  "felt.waitingForDeal": "Waiting for the deal",
+  "felt.waitingForPlayers": "Waiting for players",
+  chat: "Chat",
+  "chat.say": "Say something",
+  "chat.send": "Send",
+  "chat.mute": "Mute {name}",
+  "chat.unmute": "Unmute {name}",
+};

@@ -1,0 +1,21 @@
+/** @type {typeof import("../en/felt.js").felt} */
+export const felt = {
+  seat: "Ghế",
+  seats: "Các ghế",
+  stack: "Chip trên bàn",
+  "seat.none": "Trống",
+  "seat.held": "Đang giữ",
+  "seat.submitted": "Đã xếp",
+  "seat.setting": "Đang xếp bài",
+  "seat.arriving": "Đang vào bàn…",
+  "seat.sittingOut": "Tạm nghỉ",
+  "seat.short": "Thiếu chip",
+  "seat.nextRound": "Chờ ván sau",
+  "felt.waitingForDeal": "Đang chờ chia bài",
+  "felt.waitingForPlayers": "Đang chờ người chơi",
+  chat: "Trò chuyện",
+  "chat.say": "Nhắn gì đó",
+  "chat.send": "Gửi",
+  "chat.mute": "Ẩn tin của {name}",
+  "chat.unmute": "Hiện lại tin của {name}",
+};
