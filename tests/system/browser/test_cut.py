@@ -159,15 +159,14 @@ async def test_two_tabs_of_one_player_send_one_share_and_another_player_their_ow
     assert sum(e.HasField("cut_committed") for e in await logged_events(stack, table_id)) == 2
 
 
-async def test_a_player_at_another_table_misses_a_cut_and_nobody_is_blamed(client, browse):
-    async with seated(client, 1) as ((host,), (table,)):
+async def test_a_player_whose_page_is_closed_misses_a_cut_and_nobody_is_blamed(client, browse):
+    async with seated(client, 1) as (_, (table,)):
         tab = await browse("Wanderer", f"table/{table.id}")
         await tab.sit()
-        elsewhere = (await host.create_table(title="Elsewhere")).table_id
-        await tab.page.evaluate("id => location.hash = `#/table/${id}`", elsewhere)
-        await expect(tab.page.get_by_role("heading", name="Elsewhere")).to_be_visible()
+        address = tab.page.url
+        await tab.page.goto("about:blank")
         await table.deal()
-        await tab.page.go_back()
+        await tab.page.goto(address)
         await expect(tab.report).to_contain_text("was away from the table during the cut")
         await expect(tab.page.locator(".report.fault")).to_have_count(0)
         await tab.click("Dismiss")

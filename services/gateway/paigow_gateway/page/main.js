@@ -4,7 +4,7 @@ import { reportView } from "./cut/report_view.js";
 import { followOtherTabs } from "./cut/reports.js";
 import { call } from "./net/calls.js";
 import { me, whenPlayerChanges } from "./net/session.js";
-import { stayConnected } from "./net/socket.js";
+import { isOffline, stayConnected } from "./net/socket.js";
 import { headerView } from "./room/header.js";
 import { loadOptions } from "./room/options.js";
 import { roomView } from "./room/room.js";
@@ -14,8 +14,10 @@ import { followBalance } from "./room/wallet.js";
 import { welcomeView } from "./room/welcome.js";
 import { ROOM, route, tableLink } from "./route.js";
 import { tableScreen } from "./table/screen.js";
-import { currentTable, endVisit, visit } from "./table/visit.js";
+import { endVisits, visit, whenTablesChange } from "./table/visit.js";
 import { currentLanguage, refusalText, t } from "./text/translate.js";
+import { runningClocks } from "./turn/clocks.js";
+import { followConnection, followPlace, followReturns, refreshMyTables } from "./turn/places.js";
 import { wayBackView } from "./turn/way_back.js";
 import { closeDialog, dialogView } from "./ui/dialog.js";
 import { mount, redraw } from "./ui/dom.js";
@@ -25,9 +27,7 @@ import { attempt, notify } from "./ui/notices.js";
 function arrive() {
   const { place, code } = route();
   stopFollowingTables();
-  // A seat is still watched from the room or the rules, so that the header can call one back.
-  if (place !== "table" && !currentTable()?.hasPlace) endVisit();
-  if (me() && place === "table") visit(code.toUpperCase());
+  visit(me() && place === "table" ? code.toUpperCase() : null);
   if (me() && place === "join") acceptInvitation(code);
   if (me() && place === "room") followTables();
   window.scrollTo(0, 0);
@@ -55,7 +55,9 @@ function mainView() {
 
 function pageView() {
   document.documentElement.lang = currentLanguage();
-  document.title = currentTable()?.isCalling ? `● ${t("yourTurn")} · Pai Gow` : "Pai Gow";
+  const [clock] = runningClocks();
+  document.title = clock ? `● ${t(`clock.${clock.kind}`)} · Pai Gow` : "Pai Gow";
+  followConnection(isOffline());
   return [
     headerView(),
     wayBackView(),
@@ -67,19 +69,23 @@ function pageView() {
 }
 
 whenPlayerChanges((wasEnded) => {
-  endVisit();
+  endVisits();
   closeDialog();
   followBalance();
   arrive();
+  refreshMyTables();
   if (wasEnded) notify(refusalText({ reason: "SESSION_ENDED", metadata: {} }), true);
 });
 window.addEventListener("hashchange", () => {
   closeDialog();
   arrive();
 });
+whenTablesChange(followPlace);
 stayConnected();
+followReturns();
 followOtherTabs();
 loadOptions();
 followBalance();
 mount(/** @type {Element} */ (document.getElementById("app")), pageView);
 arrive();
+refreshMyTables();

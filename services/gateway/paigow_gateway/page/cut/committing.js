@@ -29,7 +29,12 @@ export class Committer {
   /** What the last commitment was sent to mend, so that a table that ignores it gets no flood. */
   #sentFor = "";
 
-  /** Call it when a watch begins, and when the player acts in this tab. */
+  /** @param {boolean} isShown A table that is out of sight may be in play on another device. */
+  watchBegins(isShown) {
+    [this.#mayTakeOver, this.#sentFor] = [isShown, ""];
+  }
+
+  /** Call it when the player opens the table or acts at it, in this tab. */
   playerIsHere() {
     [this.#mayTakeOver, this.#sentFor] = [true, ""];
   }

@@ -4,7 +4,7 @@ import { signedLock } from "../fairness/signed_events.js";
 import { secondsUntil } from "../net/clock.js";
 import { nameOf } from "../net/names.js";
 import { t } from "../text/translate.js";
-import { h } from "../ui/dom.js";
+import { h, redraw } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { announce } from "../ui/announcements.js";
 import { isMe } from "./answering.js";
@@ -20,8 +20,8 @@ export class CutMoment {
   #lockedRound = 0;
   #timer = 0;
 
-  /** @param {pb.WatchTableResponse} update @param {pb.TableView} view */
-  follow({ lock, events }, view) {
+  /** @param {pb.WatchTableResponse} update @param {pb.TableView} view @param {() => boolean} isShown */
+  follow({ lock, events }, view, isShown) {
     if (lock) this.#lock = signedLock(lock);
     for (const { roundDealt } of events) this.#dealt = roundDealt ?? this.#dealt;
     if (this.#dealt?.round !== view.round) this.#dealt = undefined;
@@ -31,7 +31,8 @@ export class CutMoment {
     if (!view.lockedRound) return;
     this.#timer = setTimeout(() => {
       this.isSlow = true;
-      announce(t("cut.spoken"));
+      if (isShown()) announce(t("cut.spoken"));
+      redraw();
     }, SLOW_AFTER_MS);
   }
 

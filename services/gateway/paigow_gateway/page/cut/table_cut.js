@@ -1,4 +1,4 @@
-/** The cut at the table that this tab watches. Updates drive it, so a hidden tab cuts as fast. */
+/** The cut at a table that this tab watches. Updates drive it, so a hidden tab cuts as fast. */
 
 import { prepareToCheck } from "../fairness/signatures.js";
 import { ignoring } from "../net/refusal.js";
@@ -21,6 +21,12 @@ export class TableCut {
   #view;
   /** A lock takes a moment to answer, and the deal must not be judged before that. */
   #turn = Promise.resolve();
+  #isShown;
+
+  /** @param {() => boolean} isShown whether the table is on the screen */
+  constructor(isShown) {
+    this.#isShown = isShown;
+  }
 
   /**
    * Resolves once the update has been dealt with.
@@ -33,7 +39,7 @@ export class TableCut {
     if (!view) return;
     prepareToCheck();
     openClaims();
-    this.moment.follow(update, view);
+    this.moment.follow(update, view, this.#isShown);
     /** @type {Promise<unknown> | undefined} */
     let lookUps;
     this.#turn = this.#turn
@@ -61,7 +67,7 @@ export class TableCut {
     const epoch = update.epoch || this.#epoch;
     const before = update.snapshot || epoch !== this.#epoch ? undefined : this.#view;
     [this.#view, this.#epoch] = [view, epoch];
-    if (isFirst) this.#committer.playerIsHere();
+    if (isFirst) this.#committer.watchBegins(this.#isShown());
     const step = { update, view, before, epoch };
     followOutcomes(step);
     this.#committer.commitIfNeeded(view);

@@ -21,7 +21,8 @@ const STRENGTHS = /** @type {const} */ (["beginner", "house", "expert"]);
  * @type {Shelf<string>}
  */
 const tickets = new Shelf("bot", 100);
-let lastTended = "";
+/** @type {WeakMap<TableState, string>} */
+const lastTended = new WeakMap();
 
 /** @param {string} tableId @param {{tickets: Record<string, string>}} answer */
 function keepTickets(tableId, answer) {
@@ -42,14 +43,14 @@ export function tendBots(table, hasReconnected) {
     .map((seat) => `${table.id}/${seat.playerId}`);
   // The round is part of it, so that a call that failed or came too early is made up for.
   const situation = table.mySeat && bots.length ? `${table.view.round} ${bots}` : "";
-  if (situation && (hasReconnected || situation !== lastTended)) {
+  if (situation && (hasReconnected || situation !== lastTended.get(table))) {
     const held = bots.flatMap((key) => tickets.get(key) ?? []);
     call("Gateway/TendBots", { tableId: table.id, tickets: held }).then(
       (answer) => keepTickets(table.id, answer),
       ignoring(),
     );
   }
-  lastTended = situation;
+  lastTended.set(table, situation);
 }
 
 /** @param {TableState} table @param {string} playerId */

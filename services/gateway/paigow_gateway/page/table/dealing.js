@@ -15,10 +15,15 @@ import { noteMaintenance } from "./maintenance.js";
 const ALREADY_DEALT = ["ROUND_IN_PROGRESS", "STALE_ROUND"];
 const MARGIN_MS = 50;
 
-/** @type {{table: TableState, round: number, bet: number} | null} */
-let wish = null;
-let timer = 0;
-let betIsSet = Promise.resolve(true);
+/** @type {WeakMap<TableState, {round: number, bet: number}>} */
+const wishes = new WeakMap();
+/** @type {WeakMap<TableState, number>} */
+const timers = new WeakMap();
+/**
+ * The last bet that is still on its way, and whether it is accepted.
+ * @type {WeakMap<TableState, Promise<boolean>>}
+ */
+const betsSent = new WeakMap();
 
 /**
  * @param {TableState} table
@@ -32,10 +37,12 @@ export function setBet(table, bet) {
     await command("TableService/SetBet", { tableId: table.id, bet });
     accepted = true;
   };
-  const result = betIsSet.then(() => attempt("bet", send)).then(() => accepted);
-  betIsSet = result;
+  const result = Promise.resolve(betsSent.get(table))
+    .then(() => attempt(`bet ${table.id}`, send))
+    .then(() => accepted);
+  betsSent.set(table, result);
   result.then(() => {
-    if (betIsSet === result) betIsSet = Promise.resolve(true);
+    if (betsSent.get(table) === result) betsSent.delete(table);
   });
   return result;
 }
@@ -46,9 +53,9 @@ export function setBet(table, bet) {
  */
 export function isWaitingToDeal(table) {
   const { round, bet, enoughPlayers } = table.view;
+  const wish = wishes.get(table);
   return (
-    wish?.table === table &&
-    wish.round === round &&
+    wish?.round === round &&
     wish.bet === bet &&
     enoughPlayers &&
     !table.isLocked &&
@@ -59,19 +66,19 @@ export function isWaitingToDeal(table) {
 /** @param {TableState} table */
 export function deal(table) {
   const { round } = table.view;
-  attempt("deal", async () => {
+  attempt(`deal ${table.id}`, async () => {
     // Leaving the bet's box to click Deal sends the bet, which must come first.
-    if (!(await betIsSet)) return;
+    if ((await betsSent.get(table)) === false) return;
     table.cut.playerActs();
     try {
       await command("TableService/Deal", { tableId: table.id, round: round + 1 });
     } catch (error) {
       if (isRefusal(error, "MAINTENANCE")) {
-        wish = null;
+        wishes.delete(table);
         return noteMaintenance(true);
       }
       if (!isRefusal(error, "TOO_SOON")) return ignoring(...ALREADY_DEALT)(error);
-      wish = { table, round, bet: table.view.bet };
+      wishes.set(table, { round, bet: table.view.bet });
       if (!table.mySeat?.ready) await command("TableService/Ready", { tableId: table.id, round });
       retryDeal(table);
     }
@@ -83,15 +90,16 @@ export function deal(table) {
  * @param {TableState} table
  */
 export function retryDeal(table) {
-  clearTimeout(timer);
+  clearTimeout(timers.get(table));
   if (!isWaitingToDeal(table)) {
-    wish = null;
+    wishes.delete(table);
     return;
   }
-  timer = setTimeout(
+  const timer = setTimeout(
     () => {
       if (isWaitingToDeal(table)) deal(table);
     },
     msUntil(table.view.dealAfterMs) + MARGIN_MS,
   );
+  timers.set(table, timer);
 }

@@ -19,8 +19,8 @@ export function noteMaintenance(on) {
 }
 
 /**
- * Asks again whether dealing is paused, if that is due. Call it after each update, heartbeats
- * included.
+ * Asks again whether dealing is paused, if that is due. Call it after each update of the table
+ * that is shown, heartbeats included.
  * @param {import("./table_state.js").TableState} table
  */
 export function followMaintenance(table) {

@@ -11,7 +11,9 @@ export const chatKey = (line) => `${line.atMs} ${line.playerId} ${line.text}`;
 
 export class TableState {
   title = "";
-  cut = new TableCut();
+  /** Whether it is the table on the screen. */
+  isShown = false;
+  cut = new TableCut(() => this.isShown);
   /**
    * The player's cards in the running round.
    * @type {Arrangement | null}
@@ -31,6 +33,12 @@ export class TableState {
   constructor(view) {
     this.id = view.tableId;
     this.view = view;
+  }
+
+  /** Call it when the player turns to a table that was watched out of sight. */
+  show() {
+    this.isShown = true;
+    this.cut.playerActs();
   }
 
   /** @param {pb.WatchTableResponse} update */
@@ -78,11 +86,6 @@ export class TableState {
 
   get hasPlace() {
     return Boolean(this.mySeat ?? this.myWait);
-  }
-
-  /** Whether a clock is running for this player. */
-  get isCalling() {
-    return Boolean(this.arrangement?.isOpen || this.myWait?.offeredSeat);
   }
 
   /** @param {number} seat */

@@ -1,4 +1,7 @@
-/** The one table that this tab watches, and all that an update sets off. */
+/**
+ * The tables that this tab watches: the one that it shows, and each at which the player has a
+ * place. Here is all that an update sets off.
+ */
 
 import { endLocksAt } from "../cut/open_locks.js";
 import { witness } from "../fairness/evidence.js";
@@ -15,27 +18,87 @@ import { tellNews } from "./news.js";
 import { TableState } from "./table_state.js";
 
 /**
- * @typedef {{tableId: string, stop: AbortController, table?: TableState, failure?:
- * import("../net/refusal.js").Refusal}} Visit
+ * @typedef {object} Visit
+ * @property {string} tableId
+ * @property {AbortController} stop
+ * @property {string} [title] if it was known before the watch began
+ * @property {TableState} [table]
+ * @property {import("../net/refusal.js").Refusal} [failure]
  */
 
-/** @type {Visit | null} */
-let current = null;
+/** Besides the one that is shown. A socket takes 32 calls at once, and a table may need three. */
+export const MAX_PLACES_WATCHED = 8;
 
-export const currentTable = () => current?.table;
-export const visitFailure = () => current?.failure;
+/** @type {Map<string, Visit>} */
+const visits = new Map();
+/** @type {Visit | undefined} */
+let shown;
+/** @type {(table: TableState, update: pb.WatchTableResponse) => void} */
+let onUpdate = () => {};
 
-export function endVisit() {
-  current?.stop.abort();
-  current = null;
+export const currentTable = () => shown?.table;
+export const visitFailure = () => shown?.failure;
+/** @param {string} tableId */
+export const isWatched = (tableId) => visits.has(tableId);
+
+export const watchedTables = () =>
+  [...visits.values()].flatMap(({ table, failure }) => (table && !failure ? table : []));
+
+/** @param {typeof onUpdate} listener is given each update that has a view, once it is applied */
+export function whenTablesChange(listener) {
+  onUpdate = listener;
 }
 
-/** @param {string} tableId */
+export function endVisits() {
+  for (const here of visits.values()) end(here);
+  shown = undefined;
+}
+
+/** @param {Visit} here */
+function end(here) {
+  here.stop.abort();
+  visits.delete(here.tableId);
+}
+
+/**
+ * Shows a table, or none. The one that was shown is still watched if the player has a place there.
+ * @param {string | null} tableId
+ */
 export function visit(tableId) {
-  if (current?.tableId === tableId && !current.failure) return;
-  endVisit();
+  const before = shown;
+  if (before?.tableId === tableId && !before.failure) return;
+  shown = undefined;
+  if (before?.table) before.table.isShown = false;
+  if (before?.failure) end(before);
+  if (tableId) shown = visits.get(tableId) ?? begin(tableId);
+  if (before && !before.failure) endUnlessNeeded(before);
+  shown?.table?.show();
+}
+
+/**
+ * Watches a table at which the player is said to have a place, for as long as they do.
+ * @param {string} tableId
+ * @param {string} [title]
+ */
+export function watchPlace(tableId, title) {
+  if (!visits.has(tableId) && countUnshown() < MAX_PLACES_WATCHED) begin(tableId, title);
+}
+
+const countUnshown = () => visits.size - (shown ? 1 : 0);
+
+/** @param {Visit} here */
+function endUnlessNeeded(here) {
+  if (here === shown || here.stop.signal.aborted) return;
+  // Until its first update, it is not known whether the player has a place there.
+  const isOver = here.failure || (here.table && !here.table.hasPlace);
+  if (isOver || countUnshown() > MAX_PLACES_WATCHED) end(here);
+}
+
+/** @param {string} tableId @param {string} [title] */
+function begin(tableId, title) {
   /** @type {Visit} */
-  const here = (current = { tableId, stop: new AbortController() });
+  const here = { tableId, title, stop: new AbortController() };
+  visits.set(tableId, here);
   let askedAtMs = 0;
   const request = () => {
     askedAtMs = Date.now();
@@ -54,7 +117,9 @@ export function visit(tableId) {
     })
     .then(() => {
       if (here.table && !here.stop.signal.aborted) endLocksAt(here.table.id);
+      endUnlessNeeded(here);
     });
+  return here;
 }
 
 /**
@@ -65,14 +130,14 @@ export function visit(tableId) {
  */
 function receive(here, update, isFirst, askedAtMs) {
   setClock(update.nowMs);
-  if (!here.table && update.view) fetchTitle((here.table = new TableState(update.view)));
+  if (!here.table && update.view) here.table = firstState(here, update.view);
   const { table } = here;
   // Under other tables' names, a server could try locks that would never be followed up.
   if (!table || (update.view && update.view.tableId !== table.id)) return;
   witness(update);
   table.apply(update);
   table.cut.receive(update, isFirst, askedAtMs);
-  followMaintenance(table);
+  if (table.isShown) followMaintenance(table);
   if (!update.view) return;
   tellNews(table, update);
   tendBots(table, isFirst);
@@ -82,6 +147,17 @@ function receive(here, update, isFirst, askedAtMs) {
     fetchReview(table, round);
     followBalance();
   }
+  onUpdate(table, update);
+  endUnlessNeeded(here);
+}
+
+/** @param {Visit} here @param {pb.TableView} view */
+function firstState(here, view) {
+  const table = new TableState(view);
+  table.isShown = here === shown;
+  if (here.title === undefined) fetchTitle(table);
+  else table.title = here.title;
+  return table;
 }
 
 /** @param {TableState} table */

@@ -1,6 +1,9 @@
 /** The English for sitting down, and playing a round. */
 export const table = {
   yourTurn: "Your turn",
+  "clock.hand": "Your turn",
+  "clock.offer": "A seat is held for you",
+  "clock.idle": "Play to keep your seat",
   backToTable: "Back to your table",
   sit: "Sit",
   "sit.amount": "Buy-in…",

@@ -1,0 +1,32 @@
+/** The clocks that run against the player: a hand to set, a seat to take, or a seat to keep. */
+
+import { secondsUntil } from "../net/clock.js";
+import { watchedTables } from "../table/visit.js";
+import { t } from "../text/translate.js";
+
+/** @import { TableState } from "../table/table_state.js" */
+/** @typedef {{table: TableState, kind: "hand" | "offer" | "idle", untilMs: number}} Clock */
+
+/** @param {TableState} table @returns {Clock | null} */
+export function clockAt(table) {
+  const { arrangement, mySeat, myWait, view } = table;
+  if (arrangement?.isOpen) return { table, kind: "hand", untilMs: view.deadlineMs };
+  if (myWait?.offeredSeat) return { table, kind: "offer", untilMs: myWait.offerUntilMs };
+  if (mySeat?.idleUntilMs && !mySeat.leaving)
+    return { table, kind: "idle", untilMs: mySeat.idleUntilMs };
+  return null;
+}
+
+/** Lists them, the first to run out first. */
+export function runningClocks() {
+  const clocks = watchedTables().flatMap((table) => clockAt(table) ?? []);
+  return clocks.sort((first, second) => first.untilMs - second.untilMs);
+}
+
+/**
+ * Says what is wanted and how soon, as in "Your turn · 23 s".
+ * @param {Clock} clock
+ */
+export function clockText({ kind, untilMs }) {
+  return `${t(`clock.${kind}`)} · ${t("seconds", { count: secondsUntil(untilMs) })}`;
+}

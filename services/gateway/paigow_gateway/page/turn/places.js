@@ -1,0 +1,112 @@
+/** Finds the tables at which the player sits or waits, and has each of them watched. */
+
+import { call } from "../net/calls.js";
+import { ignoring } from "../net/refusal.js";
+import { myId } from "../net/session.js";
+import { isWatched, watchedTables, watchPlace } from "../table/visit.js";
+import { h, redraw } from "../ui/dom.js";
+import { clockAt, clockText } from "./clocks.js";
+
+/** @import { TableState } from "../table/table_state.js" */
+
+/** The directory trails the tables by a moment, so a change is looked for more than once. */
+const LOOK_AFTER_MS = [200, 1000, 3000, 10_000];
+const RETRY_MS = 10_000;
+
+/** @type {{playerId: string, answer: pb.ListMyTablesResponse} | null} */
+let known = null;
+/** @type {Promise<void> | null} */
+let asking = null;
+let isWantedAgain = false;
+let retryTimer = 0;
+let wasOffline = false;
+/** @type {WeakMap<TableState, Place>} */
+const placesSeen = new WeakMap();
+
+/** @typedef {"seated" | "waiting" | "none"} Place */
+
+export const myTables = () => (known?.playerId === myId() ? known.answer : null);
+
+/**
+ * Asks the lobby for the player's tables. Calls that come meanwhile share one more question.
+ * @returns {Promise<void>}
+ */
+export function refreshMyTables() {
+  isWantedAgain = true;
+  return (asking ??= askWhileWanted().finally(() => (asking = null)));
+}
+
+async function askWhileWanted() {
+  while (isWantedAgain && myId()) {
+    isWantedAgain = false;
+    clearTimeout(retryTimer);
+    const playerId = myId();
+    const answer = await call("LobbyService/ListMyTables").catch(ignoring());
+    if (!answer) retryTimer = setTimeout(refreshMyTables, RETRY_MS);
+    else if (playerId === myId()) learn(answer);
+  }
+}
+
+/** @param {pb.ListMyTablesResponse} answer */
+function learn(answer) {
+  known = { playerId: myId(), answer };
+  for (const { tableId, title } of listedPlaces()) watchPlace(tableId, title);
+  redraw();
+}
+
+const listedPlaces = () => [...(myTables()?.seated ?? []), ...(myTables()?.waiting ?? [])];
+
+/** Counts the player's places that this tab does not watch. */
+export const countUnwatched = () => listedPlaces().filter((one) => !isWatched(one.tableId)).length;
+
+/** Looks again whenever the player comes back to the tab, since they may have sat elsewhere. */
+export function followReturns() {
+  document.addEventListener("visibilitychange", () => document.hidden || refreshMyTables());
+  window.addEventListener("focus", refreshMyTables);
+}
+
+/**
+ * Looks again when a lost connection is back.
+ * @param {boolean} isOffline
+ */
+export function followConnection(isOffline) {
+  if (wasOffline && !isOffline) refreshMyTables();
+  wasOffline = isOffline;
+}
+
+/**
+ * Brings the list up to date when the player takes or leaves a place. Call it after each update.
+ * @param {TableState} table
+ */
+export function followPlace(table) {
+  const place = table.mySeat ? "seated" : table.myWait ? "waiting" : "none";
+  if (placesSeen.get(table) === place) return;
+  placesSeen.set(table, place);
+  lookUntilListed(table, place, 0);
+}
+
+/** @param {TableState} table @param {Place} place @param {number} looks */
+function lookUntilListed(table, place, looks) {
+  const isSettled = () => placesSeen.get(table) !== place || listedPlaceAt(table.id) === place;
+  if (looks === LOOK_AFTER_MS.length || isSettled()) return;
+  setTimeout(async () => {
+    if (!isSettled()) await refreshMyTables();
+    lookUntilListed(table, place, looks + 1);
+  }, LOOK_AFTER_MS[looks]);
+}
+
+/** @param {string} tableId @returns {Place} */
+function listedPlaceAt(tableId) {
+  const lists = /** @type {const} */ (["seated", "waiting"]);
+  return lists.find((list) => myTables()?.[list].some((one) => one.tableId === tableId)) ?? "none";
+}
+
+/**
+ * Shows the clock that runs against the player at a table, if there is one.
+ * @param {string} tableId
+ */
+export function callAt(tableId) {
+  const table = watchedTables().find(({ id }) => id === tableId);
+  const clock = table && clockAt(table);
+  return clock ? h("span.call", {}, clockText(clock)) : null;
+}
