@@ -56,6 +56,8 @@ _SIT = {"player_id": CAT, "seat": 3, "amount": CHIPS}
 _BOUGHT = {"player_id": CAT, "buy_in": 6, "amount": CHIPS}
 _LEAVE = {"player_id": BEN, "cause": ev.LEAVE_CAUSE_ASKED}
 _STOOD = _LEAVE | {"stack": CHIPS}
+_IDLE = _STOOD | {"cause": ev.LEAVE_CAUSE_ABSENT, "idle": True}
+_SITS_OUT = {"player_id": BEN, "sitting_out": True}
 _OFFER = {"player_id": DAN, "seat": 2, "until_ms": _seat_freed().now_ms + 700 + 20_000}
 _VOID = {"round": 1, "cause": ev.VOID_CAUSE_RESTORE}
 _RESET = {"cause": ev.VOID_CAUSE_RESTORE, "next_seed": {"round": 2, "hash": bytes(32)}}
@@ -93,6 +95,14 @@ _NOT_ALLOWED: list[tuple[Callable[[], Game], str, Any, str]] = [
     (seated, "player_stood", _STOOD | {"cause": 0}, "with no cause"),
     (seated, "player_stood", _STOOD | {"cause": ev.LEAVE_CAUSE_MADE_ROOM}, "a person makes room"),
     (seated, "player_stood", _STOOD | {"cause": ev.LEAVE_CAUSE_TABLE_CLOSING}, "not closing"),
+    (_waiting, "player_stood", _IDLE, "as idle, though they would be dealt in"),
+    (_then(seated, sit_out_changed=_SITS_OUT), "player_stood", _IDLE, "as idle, and nobody waits"),
+    (
+        _then(_waiting, sit_out_changed=_SITS_OUT),
+        "player_stood",
+        _STOOD | {"idle": True},
+        "as idle, with another cause",
+    ),
     (seated, "waiting_began", {"player_id": CAT}, "while a seat is open"),
     (_waiting, "waiting_began", {"player_id": DAN}, "for a second time"),
     (_seat_freed, "seat_offered", _OFFER | {"player_id": BEN}, "to a player who is not next"),

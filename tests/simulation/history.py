@@ -64,7 +64,7 @@ class History:
 def _whose_clock_ran_out(event):
     if event.hand_submitted.set_by == SET_BY_TIME_LIMIT:
         return event.hand_submitted.player_id
-    if event.player_stood.cause == LEAVE_CAUSE_ABSENT:
+    if event.player_stood.cause == LEAVE_CAUSE_ABSENT and not event.player_stood.idle:
         return event.player_stood.player_id
     return event.leave_requested.cause == LEAVE_CAUSE_ABSENT and event.leave_requested.player_id
 

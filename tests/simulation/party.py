@@ -53,6 +53,7 @@ class Party:
             time_limit_ms=60_000,
             absence_ms=60_000,
             offer_hold_ms=dice.choice([500, 10_000]),
+            idle_seat_ms=dice.choice([100, 2000]),
             empty_ms=10_000,
             showdown_wait_ms=waits,
             raise_wait_ms=waits,

@@ -31,9 +31,9 @@ class PureTable:
             self.log.append(Logged.chain(event, self.log[-1].head if self.log else Head()))
         return events
 
-    def wait(self, seconds, absent=()):
+    def wait(self, seconds, absent=(), idle=()):
         self.now += round(seconds * 1000)
-        return self.do(commands.Tick(frozenset(absent)))
+        return self.do(commands.Tick(frozenset(absent), frozenset(idle)))
 
     def sit(self, player, seat=0, chips=0, **more):
         reserved, *_ = self.do(commands.Sit(player, seat=seat, buy_in=chips, **more))

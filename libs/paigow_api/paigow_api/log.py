@@ -8,6 +8,7 @@ from paigow_api.v1.events_pb2 import Event
 LOG_VERSION = 1
 # What a `cut_wait_ms` of 0 stands for, as at tables that opened before there was a cut.
 DEFAULT_CUT_WAIT_MS = 2000
+DEFAULT_IDLE_SEAT_MS = 120_000
 
 # Crockford's base 32: no I, L, O or U, so an id survives being read aloud.
 ID_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"

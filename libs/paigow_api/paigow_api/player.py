@@ -101,7 +101,10 @@ class Player(Session):
             entropy_commitment=pouch.commit(),
             cut_commitment=cut_commitment(share),
         )
-        table_id = (await self.call(self.connection.lobby.QuickSeat, request)).table.table_id
+        answer = await self.call(self.connection.lobby.QuickSeat, request)
+        table_id = answer.table.table_id
+        if answer.already_seated:
+            return self.table(table_id)
         cutter = cutter_at(self, table_id)
         cutter.witness.commit(share)
         cutter.witness.player_sat()

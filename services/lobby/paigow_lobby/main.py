@@ -60,6 +60,7 @@ async def wire(service: Service, settings: LobbySettings) -> None:
     async def tidy() -> None:
         await sessions.forget_expired()
         await quick_seats.forget_old_requests()
+        await directory.forget_old_lost_places()
 
     ended = repeatedly("read sessions", ENDED_SESSIONS_SECONDS, accounts.note_ended_sessions)
     service.background("sessions", ended)

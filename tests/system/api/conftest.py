@@ -10,6 +10,8 @@ regular = { min_bet = 10, max_bet = 100 }
 paged = { min_bet = 1, max_bet = 2 }
 live = { min_bet = 1, max_bet = 2 }
 quick = { min_bet = 1, max_bet = 2 }
+seated = { min_bet = 1, max_bet = 2 }
+willing = { min_bet = 1, max_bet = 2 }
 retried = { min_bet = 1, max_bet = 2 }
 
 [pay_tables.rich]

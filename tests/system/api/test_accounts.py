@@ -1,7 +1,8 @@
 import unicodedata
 
 from paigow_api import Reason, Refusal
-from tests.support.playing import query, refused, seated
+from paigow_api.v1 import lobby_pb2
+from tests.support.playing import query, refused, seated, staff_token
 from tests.support.waiting import eventually
 
 
@@ -67,6 +68,28 @@ async def test_signing_out_ends_calls_and_open_streams_at_every_service(client):
             await table.until(lambda: False)
         with refused(Reason.SESSION_ENDED):
             await client.resume(player.refresh_token)
+
+
+async def test_anyone_may_ask_whether_a_name_is_an_accounts(client):
+    await client.sign_up("Đặng Văn", "long enough")
+    await client.guest("Only a guest")
+
+    async def has_account(name):
+        return (await client.lobby.CheckName(lobby_pb2.CheckNameRequest(name=name))).has_account
+
+    assert await has_account("  đặng   VĂN ")
+    assert not await has_account("Only a guest")
+
+
+async def test_a_banned_guest_is_told_so_and_comes_back_when_it_is_lifted(client, stack):
+    guest, operator = await client.guest("Rude"), client.with_token(staff_token(stack, "operator"))
+    ban = lobby_pb2.SetBanRequest(player_id=guest.id, banned=True)
+    await operator.call(client.lobby.SetBan, ban)
+    with refused(Reason.SESSION_ENDED) as caught:
+        await client.resume(guest.refresh_token)
+    assert caught.value.metadata == {"banned": "1"}
+    await operator.call(client.lobby.SetBan, lobby_pb2.SetBanRequest(player_id=guest.id))
+    assert (await client.resume(guest.refresh_token)).id == guest.id
 
 
 async def test_changing_the_password_ends_the_other_sessions_only(client):

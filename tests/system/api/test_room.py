@@ -78,6 +78,92 @@ async def test_a_retried_quick_seat_takes_one_seat(client):
     assert len((await player.my_tables()).seated) == 1
 
 
+async def test_quick_seat_gives_a_seated_player_their_own_seat_and_takes_no_chips(client):
+    player = await client.guest("Twice")
+    request = lobby_pb2.QuickSeatRequest(stake="seated")
+    first, second = [await player.call(client.lobby.QuickSeat, request) for _ in range(2)]
+    assert (first.already_seated, second.already_seated) == (False, True)
+    assert (first.table, first.seat, first.stack) == (second.table, second.seat, second.stack)
+    assert (await player.quick_seat()).id == first.table.table_id
+    assert (await player.balance()).wallet == 100_000 - first.stack
+
+    # The directory still shows the seat that was just left.
+    await player.table(first.table.table_id).stand()
+    assert not (await player.call(client.lobby.QuickSeat, request)).already_seated
+
+
+async def test_quick_seat_prefers_one_who_wants_a_game_to_five_who_sit_out(client):
+    newcomer = await client.guest("Newcomer")
+    async with (
+        seated(client, 5, stake="willing") as (_, resting),
+        seated(client, 1, stake="willing") as (_, (eager,)),
+    ):
+        for table in resting:
+            await table.sit_out()
+        # The bet comes after those in the log, so the directory that shows it has them all.
+        await resting[0].set_bet(2)
+
+        async def is_listed():
+            listed = [(each.seated, each.bet) async for each in newcomer.tables("willing")]
+            return listed == [(1, 1), (5, 2)]
+
+        await eventually(is_listed)
+        assert (await newcomer.quick_seat("willing")).id == eager.id
+
+
+async def test_a_private_table_is_among_its_makers_and_its_guests_tables_before_they_sit(client):
+    maker, guest, stranger = [await client.guest(name) for name in ("Maker", "Guest", "Stranger")]
+    listing = await maker.create_table(private=True)
+    await guest.accept_invitation(listing.invitation)
+    assert list((await maker.my_tables()).invited) == [listing]
+    assert list((await guest.my_tables()).invited) == [listing]
+    assert not (await stranger.my_tables()).invited
+    await maker.table(listing.table_id).sit()
+
+    async def is_seated_instead():
+        mine = await maker.my_tables()
+        return mine.seated and not mine.invited
+
+    await eventually(is_seated_instead)
+
+
+async def test_a_player_is_told_later_of_an_idle_seat_and_of_an_offer_that_they_lost(
+    start_stack, tmp_path
+):
+    (tmp_path / "game.toml").write_text("[seconds]\nidle_seat = 0.5\noffer_hold = 0.5")
+    async with (
+        start_stack(env={"PAIGOW_GAME_FILE": str(tmp_path / "game.toml")}) as stack,
+        Client(stack.address) as client,
+        seated(client, seats=2, title="Friday") as ((idler, leaver), tables),
+    ):
+
+        async def lost_by(player):
+            async def lost():
+                return (await player.my_tables()).lost
+
+            (place,) = await eventually(lost)
+            assert place.table.title == "Friday"
+            return place.event
+
+        waiter, stack_before = await client.guest("Waiter"), tables[0].seat.stack
+        await tables[0].sit_out()
+        await waiter.table(tables[0].id).join_waiting_list()
+        stood = (await lost_by(idler)).player_stood
+        assert (stood.idle, stood.stack) == (True, stack_before)
+        assert (await lost_by(waiter)).waiting_ended.lapsed
+        assert (await cashed_out(idler)).wallet == 100_000
+
+        await tables[0].sit()
+        for table in tables:
+            await table.stand()
+
+        async def has_all_gone():
+            return not (await leaver.my_tables()).seated
+
+        await eventually(has_all_gone)
+        assert not (await idler.my_tables()).lost and not (await leaver.my_tables()).lost
+
+
 async def test_a_private_table_is_seen_only_by_its_guests_and_the_auditor(client, stack):
     stranger = await client.guest("Stranger")
     operator, auditor = (client.with_token(staff_token(stack, r)) for r in ("operator", "auditor"))

@@ -947,7 +947,7 @@ class ListMyTablesResponse(_message.Message):
 
     @_builtins.property
     def lost(self) -> _containers.RepeatedCompositeFieldContainer[Global___LostPlace]:
-        """The newest 20, newest first, and at most one for a table. Taking a place there again clears it."""
+        """The newest 20 of the last 30 days, newest first. Taking a place at a table again clears its entry."""
 
     def __init__(
         self,
@@ -1007,8 +1007,11 @@ class QuickSeatResponse(_message.Message):
     TABLE_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     STACK_FIELD_NUMBER: _builtins.int
+    ALREADY_SEATED_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     stack: _builtins.int
+    already_seated: _builtins.bool
+    """They had this seat before, so the request's commitments were not taken."""
     @_builtins.property
     def table(self) -> Global___Listing: ...
     def __init__(
@@ -1017,10 +1020,11 @@ class QuickSeatResponse(_message.Message):
         table: Global___Listing | None = ...,
         seat: _builtins.int = ...,
         stack: _builtins.int = ...,
+        already_seated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat", "stack", b"stack", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["already_seated", b"already_seated", "seat", b"seat", "stack", b"stack", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -334,6 +334,7 @@ declare namespace pb {
     table: Listing;
     seat: number;
     stack: number;
+    alreadySeated: boolean;
   }
   interface ReadyResponse {
     seq: number;

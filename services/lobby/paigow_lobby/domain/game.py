@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, model_validator
 
-from paigow_api.log import DEFAULT_CUT_WAIT_MS
+from paigow_api.log import DEFAULT_CUT_WAIT_MS, DEFAULT_IDLE_SEAT_MS
 from paigow_rules import PRESETS, SPECIAL, PayTable
 
 MIN_SEATS, MAX_SEATS = 2, 7
@@ -59,6 +59,7 @@ class Seconds(Section):
     raise_wait: Wait = 3
     cut_wait: Duration = Field(DEFAULT_CUT_WAIT_MS / 1000, ge=MIN_CUT_WAIT, le=MAX_CUT_WAIT)
     offer_hold: Timeout = 20
+    idle_seat: Timeout = DEFAULT_IDLE_SEAT_MS / 1000
     absence: Timeout = 300
     empty: Timeout = 300
 

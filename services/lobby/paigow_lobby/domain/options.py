@@ -50,6 +50,7 @@ class Options:
             empty_ms=_ms(seconds.empty),
             hints=request.hints,
             cut_wait_ms=_ms(seconds.cut_wait),
+            idle_seat_ms=_ms(seconds.idle_seat),
         )
 
 

@@ -83,7 +83,10 @@ class DirectoryApi:
     async def list_my_tables(
         self, request: pb.ListMyTablesRequest, caller: Caller
     ) -> pb.ListMyTablesResponse:
-        mine = pb.ListMyTablesResponse()
+        mine = pb.ListMyTablesResponse(
+            invited=await self._directory.invitations_of(caller.id),
+            lost=await self._directory.places_lost_by(caller.id),
+        )
         for table, is_waiting in await self._directory.places_of(caller.id):
             (mine.waiting if is_waiting else mine.seated).append(table)
         return mine

@@ -9,7 +9,7 @@ from paigow_api.retries import ATTEMPT_SECONDS
 from paigow_api.status import from_rpc_error
 from paigow_api.v1 import lobby_pb2 as pb
 from paigow_api.v1.game_pb2 import TableRules
-from paigow_api.v1.table_pb2 import SitRequest
+from paigow_api.v1.table_pb2 import GetTableRequest, SitRequest
 from paigow_api.v1.table_pb2_grpc import TableServiceStub
 from paigow_lobby.domain.options import Options
 from paigow_lobby.rpc.tables import TablesApi
@@ -22,12 +22,7 @@ from paigow_runtime.tokens import Caller
 
 NEW_TABLES_TRIED = 8
 
-_TRY_ANOTHER = {
-    Reason.TABLE_FULL,
-    Reason.TABLE_CLOSED,
-    Reason.TABLE_QUARANTINED,
-    Reason.ALREADY_SEATED,
-}
+_TRY_ANOTHER = {Reason.TABLE_FULL, Reason.TABLE_CLOSED, Reason.TABLE_QUARANTINED}
 
 
 class QuickSeatApi:
@@ -53,34 +48,69 @@ class QuickSeatApi:
     ) -> pb.QuickSeatResponse:
         rules = self._options.rules(pb.CreateTableRequest(stake=request.stake))
         asked = SeatRequest(caller.id, request_id_hash(request.request_id), fingerprint(request))
-        tried = set()
+        earlier = await self._quick_seats.last_tried(asked)
+        # A retry starts where it left off, since its Sit may have gone through.
+        if earlier and (answer := await self._sit(earlier, request, caller)):
+            return answer
+        for table, is_waiting in await self._directory.places_of(caller.id):
+            fits = not table.private and (not request.stake or table.rules.stake == rules.stake)
+            if fits and not is_waiting and (answer := await self._own_seat(table.table_id, caller)):
+                return answer
+        tried = {earlier}
         async for table_id in self._candidates(rules, asked):
             if table_id in tried:
                 continue
             tried.add(table_id)
             if request.request_id:
                 await self._quick_seats.remember(asked, table_id)
-            sit = SitRequest(
-                table_id=table_id,
-                request_id=request.request_id,
-                entropy_commitment=request.entropy_commitment,
-                cut_commitment=request.cut_commitment,
-            )
-            try:
-                headers = self._peers.headers(caller.token)
-                seat = await self._table_service.Sit(sit, metadata=headers, timeout=ATTEMPT_SECONDS)
-            except grpc.aio.AioRpcError as error:
-                if from_rpc_error(error).reason in _TRY_ANOTHER:
-                    continue
-                raise
-            listing = await self._tables_api.listing(table_id, caller)
-            return pb.QuickSeatResponse(table=listing, seat=seat.seat, stack=seat.stack)
+            if answer := await self._sit(table_id, request, caller):
+                return answer
         raise Refusal(Reason.OVERLOADED, "the tables fill as fast as they open; try again")
 
+    async def _sit(
+        self, table_id: str, request: pb.QuickSeatRequest, caller: Caller
+    ) -> pb.QuickSeatResponse | None:
+        sit = SitRequest(
+            table_id=table_id,
+            request_id=request.request_id,
+            entropy_commitment=request.entropy_commitment,
+            cut_commitment=request.cut_commitment,
+        )
+        try:
+            headers = self._peers.headers(caller.token)
+            seat = await self._table_service.Sit(sit, metadata=headers, timeout=ATTEMPT_SECONDS)
+        except grpc.aio.AioRpcError as error:
+            if (reason := from_rpc_error(error).reason) is Reason.ALREADY_SEATED:
+                return await self._own_seat(table_id, caller)
+            if reason in _TRY_ANOTHER:
+                return None
+            raise
+        listing = await self._tables_api.listing(table_id, caller)
+        return pb.QuickSeatResponse(table=listing, seat=seat.seat, stack=seat.stack)
+
+    async def _own_seat(self, table_id: str, caller: Caller) -> pb.QuickSeatResponse | None:
+        """Asks the table itself for the caller's seat, since the directory trails it."""
+        try:
+            request, headers = GetTableRequest(table_id=table_id), self._peers.headers(caller.token)
+            table = await self._table_service.GetTable(
+                request, metadata=headers, timeout=ATTEMPT_SECONDS
+            )
+        except grpc.aio.AioRpcError as error:
+            if from_rpc_error(error).reason in _TRY_ANOTHER:
+                return None
+            raise
+        seat = next((each for each in table.view.seats if each.player_id == caller.id), None)
+        if seat is None or seat.leaving:
+            return None
+        if seat.arriving:
+            raise Refusal(Reason.BUY_IN_PENDING, "your chips are still on their way to a table")
+        listing = await self._tables_api.listing(table_id, caller)
+        return pb.QuickSeatResponse(
+            table=listing, seat=seat.number, stack=seat.stack, already_seated=True
+        )
+
     async def _candidates(self, rules: TableRules, asked: SeatRequest) -> AsyncIterator[str]:
-        """Yields the tables to try: a retry's last one, a few with room, and then new ones."""
-        if earlier := await self._quick_seats.last_tried(asked):
-            yield earlier
+        """Yields the tables to try: a few with room, and then new ones."""
         for table_id in await self._directory.tables_with_room(rules, asked.player_id):
             yield table_id
         # Each quick table has one successor, so players who arrive together sit together.

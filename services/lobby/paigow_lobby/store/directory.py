@@ -4,12 +4,15 @@ from typing import NamedTuple
 
 import asyncpg
 
+from paigow_api.v1.events_pb2 import Event
 from paigow_api.v1.game_pb2 import TableRules
-from paigow_api.v1.lobby_pb2 import Listing
+from paigow_api.v1.lobby_pb2 import Listing, LostPlace
 from paigow_runtime.database import Database
 from paigow_runtime.paging import Page
 
 MAX_OWN_TABLES = 200
+MAX_LOST_PLACES = 20
+LOST_PLACE_DAYS = 30
 LISTED_TABLES_TRIED = 4
 
 _LISTINGS = """
@@ -29,6 +32,20 @@ _MINE = f"""
     SELECT l.*, p.waiting AS is_waiting FROM ({_LISTINGS}) l JOIN places p USING (table_id)
     WHERE player_id = $1 ORDER BY number DESC LIMIT {MAX_OWN_TABLES}
 """
+_HAS_NO_PLACE = "NOT EXISTS (SELECT FROM places p WHERE p.table_id = l.table_id AND player_id = $1)"
+_INVITED = f"""
+    SELECT l.* FROM ({_LISTINGS}) l JOIN admissions USING (table_id)
+    WHERE player_id = $1 AND NOT closed AND {_HAS_NO_PLACE}
+    ORDER BY number DESC LIMIT {MAX_OWN_TABLES}
+"""
+_LOST = f"""
+    SELECT l.*, event FROM ({_LISTINGS}) l JOIN lost_places USING (table_id)
+    WHERE player_id = $1 AND {_HAS_NO_PLACE} ORDER BY at_ms DESC LIMIT {MAX_LOST_PLACES}
+"""
+_FORGET_LOST = f"""
+    DELETE FROM lost_places
+    WHERE at_ms < (1000 * extract(epoch FROM now() - interval '{LOST_PLACE_DAYS} days'))::bigint
+"""
 _SEARCH = """
     SELECT t.number, table_id, title, private, bet, seated, waiting, closed, rules
     FROM directory JOIN tables t USING (table_id)
@@ -42,7 +59,7 @@ _WITH_ROOM = f"""
     SELECT table_id FROM directory d
     WHERE listed AND seated < seats AND waiting = 0 AND stake = $1 AND time_limit_ms >= $2
         AND NOT EXISTS (SELECT FROM places p WHERE p.table_id = d.table_id AND player_id = $3)
-    ORDER BY seated DESC, number LIMIT {LISTED_TABLES_TRIED}
+    ORDER BY seated - sitting_out DESC, number LIMIT {LISTED_TABLES_TRIED}
 """
 
 
@@ -85,8 +102,21 @@ class Directory:
         rows = await self._database.fetch(_MINE, player_id)
         return [Place(_listing(row, row["invitation"]), row["is_waiting"]) for row in rows]
 
+    async def invitations_of(self, player_id: str) -> list[Listing]:
+        rows = await self._database.fetch(_INVITED, player_id)
+        return [_listing(row, row["invitation"]) for row in rows]
+
+    async def places_lost_by(self, player_id: str) -> list[LostPlace]:
+        return [
+            LostPlace(table=_listing(row, row["invitation"]), event=Event.FromString(row["event"]))
+            for row in await self._database.fetch(_LOST, player_id)
+        ]
+
+    async def forget_old_lost_places(self) -> None:
+        await self._database.execute(_FORGET_LOST)
+
     async def tables_with_room(self, rules: TableRules, player_id: str) -> list[str]:
-        """Lists the ids of a few public tables where the player could sit, fullest first."""
+        """Lists the ids of a few public tables where the player could sit, most willing first."""
         rows = await self._database.fetch(_WITH_ROOM, rules.stake, rules.time_limit_ms, player_id)
         return [row["table_id"] for row in rows]
 

@@ -11,7 +11,10 @@ from paigow_runtime.database import Connection, Database
 ReadEvents = Callable[[str, int, int], Awaitable[list[Event]]]
 """Reads a table's events that come after one seq, up to and including another."""
 
-_BUILT_FROM_THE_LOG = ("directory", "places", "admissions")
+_COMPARED = ("directory", "places", "admissions")
+# Format 1 kept neither lost places nor who sits out, so these may rightly differ from the log.
+_BUILT_FROM_THE_LOG = (*_COMPARED, "lost_places")
+_NOT_COMPARED = "sitting_out"
 _NEXT_TABLE = "SELECT table_id, seq FROM cursors WHERE table_id > $1 ORDER BY table_id LIMIT 1"
 
 
@@ -46,14 +49,15 @@ async def rebuild_table(
         new = await _rows(connection, table_id)
     return [
         Difference(relation, old[relation] - new[relation], new[relation] - old[relation])
-        for relation in _BUILT_FROM_THE_LOG
+        for relation in _COMPARED
         if old[relation] != new[relation]
     ]
 
 
 async def _rows(connection: Connection, table_id: str) -> dict[str, set[str]]:
     found = {}
-    for relation in _BUILT_FROM_THE_LOG:
+    for relation in _COMPARED:
         rows = await connection.fetch(f"SELECT * FROM {relation} WHERE table_id = $1", table_id)
-        found[relation] = {json.dumps(dict(row), default=str) for row in rows}
+        kept = ({key: value for key, value in row.items() if key != _NOT_COMPARED} for row in rows)
+        found[relation] = {json.dumps(row, default=str) for row in kept}
     return found

@@ -120,6 +120,8 @@ class Tick(NamedTuple):
     """Time has passed."""
 
     absent: frozenset[PlayerId] = frozenset()
+    idle: frozenset[PlayerId] = frozenset()
+    """Those who have been idle for the table's limit while a person waited."""
 
 
 class ResetDealer(NamedTuple):

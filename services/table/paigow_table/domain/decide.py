@@ -69,7 +69,7 @@ def decide(table: Table, command: commands.Command, dealer: Dealer, now_ms: int)
             return _open(table, command, dealer)
         case commands.Tick():
             overdue = rounds.time_passes(table, dealer, now_ms)
-            return overdue + seating.time_passes(table, command.absent, now_ms)
+            return overdue + seating.time_passes(table, command, now_ms)
         case commands.ResetDealer():
             return rounds.reset_dealer(table, command, dealer)
         case commands.CheckHead():

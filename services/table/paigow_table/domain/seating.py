@@ -146,7 +146,8 @@ def leave_waiting_list(table: Table, command: commands.LeaveWaitingList) -> list
     return [Event(waiting_ended=events.WaitingEnded(player_id=command.player))]
 
 
-def time_passes(table: Table, absent: frozenset[PlayerId], now_ms: int) -> list[Event]:
+def time_passes(table: Table, tick: commands.Tick, now_ms: int) -> list[Event]:
+    absent = tick.absent
     lapses = [
         _lapse(waiter.player)
         for waiter in table.waiting.values()
@@ -159,7 +160,30 @@ def time_passes(table: Table, absent: frozenset[PlayerId], now_ms: int) -> list[
     ]
     if table.is_empty and table.emptied_at_ms + table.rules.empty_ms <= now_ms:
         return [Event(table_closed=events.TableClosed())]
-    return lapses + departures
+    # Either of those may meet the want of a seat, so an idle one waits for the next tick.
+    return lapses + departures or _free_an_idle_seat(table, tick.idle)
+
+
+def idle_players(table: Table) -> list[PlayerId]:
+    """Lists, in seat order, those who would not be dealt in while a person waits for a seat."""
+    if not _is_a_seat_wanted(table):
+        return []
+    short = table.lineup().left_out
+    return [
+        seat.player
+        for seat in sorted(table.seats.values(), key=lambda seat: seat.number)
+        if (seat.sitting_out or seat.player in short) and _is_free_to_go(table, seat)
+    ]
+
+
+def _free_an_idle_seat(table: Table, overdue: frozenset[PlayerId]) -> list[Event]:
+    for player in idle_players(table):
+        if player in overdue:
+            # Released readers refuse a cause that they do not know, and pass over a new field.
+            event = _leave(table, table.seats[player], events.LEAVE_CAUSE_ABSENT)
+            event.player_stood.idle = True
+            return [event]
+    return []
 
 
 def consequence(table: Table, now_ms: int) -> Event | None:
@@ -207,9 +231,14 @@ def _offer_a_seat(table: Table, now_ms: int) -> Event | None:
     return None
 
 
-def _make_room(table: Table) -> Event | None:
+def _is_a_seat_wanted(table: Table) -> bool:
+    """Says whether more people wait than there are seats offered, or about to be left."""
     wanted = sum(not waiter.bot and not waiter.offered_seat for waiter in table.waiting.values())
-    if not wanted or wanted <= sum(bool(seat.leaving) for seat in table.seats.values()):
+    return wanted > sum(bool(seat.leaving) for seat in table.seats.values())
+
+
+def _make_room(table: Table) -> Event | None:
+    if not _is_a_seat_wanted(table):
         return None
     bots = [seat for seat in table.seats.values() if seat.bot and not seat.leaving]
     if not bots:

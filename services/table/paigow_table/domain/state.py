@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from paigow_api.conversions import pay_table_of
 from paigow_api.errors import Reason, Refusal
-from paigow_api.log import DEFAULT_CUT_WAIT_MS
+from paigow_api.log import DEFAULT_CUT_WAIT_MS, DEFAULT_IDLE_SEAT_MS
 from paigow_api.v1.events_pb2 import (
     LEAVE_CAUSE_UNSPECIFIED,
     LeaveCause,
@@ -140,6 +140,10 @@ class Table(NamedTuple):
     @property
     def cut_wait_ms(self) -> int:
         return self.rules.cut_wait_ms or DEFAULT_CUT_WAIT_MS
+
+    @property
+    def idle_seat_ms(self) -> int:
+        return self.rules.idle_seat_ms or DEFAULT_IDLE_SEAT_MS
 
     @property
     def open_round(self) -> Round | Lock | None:

@@ -1,4 +1,4 @@
-"""Wakes a table when a deadline passes, or when a player has been away too long."""
+"""Wakes a table when a deadline passes, or when a player has been away or idle too long."""
 
 import asyncio
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from collections.abc import Callable
 from paigow_table.domain import commands
 from paigow_table.domain.state import Table
 from paigow_table.engine.context import TableContext
+from paigow_table.engine.idle_seats import IdleSeats
 from paigow_table.engine.open_cut import OpenCut
 from paigow_table.engine.watching.watchers import Watchers
 
@@ -23,6 +24,7 @@ class Alarm:
         context: TableContext,
         watchers: Watchers,
         cut: OpenCut,
+        idle_seats: IdleSeats,
         table: Callable[[], Table],
         send: Callable[[commands.Command], object],
     ) -> None:
@@ -30,6 +32,7 @@ class Alarm:
         self._gateways = context.gateways
         self._watchers = watchers
         self._cut = cut
+        self._idle_seats = idle_seats
         self._table = table
         self._send = send
         self._timer: asyncio.TimerHandle | None = None
@@ -50,7 +53,7 @@ class Alarm:
         self._timer = asyncio.get_running_loop().call_later((self._due_ms - now) / 1000, self._ring)
 
     def _next_deadline_ms(self) -> int | None:
-        deadlines = self._table().next_deadline_ms(), self._cut.due_ms
+        deadlines = self._table().next_deadline_ms(), self._cut.due_ms, self._idle_seats.due_ms
         return min((each for each in deadlines if each is not None), default=None)
 
     def cancel(self) -> None:
@@ -71,11 +74,12 @@ class Alarm:
             return
         limit_ms, silences = self._table().rules.absence_ms, self._watchers.silences_ms()
         absent = frozenset(p for p in silences if silences[p] >= limit_ms)
+        idle = self._idle_seats.overdue(now)
         # Each commit sets the alarm again, so one command is enough.
         if _has_passed(self._cut.due_ms, now + TIMER_SLACK_MS) and not self._gateways.are_quiet:
             self._cut.finish()
-        elif absent or _has_passed(self._table().next_deadline_ms(), now):
-            self._send(commands.Tick(absent))
+        elif absent or idle or _has_passed(self._table().next_deadline_ms(), now):
+            self._send(commands.Tick(absent, idle))
         else:
             self.set()
 

@@ -23,6 +23,7 @@ from paigow_table.engine import snapshots
 from paigow_table.engine.alarm import Alarm
 from paigow_table.engine.chain import Logged
 from paigow_table.engine.context import TableContext
+from paigow_table.engine.idle_seats import IdleSeats
 from paigow_table.engine.open_cut import OpenCut
 from paigow_table.engine.refusals import table_is_moving
 from paigow_table.engine.watching.watchers import Watchers
@@ -69,12 +70,15 @@ class LiveTable:
         on_retire: Callable[["LiveTable"], None],
     ) -> None:
         self.state, self._head, self._requests, self._snapshot_seq = loaded
-        self.watchers = Watchers(self.state, context)
+        self._idle_seats = IdleSeats(self.state, context.clock)
+        self.watchers = Watchers(self.state, context, self._idle_seats)
         self.retired = False
         self._context = context
         self._on_retire = on_retire
         self.cut = OpenCut(context, self.state, self._enqueue)
-        self._alarm = Alarm(context, self.watchers, self.cut, lambda: self.state, self._enqueue)
+        self._alarm = Alarm(
+            context, self.watchers, self.cut, self._idle_seats, lambda: self.state, self._enqueue
+        )
         self._queue: list[_Queued] = []
         self._working = False
         self._buy_ins: dict[int, asyncio.Task[Table | Refusal]] = {}
@@ -175,6 +179,9 @@ class LiveTable:
             ]
         # Callers are woken before watchers, so that an answer and its update share a message.
         _answer(batch, answers)
+        if any(isinstance(queued.command, commands.RestartClocks) for queued in batch):
+            self._idle_seats.restart()
+        self._idle_seats.follow(table)
         if entries:
             self.cut.follow(table, entries)
             self.watchers.publish(table, entries)

@@ -28,7 +28,7 @@ from paigow_table.engine.context import TableContext
 from paigow_table.engine.live_table import LiveTable, Outcome
 from paigow_table.engine.refusals import table_not_found
 from paigow_table.engine.tables import Tables
-from paigow_table.engine.watching.views import explained_round, own_hand, own_review, table_view
+from paigow_table.engine.watching.views import explained_round, own_hand, own_review
 from paigow_table.rpc.recall import Recall
 
 ENTROPY_BYTES = 32
@@ -208,7 +208,7 @@ class TableApi:
         table.watchers.heard_from(caller.id)
         state = table.state
         return pb.GetTableResponse(
-            view=table_view(state, takes_cuts=self._cut_switch.is_on()),
+            view=table.watchers.view(state),
             hand=own_hand(state, caller.id, self._context.dealer, with_splits=request.with_splits),
             lock=await table.watchers.lock_receipt(state),
         )

@@ -1,6 +1,7 @@
 from paigow_api import Reason
 from paigow_api.v1 import events_pb2
 from paigow_table.domain import commands
+from paigow_table.domain.seating import idle_players
 from tests.support.playing import refused
 from tests.support.pure_table import PureTable, kinds
 
@@ -163,3 +164,33 @@ def test_one_bot_gives_its_seat_to_each_waiting_person_but_not_to_a_bot():
     assert stood.player_stood.cause == events_pb2.LEAVE_CAUSE_MADE_ROOM
     assert (offer.seat_offered.player_id, offer.seat_offered.seat) == ("ann", 1)
     assert len(table.state.seats) == 2
+
+
+def test_a_seat_is_idle_if_its_player_sits_out_or_is_short_while_a_person_waits():
+    table = PureTable(seats=4).seat("ann", "ben", "cat")
+    table.sit("dan", chips=1)
+    table.do(commands.SitOut("ann", True))
+    table.do(commands.JoinWaitingList("bot", bot=True))
+    assert idle_players(table.state) == []
+    table.do(commands.JoinWaitingList("eve"))
+    assert idle_players(table.state) == ["ann", "dan"]
+
+
+def test_one_idle_seat_is_freed_for_each_person_who_waits_and_seat_one_first():
+    table = PureTable(seats=4).seat("ann", "ben", "cat", "dan")
+    for player in ("ben", "ann"):
+        table.do(commands.SitOut(player, True))
+    table.do(commands.JoinWaitingList("eve"))
+    stood, offer = table.wait(1, idle=table.state.seats)
+    assert (stood.player_stood.player_id, stood.player_stood.idle) == ("ann", True)
+    assert (offer.seat_offered.player_id, offer.seat_offered.seat) == ("eve", 1)
+    assert table.wait(1, idle=table.state.seats) == []
+
+
+def test_an_idle_seat_is_kept_if_its_player_is_back_in_or_an_absent_one_goes_instead():
+    table = PureTable(seats=3).seat("ann", "ben", "cat")
+    table.do(commands.JoinWaitingList("eve"))
+    assert table.wait(1, idle=["ann"]) == []
+    table.do(commands.SitOut("ann", True))
+    table.wait(1, absent=["cat"], idle=["ann"])
+    assert set(table.state.seats) == {"ann", "ben"}

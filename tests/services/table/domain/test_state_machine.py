@@ -153,7 +153,7 @@ class TableAndLedger(RuleBasedStateMachine):
     @rule(seconds=st.sampled_from([1, 5, 20, 60, 300]), absent=st.frozensets(players, max_size=1))
     def time_passes(self, seconds, absent):
         self.table.now += seconds * 1000
-        self.attempt(commands.Tick(absent))
+        self.attempt(commands.Tick(absent, idle=frozenset(self.table.state.seats)))
         deadline = self.table.state.next_deadline_ms()
         assert deadline is None or deadline > self.table.now
 

@@ -187,8 +187,17 @@ class AllowedEventCheck:
     def _on_player_stood(self, stood: events.PlayerStood, event: Event) -> None:
         must_wait = self._must_wait_to_leave(stood.player_id, stood.cause)
         _require(not must_wait, "the player's round or buy-in is not over")
+        if stood.idle:
+            self._require_idle(stood)
         del self._seats[stood.player_id]
         self._unready.discard(stood.player_id)
+
+    def _require_idle(self, stood: events.PlayerStood) -> None:
+        _require(stood.cause == events.LEAVE_CAUSE_ABSENT, "an idle seat is freed as an absent one")
+        waiters = self._waiting.values()
+        _require(any(not (w.bot or w.offered_seat) for w in waiters), "no person waits for a seat")
+        is_short = stood.player_id in self._who_can_play()[1]
+        _require(self._seats[stood.player_id].sitting_out or is_short, "the player is not idle")
 
     def _on_waiting_began(self, began: events.WaitingBegan, event: Event) -> None:
         self._require_newcomer(began.player_id)

@@ -13,15 +13,19 @@ from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor
 
-from paigow_api.v1.events_pb2 import Event, Terms
+from paigow_api.v1.events_pb2 import Event, PlayerStood, Terms
 from paigow_api.v1.game_pb2 import TableRules
 
 Writer = Callable[[Any], str]
 
 # Nobody reads these fields, and they would be a third of a typical line.
 _NOT_COPIED = [Event.DESCRIPTOR.fields_by_name[name] for name in ("previous_hash", "request")]
-# A verifier from before the cut would take this for an edit, even in a log that has no cut.
-_NOT_COPIED.append(TableRules.DESCRIPTOR.fields_by_name["cut_wait_ms"])
+# Format 1's verifier does not know these, and would take them for edits even where they are 0.
+_NOT_COPIED += [
+    TableRules.DESCRIPTOR.fields_by_name["cut_wait_ms"],
+    TableRules.DESCRIPTOR.fields_by_name["idle_seat_ms"],
+    PlayerStood.DESCRIPTOR.fields_by_name["idle"],
+]
 
 _scope: dict[str, Any] = {"base64": b2a_base64, "text": encode_basestring_ascii}
 

@@ -21,6 +21,7 @@ _LEAVING = {
     events.LEAVE_CAUSE_REMOVED: "removed by an operator",
     events.LEAVE_CAUSE_TABLE_CLOSING: "as the table is closing",
 }
+_IDLE = "for not playing while someone waited"
 _SET_BY = {
     events.SET_BY_PLAYER: "submits",
     events.SET_BY_TIME_LIMIT: "runs out of time, and is set by the house way",
@@ -155,7 +156,7 @@ def _sentence(body: object, who: str, at_ms: int) -> str:
         case events.LeaveRequested():
             return f"{who} is to leave, {_LEAVING.get(body.cause, 'for no reason')}"
         case events.PlayerStood():
-            why = _LEAVING.get(body.cause, "for no reason")
+            why = _IDLE if body.idle else _LEAVING.get(body.cause, "for no reason")
             return f"{who} leaves with {body.stack:,} chips, {why}"
         case events.WaitingBegan():
             return f"{who} waits for a seat"

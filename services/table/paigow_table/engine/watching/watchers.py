@@ -6,12 +6,13 @@ from collections.abc import Collection, Sequence
 
 from paigow_api.errors import Refusal
 from paigow_api.v1.events_pb2 import Receipt
-from paigow_api.v1.table_pb2 import ChatLine, WatchTableResponse
+from paigow_api.v1.table_pb2 import ChatLine, TableView, WatchTableResponse
 from paigow_runtime.play.subscription import Subscription, Update, next_order
 from paigow_runtime.rpc import HEARTBEAT_SECONDS
 from paigow_table.domain.state import PlayerId, Table
 from paigow_table.engine.chain import Logged
 from paigow_table.engine.context import TableContext
+from paigow_table.engine.idle_seats import IdleSeats
 from paigow_table.engine.storage import MAX_READ
 from paigow_table.engine.watching.private_hands import PrivateHands
 from paigow_table.engine.watching.views import explained_round, redact, table_view
@@ -21,8 +22,9 @@ TIMER_SLACK_SECONDS = 0.01
 
 
 class Watchers:
-    def __init__(self, table: Table, context: TableContext) -> None:
+    def __init__(self, table: Table, context: TableContext, idle_seats: IdleSeats) -> None:
         self._table = table
+        self._idle_seats = idle_seats
         self._log = context.log
         self._clock = context.clock
         self._signer = context.signer
@@ -106,8 +108,15 @@ class Watchers:
             else:
                 subscription.push(shared)
 
-    def _update(self, table: Table, entries: Sequence[Logged]) -> WatchTableResponse:
+    def view(self, table: Table) -> TableView:
         view = table_view(table, takes_cuts=self._takes_cuts())
+        for player, until_ms in self._idle_seats.until_ms.items():
+            if seat := table.seats.get(player):
+                view.seats[seat.number - 1].idle_until_ms = until_ms
+        return view
+
+    def _update(self, table: Table, entries: Sequence[Logged]) -> WatchTableResponse:
+        view = self.view(table)
         update = WatchTableResponse(seq=table.seq, now_ms=self._clock.now_ms(), view=view)
         add_event = update.events.add
         for logged in entries:
