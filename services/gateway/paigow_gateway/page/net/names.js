@@ -1,14 +1,17 @@
 /** Players' names. The tables know only ids, so names are fetched from the lobby as they appear. */
 
+import { tagsAmong } from "../identity/namesakes.js";
 import { t } from "../text/translate.js";
 import { redraw } from "../ui/dom.js";
 import { call } from "./calls.js";
 import { ignoring } from "./refusal.js";
 import { me, myId } from "./session.js";
+import { whenTableChanges } from "./socket.js";
 
 const IDS_PER_CALL = 200;
 const NAMES_KEPT = 2000;
 const ASK_AGAIN_MS = 5000;
+const RECHECK_GAP_MS = 15_000;
 
 /**
  * Null for one that has been asked for.
@@ -17,21 +20,63 @@ const ASK_AGAIN_MS = 5000;
 const players = new Map();
 /** @type {string[]} */
 const wanted = [];
+/**
+ * Guests who may have signed up since their names were fetched.
+ * @type {Set<string>}
+ */
+const doubted = new Set();
+/**
+ * Those who have been named since the last draw ended.
+ * @type {Set<string>}
+ */
+const named = new Set();
+/** @type {Map<string, string>} */
+let tags = new Map();
+let recheckTimer = 0;
+let isRecheckDue = false;
 
 /** @param {string} playerId */
 export function playerOf(playerId) {
   if (playerId === myId()) return me();
+  named.add(playerId);
   if (!players.has(playerId)) {
     if (players.size >= NAMES_KEPT) players.clear();
     players.set(playerId, null);
-    if (wanted.push(playerId) === 1) queueMicrotask(fetchWanted);
-  }
+    want(playerId);
+  } else if (doubted.delete(playerId)) want(playerId);
   return players.get(playerId) ?? null;
 }
 
 /** @param {string} playerId */
-export function nameOf(playerId) {
+export function plainNameOf(playerId) {
   return playerOf(playerId)?.name ?? t("unknownPlayer", { id: playerId.slice(-4) });
+}
+
+/**
+ * Returns the player's tag, if someone else on the screen has their name.
+ * @param {string} playerId
+ */
+export const tagOf = (playerId) => tags.get(playerId);
+
+/**
+ * Returns a name for a sentence, with its tag if it has one.
+ * @param {string} playerId
+ */
+export const nameOf = (playerId) => [plainNameOf(playerId), tagOf(playerId) ?? []].flat().join(" ");
+
+/** Finds the namesakes among those whom a draw has named. Call it after each draw. */
+export function compareNames() {
+  named.delete(myId());
+  const met = [me(), ...[...named].map((id) => players.get(id))];
+  const before = tags;
+  named.clear();
+  tags = tagsAmong(met.flatMap((player) => player ?? []));
+  if (tags.size !== before.size || [...tags].some(([id, tag]) => before.get(id) !== tag)) redraw();
+}
+
+/** @param {string} playerId */
+function want(playerId) {
+  if (wanted.push(playerId) === 1) queueMicrotask(fetchWanted);
 }
 
 function fetchWanted() {
@@ -41,8 +86,30 @@ function fetchWanted() {
       .then((answer) => answer.players.forEach((player) => players.set(player.playerId, player)))
       .catch((error) => {
         ignoring()(error);
-        setTimeout(() => playerIds.forEach((id) => players.delete(id)), ASK_AGAIN_MS);
+        const forgetUnknown = () =>
+          playerIds.forEach((id) => players.get(id) ?? players.delete(id));
+        setTimeout(forgetUnknown, ASK_AGAIN_MS);
       })
       .finally(redraw);
   }
 }
+
+/**
+ * Has the guests on the screen fetched again, since nothing announces a sign-up. It follows what
+ * happens at a table and what the player does, so that an idle page asks nothing.
+ */
+function recheckGuests() {
+  isRecheckDue = recheckTimer !== 0;
+  if (isRecheckDue) return;
+  doubted.clear();
+  for (const [id, player] of players) if (player?.guest && !player.bot) doubted.add(id);
+  if (!doubted.size) return;
+  recheckTimer = setTimeout(() => {
+    recheckTimer = 0;
+    if (isRecheckDue) recheckGuests();
+  }, RECHECK_GAP_MS);
+  redraw();
+}
+
+whenTableChanges(recheckGuests);
+for (const act of ["focus", "click"]) window.addEventListener(act, recheckGuests);

@@ -25,8 +25,22 @@ let lastId = 0;
 let heardAt = 0;
 let failures = 0;
 let retryTimer = 0;
+/** @type {(() => void)[]} */
+const connectionListeners = [];
+/** @type {((update: pb.WatchTableResponse) => void)[]} */
+const tableListeners = [];
 
 export const isOffline = () => failures > 0;
+
+/** @param {() => void} listener called each time that the socket opens */
+export function whenConnected(listener) {
+  connectionListeners.push(listener);
+}
+
+/** @param {typeof tableListeners[number]} listener given each update with events or chat */
+export function whenTableChanges(listener) {
+  tableListeners.push(listener);
+}
 
 /**
  * Returns the pause before a retry. Jitter keeps a restarted server's players from all returning at
@@ -56,6 +70,7 @@ function connect() {
   opening.onopen = () => {
     failures = 0;
     for (const frame of unsent.splice(0)) opening.send(frame);
+    for (const listener of connectionListeners) listener();
     redraw();
   };
   opening.onmessage = (message) => receive(JSON.parse(message.data));
@@ -79,7 +94,7 @@ function drop() {
 }
 
 /**
- * @param {{id: number, update?: object, response?: object, error?: {reason: string, metadata:
+ * @param {{id: number, update?: any, response?: object, error?: {reason: string, metadata:
  * Record<string, string>}}} frame
  */
 function receive({ id, update, response, error }) {
@@ -88,6 +103,9 @@ function receive({ id, update, response, error }) {
   if (!call) return;
   if (update) {
     call.onUpdate?.(update);
+    if (update.events?.length || update.chat?.length) {
+      for (const listener of tableListeners) listener(update);
+    }
     redraw();
     return;
   }

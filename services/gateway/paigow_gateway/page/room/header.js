@@ -1,6 +1,7 @@
 /** The bar across the top. */
 
 import { isReconnecting } from "../net/calls.js";
+import { compareNames } from "../net/names.js";
 import { me } from "../net/session.js";
 import { ROOM, RULES } from "../route.js";
 import { amount, currentLanguage, switchLanguage, t } from "../text/translate.js";
@@ -16,7 +17,7 @@ export function headerView() {
   const player = me();
   return h(
     "header",
-    {},
+    { after: compareNames },
     h(
       "div.top-bar",
       {},

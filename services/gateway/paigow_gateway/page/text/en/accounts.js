@@ -1,6 +1,8 @@
 /** The English for arriving, accounts, the wallet and the leaderboard. */
 export const accounts = {
   unknownPlayer: "Player {id}",
+  guest: "Guest",
+  namesake: "Tells apart players who have the same name",
   "welcome.lead": "Seven cards, two hands, and no house to beat: only each other.",
   "welcome.invited": "A table is waiting for you. Give a name to join it.",
   "welcome.play": "Play",

@@ -1,6 +1,8 @@
 /** @type {typeof import("../en/accounts.js").accounts} */
 export const accounts = {
   unknownPlayer: "Người chơi {id}",
+  guest: "Khách",
+  namesake: "Mã để phân biệt những người trùng tên",
   "welcome.lead": "Bảy lá bài, hai chi, không có nhà cái: chỉ so bài với nhau.",
   "welcome.invited": "Có một bàn đang chờ bạn. Nhập tên để vào bàn.",
   "welcome.play": "Vào chơi",
