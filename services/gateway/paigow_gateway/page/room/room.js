@@ -8,13 +8,17 @@ import { addBot } from "../table/bots.js";
 import { openInvitation } from "../table/invitation.js";
 import { takeSeat } from "../table/seating.js";
 import { t } from "../text/translate.js";
+import { myTables } from "../turn/places.js";
 import { button } from "../ui/controls.js";
+import { closeDialog, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { attempt, isRunning } from "../ui/notices.js";
+import { attempt, isRunning, notify } from "../ui/notices.js";
 import { openNewTable } from "./new_table.js";
-import { tableLists } from "./table_list.js";
+import { tableLists, tableTitle } from "./table_list.js";
 import { refillButton } from "./wallet.js";
+
+/** @typedef {"bots" | "quick" | "friends"} Way */
 
 const PRACTICE_BOTS = ["beginner", "house", "expert"];
 
@@ -31,7 +35,7 @@ async function sitAtNewTable(options) {
 }
 
 async function playAgainstBots() {
-  const { tableId, rules } = await sitAtNewTable({});
+  const { tableId, rules } = await sitAtNewTable({ private: true });
   for (const strength of PRACTICE_BOTS.slice(0, rules.seats - 1)) await addBot(tableId, strength);
 }
 
@@ -40,13 +44,39 @@ async function playWithFriends() {
 }
 
 async function quickSeat() {
-  const { table } = await askForSeat("LobbyService/QuickSeat");
+  const { table, alreadySeated } = await askForSeat("LobbyService/QuickSeat");
   go(tableLink(table.tableId));
+  if (alreadySeated) notify(t("room.sameSeat"));
+}
+
+/**
+ * Asks first, if the way would take another seat and buy in again.
+ * @param {Way} way
+ * @param {() => Promise<void>} start
+ */
+function begin(way, start) {
+  const seated = myTables()?.seated ?? [];
+  const leadsBack = way === "quick" && seated.some((listing) => !listing.private);
+  if (!seated.length || leadsBack) return attempt("start", start);
+  const goOn = () => {
+    closeDialog();
+    attempt("start", start);
+  };
+  const back = (/** @type {pb.Listing} */ listing) =>
+    h(
+      "a.button.primary",
+      { href: tableLink(listing.tableId), key: listing.tableId },
+      h("bdi", {}, `${t("room.return")}: ${tableTitle(listing)}`),
+    );
+  return openDialog(t(`room.${way}`), () => [
+    h("p", {}, t("room.hasSeat")),
+    h("div.menu", {}, seated.map(back), button(t("room.anotherSeat"), goOn)),
+  ]);
 }
 
 /**
  * @param {import("../ui/icons.js").IconName} picture
- * @param {"bots" | "quick" | "friends"} way
+ * @param {Way} way
  * @param {() => Promise<void>} start
  */
 function wayToPlay(picture, way, start) {
@@ -55,7 +85,7 @@ function wayToPlay(picture, way, start) {
     h("strong", {}, t(`room.${way}`)),
     h("span", {}, t(`room.${way}.detail`)),
   ];
-  return button(label, () => attempt("start", start), {
+  return button(label, () => begin(way, start), {
     class: "way",
     "aria-busy": isRunning("start"),
   });

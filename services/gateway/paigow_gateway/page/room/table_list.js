@@ -1,14 +1,15 @@
-/** The live list of public tables, and the tables at which the player sits or waits. */
+/** The live list of public tables, and the tables at which the player sits, waits or is expected. */
 
 import { call, watch } from "../net/calls.js";
-import { ignoring } from "../net/refusal.js";
 import { go, tableLink } from "../route.js";
 import { amount, t } from "../text/translate.js";
+import { callAt, myTables, refreshMyTables } from "../turn/places.js";
 import { button } from "../ui/controls.js";
-import { h, redraw } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { attempt, tellRefusal } from "../ui/notices.js";
 import { payTableName, stakesText } from "./options.js";
+import { steadyList } from "./steady_lists.js";
 
 /** @import { Child } from "../ui/dom.js" */
 
@@ -19,26 +20,22 @@ let live = null;
  * @type {pb.ListTablesResponse | null}
  */
 let older = null;
-/** @type {pb.Listing[]} */
-let mine = [];
 let following = new AbortController();
+const [steadyOwn, steadyPublic] = [steadyList(), steadyList()];
 
 export function followTables() {
   const { signal } = (following = new AbortController());
   const receive = (/** @type {pb.WatchTablesResponse} */ update) => {
     if (!update.heartbeat) live = update;
     // Private tables are in no live list, so heartbeats prompt this too.
-    call("LobbyService/ListMyTables").then(({ seated, waiting }) => {
-      if (!signal.aborted) mine = [...seated, ...waiting];
-      redraw();
-    }, ignoring());
+    refreshMyTables();
   };
   watch("LobbyService/WatchTables", () => ({}), receive, signal).catch(tellRefusal);
 }
 
 export function stopFollowingTables() {
   following.abort();
-  [live, older, mine] = [null, null, []];
+  [live, older] = [null, null];
 }
 
 /** @param {string} pageToken */
@@ -55,9 +52,11 @@ export const tableTitle = ({ tableId, title }) => title || t("tableNamed", { id:
 /** @param {Child} newTableButton */
 export function tableLists(newTableButton) {
   const listed = [...(live?.tables ?? []), ...(older?.tables ?? [])];
-  const tables = listed.filter(
-    ({ tableId }, at) => listed.findIndex((one) => one.tableId === tableId) === at,
+  const tables = steadyPublic(
+    listed.filter(({ tableId }, at) => listed.findIndex((one) => one.tableId === tableId) === at),
   );
+  const { seated = [], waiting = [], invited = [] } = myTables() ?? {};
+  const mine = steadyOwn([...seated, ...waiting, ...invited]);
   const nextToken = (older ?? live)?.nextPageToken;
   return [
     mine.length > 0 &&
@@ -65,31 +64,39 @@ export function tableLists(newTableButton) {
         "section.my-tables",
         {},
         h("div.section-head", {}, h("h2", {}, t("room.yourTables"))),
-        list(mine, t("room.return")),
+        list(
+          mine,
+          (listing) => t(invited.includes(listing) ? "room.enter" : "room.return"),
+          callAt,
+        ),
       ),
     h(
       "section.all-tables",
       {},
       h("div.section-head", {}, h("h2", {}, t("room.tables")), newTableButton),
       tables.length > 0
-        ? [list(tables, t("room.enter")), h("p.faint.wide-only", {}, t("room.doubleClick"))]
+        ? [list(tables, () => t("room.enter")), h("p.faint.wide-only", {}, t("room.doubleClick"))]
         : h("p.empty-list", {}, t(live ? "room.noTables" : "loading")),
       nextToken && button(t("more"), () => showOlder(nextToken)),
     ),
   ];
 }
 
-/** @param {pb.Listing[]} listings @param {string} verb */
-function list(listings, verb) {
+/**
+ * @param {pb.Listing[]} listings
+ * @param {(listing: pb.Listing) => string} verb
+ * @param {(tableId: string) => Child} [news] shown in place of the number of seats taken
+ */
+function list(listings, verb, news) {
   return h(
     "ul.listings",
     {},
-    listings.map((listing) => listingRow(listing, verb)),
+    listings.map((listing) => listingRow(listing, verb(listing), news?.(listing.tableId))),
   );
 }
 
-/** @param {pb.Listing} listing @param {string} verb */
-function listingRow(listing, verb) {
+/** @param {pb.Listing} listing @param {string} verb @param {Child} news */
+function listingRow(listing, verb, news) {
   const { tableId, rules, seated, waiting } = listing;
   const dots = Array.from({ length: rules.seats }, (_, at) =>
     h("i", { class: at < seated && "taken" }),
@@ -103,8 +110,10 @@ function listingRow(listing, verb) {
       "span.occupancy",
       {},
       h("span.dots", { "aria-hidden": true }, dots),
-      t("room.seated", { seated, seats: rules.seats }),
-      waiting > 0 && ` · ${t("room.waiting", { count: waiting })}`,
+      news || [
+        t("room.seated", { seated, seats: rules.seats }),
+        waiting > 0 && ` · ${t("room.waiting", { count: waiting })}`,
+      ],
     ),
     h(
       "a.button",

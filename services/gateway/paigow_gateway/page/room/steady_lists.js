@@ -1,0 +1,54 @@
+/** Keeps the room's lists from moving under a pointer that is aimed at one of their rows. */
+
+import { redraw } from "../ui/dom.js";
+
+/** Longer than any system's double-click. */
+const HOLD_MS = 1500;
+
+let isHeld = false;
+let timer = 0;
+let pressedAt = "";
+
+/** @param {Event} happening */
+function holdIfAimed({ target }) {
+  if (!(target instanceof Element) || !target.closest(".listing")) return;
+  isHeld = true;
+  clearTimeout(timer);
+  timer = setTimeout(release, HOLD_MS);
+}
+
+function release() {
+  isHeld = false;
+  redraw();
+}
+
+/**
+ * The first click of two may open a table, and the second would then take a seat there.
+ * @param {MouseEvent} click
+ */
+function dropStrayClick(click) {
+  if (click.detail < 2) pressedAt = location.hash;
+  else if (pressedAt !== location.hash) {
+    click.preventDefault();
+    click.stopPropagation();
+  }
+}
+
+document.addEventListener("pointermove", holdIfAimed);
+document.addEventListener("pointerdown", holdIfAimed);
+document.addEventListener("click", dropStrayClick, { capture: true });
+window.addEventListener("hashchange", release);
+
+/**
+ * Returns a function that passes a list of tables through. While the lists are held, it gives the
+ * rows that it gave last, in their order, each as fresh as it can be had.
+ */
+export function steadyList() {
+  /** @type {pb.Listing[]} */
+  let shown = [];
+  return (/** @type {pb.Listing[]} */ fresh) => {
+    const update = (/** @type {pb.Listing} */ old) =>
+      fresh.find(({ tableId }) => tableId === old.tableId) ?? old;
+    return (shown = isHeld ? shown.map(update) : fresh);
+  };
+}
