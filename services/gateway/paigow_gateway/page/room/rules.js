@@ -24,10 +24,19 @@ const RANKING = {
 };
 const OPPONENT = "8c 8d 6h 4d 3c | Kd Qh";
 
-/** @param {string} written five cards, and perhaps a bar and two more @param {string} caption */
-function picture(written, caption) {
+/**
+ * @param {string} written five cards, and perhaps a bar and two more
+ * @param {string} caption
+ * @param {string} [marked] the one of five cards that the caption is about
+ */
+function picture(written, caption, marked) {
   const [high, low] = written.split(" | ").map((cards) => cards.split(" "));
-  return h("figure", {}, low ? settingRow(high, low) : cardRow(high), h("figcaption", {}, caption));
+  return h(
+    "figure",
+    {},
+    low ? settingRow(high, low) : cardRow(high, marked),
+    h("figcaption", {}, caption),
+  );
 }
 
 /** @param {Key} heading @param {Key} text @param {Child[]} rest */
@@ -71,6 +80,14 @@ export function rulesView() {
     ),
     section("rules.ranking", "rules.ranking.text", gallery(ranking)),
     section(
+      "rules.kickers",
+      "rules.kickers.text",
+      gallery(
+        picture("3s 3h Kd 9c 4s", t("rules.kickers.wins"), "9c"),
+        picture("3d 3c Kh 8s 7d", t("rules.kickers.loses"), "8s"),
+      ),
+    ),
+    section(
       "joker",
       "rules.joker.text",
       gallery(
@@ -89,7 +106,12 @@ export function rulesView() {
       ),
     ),
     section("rules.special", "rules.special.text", knownOptions()?.payTables.map(payTableView)),
-    section("rules.table", "rules.table.text", h("p", {}, t("rules.controls"))),
+    section(
+      "rules.table",
+      "rules.table.text",
+      h("p", {}, t("rules.idle")),
+      h("p", {}, t("rules.controls")),
+    ),
     section("rules.fair", "rules.fair.text"),
     h("p.faint", {}, t("rules.translation")),
   );

@@ -4,7 +4,7 @@ import { downloadRound } from "../fairness/receipts_file.js";
 import { playerName } from "../identity/player_name.js";
 import { nameOf, playerOf } from "../net/names.js";
 import { myId } from "../net/session.js";
-import { categoryName } from "../text/hands.js";
+import { categoryName, closeCallText } from "../text/hands.js";
 import { amount, dateAndTime, t, tOr } from "../text/translate.js";
 import { namedHand } from "../ui/cards.js";
 import { button, gain } from "../ui/controls.js";
@@ -44,7 +44,12 @@ export function showdownView(round, review) {
       h(
         "div.duel-head",
         {},
-        h("span", {}, playerName(own.playerId), botLabel(own)),
+        h(
+          "span",
+          { key: own.playerId, tabindex: -1, "data-focus": own.playerId },
+          playerName(own.playerId),
+          botLabel(own),
+        ),
         gain(own.chips),
       ),
       h("div.two-hands", {}, namedHand(own.high, own.highValue), namedHand(own.low, own.lowValue)),
@@ -91,6 +96,8 @@ function duelBetween({ duels }, own, other) {
 /** @param {pb.Round} round @param {pb.PlayedHand} own @param {pb.PlayedHand} opponent */
 function duelView(round, own, opponent) {
   const duel = duelBetween(round, own.playerId, opponent.playerId);
+  // The name of two cards gives both their ranks, so only five cards can need this.
+  const closeCall = closeCallText([own.high, own.highValue], [opponent.high, opponent.highValue]);
   const isMine = own.playerId === myId();
   /** @param {string} outcome */
   const verdict = (outcome) =>
@@ -102,7 +109,7 @@ function duelView(round, own, opponent) {
   const changeSide = button(
     playerName(opponent.playerId),
     () => sides.set(round, opponent.playerId),
-    { class: "link", title: t("showdown.theirSide") },
+    { class: "link", title: t("showdown.theirSide"), "data-focus": opponent.playerId },
   );
   return h(
     "li.duel",
@@ -125,6 +132,7 @@ function duelView(round, own, opponent) {
       namedHand(opponent.high, opponent.highValue, verdict(duel.high)),
       namedHand(opponent.low, opponent.lowValue, verdict(duel.low)),
     ),
+    closeCall && h("p.kicker", {}, closeCall),
     explanation(duel, duel.high === "OUTCOME_WIN" ? own : opponent, round.showdown.terms.bet),
     setByNote(opponent),
   );

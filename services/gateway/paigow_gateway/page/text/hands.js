@@ -26,14 +26,22 @@ export function inReadingOrder(cards, value) {
   const { category, ranks } = value;
   const rising = isWheel(value) ? [ACE, 2, 3, 4, 5] : [...ranks].reverse();
   const order = category.includes("STRAIGHT") ? rising : ranks;
-  const jokerRank = ranks.find((rank) => !cards.map(rankOf).includes(rank)) ?? ACE;
+  const jokerRank = rankOfJoker(cards, value) ?? ACE;
   const place = (/** @type {string} */ card) =>
     order.indexOf(card === "Jk" ? jokerRank : rankOf(card));
   return [...cards].sort((first, second) => place(first) - place(second));
 }
 
+/**
+ * Returns the rank that only the joker gives this hand, if there is one.
+ * @param {string[]} cards
+ * @param {pb.HandValue} value
+ */
+const rankOfJoker = (cards, { ranks }) => ranks.find((rank) => !cards.map(rankOf).includes(rank));
+
 /** @param {pb.HandValue} value */
-const isWheel = ({ ranks }) => ranks[0] === ACE && ranks[1] === 5;
+const isWheel = ({ category, ranks }) =>
+  category.includes("STRAIGHT") && ranks[0] === ACE && ranks[1] === 5;
 
 /** @param {string} card */
 export function cardName(card) {
@@ -56,4 +64,25 @@ export function handName(value) {
     from: letter(isWheel(value) ? ACE : ranks[ranks.length - 1]),
     to: letter(isWheel(value) ? 5 : first),
   });
+}
+
+/** @typedef {[cards: string[], value: pb.HandValue]} ValuedHand */
+
+/**
+ * Says what decided between two hands, if their names do not: a kicker, or the wheel's high place.
+ * @param {ValuedHand} one
+ * @param {ValuedHand} other
+ */
+export function closeCallText(one, other) {
+  const [[, first], [, second]] = [one, other];
+  const at = first.ranks.findIndex((rank, place) => rank !== second.ranks[place]);
+  if (first.category !== second.category || at < 0) return "";
+  if (isWheel(first) || isWheel(second)) return t("why.wheel");
+  if (handName(first) !== handName(second)) return "";
+  const inOrder = first.ranks[at] > second.ranks[at] ? [one, other] : [other, one];
+  const [higher, lower] = inOrder.map(([cards, value]) => {
+    const rank = letter(value.ranks[at]);
+    return value.ranks[at] === rankOfJoker(cards, value) ? t("why.jokerAs", { rank }) : rank;
+  });
+  return t("why.kicker", { hand: handName(first), higher, lower });
 }

@@ -4,13 +4,16 @@ import { cardName, handName, inReadingOrder } from "../text/hands.js";
 import { cardFace } from "./card_art.js";
 import { h } from "./dom.js";
 
-/** @param {string[]} cards */
-export function cardRow(cards) {
+/** @param {string[]} cards @param {string} [marked] a card to draw the eye to */
+export function cardRow(cards, marked) {
   const label = cards.map(cardName).join(", ");
   return h(
     "span.card-row",
     { role: "img", "aria-label": label },
-    cards.map((card) => cardFace(card, "compact")),
+    cards.map((card) => {
+      const face = cardFace(card, "compact");
+      return card === marked ? h("span.marked", {}, face) : face;
+    }),
   );
 }
 

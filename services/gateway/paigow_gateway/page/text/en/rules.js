@@ -9,6 +9,11 @@ export const rules = {
   "rules.ranking": "Hands, best first",
   "rules.ranking.text":
     "Only ranks count, from 2 up to the ace; suits never break a tie. Two cards make either a pair or a high card.",
+  "rules.kickers": "Kickers",
+  "rules.kickers.text":
+    "When two hands have the same name, their other cards decide. These are the kickers: compare them from the highest down, and the first that differs wins. Flushes and high cards are compared card by card in the same way. Hands tie only when every rank is the same.",
+  "rules.kickers.wins": "A pair of threes with K-9-4 wins…",
+  "rules.kickers.loses": "…against K-8-7: the kings tie, and 9 beats 8",
   "rules.joker.text":
     "The joker stands for any card that completes a straight or a flush. Otherwise it is an ace.",
   "rules.joker.straight": "It completes the best straight",
@@ -30,6 +35,8 @@ export const rules = {
   "rules.table": "At the table",
   "rules.table.text":
     "You arrive as an observer. Take an empty seat and you play from the next round. Anyone seated may deal, and seat 1 sets the bet. If your time runs out, your hand is set by the house way, a casino's fixed method; twice in a row, and you lose your seat.",
+  "rules.idle":
+    "A seat is for playing. Once someone is waiting for one, a player who sits out or is short of chips loses theirs after two minutes, unless the operator has set another time. The seat shows the time left, and its chips go back to the wallet.",
   "rules.controls":
     "Click a card to select it, again to unselect it, or a second card to swap the two. You can also drag. With the keyboard on a card: the arrows move, Space or 1 to 7 selects, and H sets the house way.",
   "rules.fair": "A deal that you can check",

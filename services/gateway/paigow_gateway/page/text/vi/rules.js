@@ -8,6 +8,11 @@ export const rules = {
   "rules.foul": "Binh lủng: chi hai lá lớn hơn",
   "rules.ranking": "Thứ tự các bộ, từ lớn đến nhỏ",
   "rules.ranking.text": "Chỉ so số, từ 2 đến A; không so chất. Chi hai lá chỉ có Đôi hoặc Rác.",
+  "rules.kickers": "So lá lẻ",
+  "rules.kickers.text":
+    "Khi hai chi cùng tên, các lá còn lại quyết định. Đó là các lá lẻ: so lần lượt từ lớn đến nhỏ, đến lá đầu tiên khác nhau thì bên nào lớn hơn sẽ thắng. Thùng và Rác cũng so từng lá như vậy. Hai chi chỉ hòa khi mọi lá đều bằng nhau.",
+  "rules.kickers.wins": "Đôi 3 kèm K-9-4 thắng…",
+  "rules.kickers.loses": "…Đôi 3 kèm K-8-7: K bằng K, còn 9 lớn hơn 8",
   "rules.joker.text": "Joker thay cho lá bất kỳ để đủ Sảnh hoặc Thùng. Ngoài ra, Joker là lá Xì.",
   "rules.joker.straight": "Joker làm đủ Sảnh lớn nhất",
   "rules.joker.ace": "Đôi K kèm A, không phải Xám chi",
@@ -27,9 +32,11 @@ export const rules = {
   "rules.noSpecial": "Không có luật đặc biệt: thắng là ăn một lần cược.",
   "rules.table": "Tại bàn",
   "rules.table.text":
-    "Khi mới vào, bạn là người xem. Ngồi vào ghế trống là bạn chơi từ ván sau. Ai đang ngồi cũng có thể chia bài, và ghế 1 đặt mức cược. Nếu hết giờ, bài được xếp tự động theo cách của sòng bài; hết giờ hai ván liền thì bạn mất ghế.",
+    "Khi mới vào, bạn là người xem. Ngồi vào ghế trống là bạn chơi từ ván sau. Ai đang ngồi cũng có thể chia bài, và ghế 1 đặt mức cược. Nếu hết giờ, bài được xếp theo kiểu sòng bài, một cách xếp cố định; hết giờ hai ván liền thì bạn mất ghế.",
+  "rules.idle":
+    "Ghế dành cho người muốn chơi. Khi có người chờ ghế, ai tạm nghỉ hoặc thiếu chip sẽ mất ghế sau hai phút, trừ khi quản trị viên đặt thời gian khác. Thời gian còn lại hiện ngay tại ghế, và chip được trả về ví.",
   "rules.controls":
-    "Bấm một lá để chọn, bấm lại để bỏ chọn, hoặc bấm lá thứ hai để đổi chỗ. Bạn cũng có thể kéo thả. Khi dùng bàn phím trên lá bài: phím mũi tên để di chuyển, phím cách hoặc 1 đến 7 để chọn, phím H để tự xếp.",
+    "Bấm một lá để chọn, bấm lại để bỏ chọn, hoặc bấm lá thứ hai để đổi chỗ. Bạn cũng có thể kéo thả. Khi dùng bàn phím trên lá bài: phím mũi tên để di chuyển, phím cách hoặc 1 đến 7 để chọn, phím H để xếp kiểu sòng bài.",
   "rules.fair": "Chia bài kiểm chứng được",
   "rules.fair.text":
     'Trước hết, người chơi và mức cược được chốt. Sau đó mỗi trình duyệt mới tự cắt bài bằng một số ngẫu nhiên, nên không ai biết trước bài. Bạn sẽ được báo nếu ván thiếu phần cắt của bạn. Sau khi lật bài, nút "Kiểm chứng ván này" sẽ xào và tính tiền lại ngay trong trang.',
