@@ -9,20 +9,29 @@ import { t } from "../text/translate.js";
 import { button, form, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { ChatScroll } from "./chat_scroll.js";
 import { chatKey } from "./table_state.js";
 
 /** @import { TableState } from "./table_state.js" */
 
-let newestShown = "";
+/** The place in the chat that was last shown. It outlasts a visit to the rules or the room. */
+let reading = { tableId: "", scroll: new ChatScroll(), newestSeen: "" };
 
 /** @param {TableState} table */
 export function chatView(table) {
   const lines = table.chat.filter((line) => !isMuted(line.playerId));
   const silenced = [...new Set(table.chat.map((line) => line.playerId))].filter(isMuted);
+  if (reading.tableId !== table.id)
+    reading = { tableId: table.id, scroll: new ChatScroll(), newestSeen: "" };
+  const { scroll } = reading;
+  scroll.notePlace();
+  const newest = lines.slice(-1).map(chatKey).join();
+  if (scroll.isFollowing) reading.newestSeen = newest;
   /** @param {Record<string, string>} values @param {HTMLFormElement} element */
   const say = async ({ text }, element) => {
     const box = /** @type {HTMLInputElement} */ (element.elements.namedItem("text"));
     box.value = "";
+    scroll.follow();
     try {
       await callOnce("TableService/Say", { tableId: table.id, text });
     } catch (error) {
@@ -30,18 +39,24 @@ export function chatView(table) {
       throw error;
     }
   };
-  const showNewest = (/** @type {Element} */ log) => {
-    const newest = lines.slice(-1).map(chatKey).join();
-    if (newest !== newestShown) log.scrollTop = log.scrollHeight;
-    newestShown = newest;
-  };
   return h(
     "section.chat",
     {},
-    h("h2", {}, t("chat")),
+    h(
+      "div.chat-head",
+      {},
+      h("h2", {}, t("chat")),
+      !scroll.isFollowing && toNewestButton(scroll, newest !== reading.newestSeen),
+    ),
     h(
       "div.chat-lines",
-      { role: "log", "aria-label": t("chat"), tabindex: 0, after: showNewest },
+      {
+        role: "log",
+        "aria-label": t("chat"),
+        tabindex: 0,
+        onscroll: () => scroll.notePlace(),
+        after: (/** @type {HTMLElement} */ log) => scroll.restore(log),
+      },
       lines.map(lineView),
     ),
     silenced.map((id) =>
@@ -67,13 +82,23 @@ export function chatView(table) {
   );
 }
 
+/** @param {ChatScroll} scroll @param {boolean} hasUnread */
+function toNewestButton(scroll, hasUnread) {
+  const goToNewest = () => {
+    scroll.follow();
+    scroll.focus();
+  };
+  const label = [t(hasUnread ? "chat.unread" : "chat.newest"), icon("send")];
+  return button(label, goToNewest, { class: hasUnread ? "to-newest primary" : "to-newest" });
+}
+
 /** @param {pb.ChatLine} line */
 function lineView(line) {
   const { playerId, text } = line;
   const isOwn = playerId === myId();
   return h(
     "div.chat-line",
-    { key: chatKey(line) },
+    { key: chatKey(line), "data-line": chatKey(line) },
     h(
       "p",
       {},

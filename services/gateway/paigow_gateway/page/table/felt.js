@@ -1,11 +1,13 @@
 /** The felt: the seats around it, and the deal, the cut or the countdown in its middle. */
 
 import { secondsUntil } from "../net/clock.js";
+import { myId } from "../net/session.js";
 import { t } from "../text/translate.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { deal, isWaitingToDeal } from "./dealing.js";
 import { seatView } from "./seat.js";
+import { handsBySeat } from "./shown_hands.js";
 
 /** @import { TableState } from "./table_state.js" */
 
@@ -13,43 +15,63 @@ const HURRY_SECONDS = 10;
 
 /**
  * Where the other seats go, clockwise from the player's own at the bottom, by their number. Each is
- * [x, y] on a wide screen and then on a narrow one, from 0 to 1. The right half mirrors the left.
- * @type {Record<number, number[][]>}
+ * [x, y] from 0 to 1, and the right half mirrors the left. The style sheet chooses a shape to suit
+ * the felt's size, and sizes the seats so that those of that shape cannot touch.
+ * @type {Record<string, Record<number, number[][]>>}
  */
-const LEFT_HALF = {
-  2: [],
-  3: [[0.08, 0.12, 0, 0.1]],
-  4: [[0, 0.5, 0, 0.5]],
-  5: [
-    [0.02, 0.68, 0, 0.6],
-    [0.22, 0, 0.04, 0.1],
-  ],
-  6: [
-    [0.05, 0.8, 0, 0.67],
-    [0.05, 0.2, 0, 0.33],
-  ],
-  7: [
-    [0.09, 0.86, 0, 0.67],
-    [0, 0.38, 0, 0.335],
-    [0.29, 0, 0.1, 0],
-  ],
+// prettier-ignore
+const LEFT_HALVES = {
+  wide: {
+    3: [[0.08, 0.12]],
+    4: [[0, 0.5]],
+    5: [[0.02, 0.68], [0.22, 0]],
+    6: [[0.05, 0.8], [0.05, 0.2]],
+    7: [[0.08, 0.92], [0, 0.42], [0.29, 0]],
+  },
+  upright: {
+    3: [[0, 0.1]],
+    4: [[0, 0.5]],
+    5: [[0, 0.6], [0.04, 0.1]],
+    6: [[0, 0.667], [0, 0.333]],
+    7: [[0, 0.667], [0, 0.333], [0.1, 0]],
+  },
+  squat: {
+    3: [[0, 0.1]],
+    4: [[0, 0.5]],
+    5: [[0, 0.6], [0.16, 0]],
+    6: [[0, 0.8], [0, 0.2]],
+    7: [[0, 1], [0, 0.5], [0.2, 0]],
+  },
 };
 
-/** @param {number} seats */
-function spots(seats) {
-  const left = LEFT_HALF[seats];
-  const right = left.map(([x, y, narrowX, narrowY]) => [1 - x, y, 1 - narrowX, narrowY]).reverse();
-  return [[0.5, 1, 0.5, 1], ...left, ...(seats % 2 ? [] : [[0.5, 0, 0.5, 0]]), ...right];
+/**
+ * Returns a seat's place in every shape, as the style sheet's variables.
+ * @param {number} seats
+ * @param {number} fromBottom
+ */
+function spotStyle(seats, fromBottom) {
+  const variables = Object.entries(LEFT_HALVES).flatMap(([shape, halves]) => {
+    const left = halves[seats] ?? [];
+    const right = left.map(([x, y]) => [1 - x, y]).reverse();
+    const [x, y] = [[0.5, 1], ...left, ...(seats % 2 ? [] : [[0.5, 0]]), ...right][fromBottom];
+    return [
+      [`--${shape}-x`, x],
+      [`--${shape}-y`, y],
+    ];
+  });
+  return Object.fromEntries(variables);
 }
 
 /** @param {TableState} table */
 export function feltView(table) {
   const { seats } = table.view;
-  const [places, bottom] = [spots(seats.length), table.mySeat?.number ?? 1];
+  const hands = table.shownRound?.hands ?? [];
+  const shown = handsBySeat(seats, hands);
+  // The table does not turn under a player who stands up at a showdown.
+  const bottom = table.mySeat?.number ?? hands.find((hand) => hand.playerId === myId())?.seat ?? 1;
   const placed = seats.map((seat) => {
-    const [x, y, narrowX, narrowY] = places[(seat.number - bottom + seats.length) % seats.length];
-    const style = { "--wide-x": x, "--wide-y": y, "--narrow-x": narrowX, "--narrow-y": narrowY };
-    return h("li.spot", { key: seat.number, style }, seatView(table, seat));
+    const style = spotStyle(seats.length, (seat.number - bottom + seats.length) % seats.length);
+    return h("li.spot", { key: seat.number, style }, seatView(table, seat, shown.get(seat.number)));
   });
   return h(
     "div.felt",
@@ -76,6 +98,7 @@ function middle(table) {
   return button(seconds ? t("deal.in", { seconds }) : t("deal"), () => deal(table), {
     class: "primary deal",
     "data-next": true,
+    "data-commits": true,
   });
 }
 

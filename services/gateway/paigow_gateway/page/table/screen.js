@@ -27,7 +27,12 @@ export function tableScreen() {
   return h(
     "main.table-screen",
     { key: table.id },
-    h("div.stage", {}, tableBar(table), feltView(table), dockView(table)),
+    h(
+      "div.stage",
+      {},
+      tableBar(table),
+      h("div.play", { "data-play": true }, feltView(table), dockView(table)),
+    ),
     h("div.panel", {}, lastRoundView(table), chatView(table)),
   );
 }

@@ -2,13 +2,13 @@
 
 import { isMuted } from "../identity/mutes.js";
 import { playerName } from "../identity/player_name.js";
-import { msUntil } from "../net/clock.js";
+import { secondsUntil } from "../net/clock.js";
 import { nameOf } from "../net/names.js";
 import { myId } from "../net/session.js";
 import { handName, inReadingOrder } from "../text/hands.js";
-import { amount, t } from "../text/translate.js";
+import { amount, currentLanguage, t } from "../text/translate.js";
 import { hiddenCards, settingRow } from "../ui/cards.js";
-import { button, gain } from "../ui/controls.js";
+import { button } from "../ui/controls.js";
 import { classNames, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { sit } from "./seating.js";
@@ -17,31 +17,92 @@ import { chatKey } from "./table_state.js";
 /** @import { TableState } from "./table_state.js" */
 
 const BUBBLE_MS = 5000;
+/** A plate has room for six digits. */
+const SHORTENED_FROM = 1_000_000;
 
-/** @param {TableState} table @param {pb.SeatView} seat */
-export function seatView(table, seat) {
-  if (!seat.playerId) return emptySeat(table, seat.number);
-  const played = table.shownRound?.hands.find((hand) => hand.playerId === seat.playerId);
-  const state = stateOf(table, seat);
-  const looks = {
-    own: seat.playerId === myId(),
-    submitted: seat.submitted,
-    "bot-with-result": seat.bot && played,
-  };
+/**
+ * A seat is three rows, so that nothing lies over anything else: the cards, the plate, and a note.
+ * @param {TableState} table
+ * @param {pb.SeatView} seat
+ * @param {pb.PlayedHand | undefined} shown the hand that lies here, perhaps of one who has left
+ */
+export function seatView(table, seat, shown) {
+  const { playerId } = seat;
+  const isLeftBehind = shown && shown.playerId !== playerId;
+  const badge = playerId && badgeOf(table, seat);
+  const cards = h(
+    "div.seat-cards",
+    { class: classNames({ "left-behind": isLeftBehind }) },
+    shown ? shownCards(shown) : seat.inRound && [hiddenCards(), progress(seat)],
+  );
+  const note = h(
+    "div.seat-note",
+    {},
+    playerId && bubble(table, playerId),
+    isLeftBehind ? leaverNote(shown) : badge,
+  );
+  if (!playerId) return h("div.vacancy", {}, cards, emptySeat(table, seat.number), note);
   return h(
     "div.seat",
-    { key: seat.playerId, class: classNames(looks) },
-    h("div.seat-cards", {}, played ? shownCards(played) : seat.inRound && hiddenCards(), state),
+    { key: playerId, class: classNames({ own: playerId === myId(), submitted: seat.submitted }) },
+    cards,
+    // The note says whose cards those are, so a newcomer's badge takes the place of their stack.
+    plate(seat, isLeftBehind ? badge : shown && result(shown.chips)),
+    note,
+  );
+}
+
+/** @param {pb.SeatView} seat @param {import("../ui/dom.js").Child} news */
+function plate({ number, playerId, bot, stack }, news) {
+  return h(
+    "div.plate",
+    {},
+    seatNumber(number),
+    playerName(playerId, { class: "player-name", title: nameOf(playerId) }),
     h(
-      "div.plate",
+      "div.plate-figures",
       {},
-      seatNumber(seat.number),
-      playerName(seat.playerId, { class: "player-name", title: nameOf(seat.playerId) }),
-      h("span.stack", {}, h("span.spoken", {}, t("stack"), " "), amount(seat.stack)),
-      seat.bot && h("span.bot-label", {}, t("bot")),
-      played && gain(played.chips),
+      news,
+      bot && h("span.bot-label", {}, t("bot")),
+      h(
+        "span.stack",
+        { title: amount(stack) },
+        h("span.spoken", {}, t("stack"), " "),
+        shortAmount(stack),
+      ),
     ),
-    bubble(table, seat.playerId),
+  );
+}
+
+/** @param {number} chips */
+function shortAmount(chips) {
+  if (chips < SHORTENED_FROM) return amount(chips);
+  return chips.toLocaleString(currentLanguage(), {
+    notation: "compact",
+    maximumSignificantDigits: 3,
+  });
+}
+
+/**
+ * Shows chips won or lost. A bare 0 would be read as an empty stack.
+ * @param {number} chips
+ */
+function result(chips) {
+  if (!chips) return h("span.gain.even", {}, t("seat.even"));
+  const [tone, sign] = chips > 0 ? ["won", "+"] : ["lost", "−"];
+  return h("span.gain", { class: tone }, sign + shortAmount(Math.abs(chips)));
+}
+
+/** @param {pb.PlayedHand} hand */
+function leaverNote({ playerId, chips }) {
+  const name = nameOf(playerId);
+  return h(
+    "span.leaver",
+    { title: t("seat.leftCards", { name }) },
+    h("bdi", {}, name),
+    " ",
+    h("span", {}, t("seat.left")),
+    chips !== 0 && [" ", result(chips)],
   );
 }
 
@@ -74,10 +135,17 @@ function shownCards({ high, low, highValue, lowValue }) {
   );
 }
 
+/** @param {pb.SeatView} seat */
+function progress({ submitted }) {
+  if (submitted) return h("span.state.done", {}, icon("check"), t("seat.submitted"));
+  return h("span.spoken", {}, t("seat.setting"));
+}
+
 /** @param {TableState} table @param {pb.SeatView} seat */
-function stateOf(table, seat) {
-  if (seat.submitted) return h("span.state.done", {}, icon("check"), t("seat.submitted"));
-  if (seat.inRound) return h("span.spoken", {}, t("seat.setting"));
+function badgeOf(table, seat) {
+  if (seat.leaving) return h("span.state.going", {}, t("seat.leaving"));
+  if (seat.inRound) return seat.sittingOut && h("span.state", {}, t("seat.willSitOut"));
+  if (seat.idleUntilMs) return idleBadge(seat);
   const key =
     (seat.arriving && "seat.arriving") ||
     (seat.sittingOut && "seat.sittingOut") ||
@@ -87,12 +155,28 @@ function stateOf(table, seat) {
 }
 
 /**
+ * Counts down to when an idle seat goes to someone who waits.
+ * @param {pb.SeatView} seat
+ */
+function idleBadge({ idleUntilMs, sittingOut }) {
+  const seconds = secondsUntil(idleUntilMs);
+  const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  const why = t("seat.idle.why", { state: t(sittingOut ? "seat.sittingOut" : "seat.short") });
+  return h(
+    "span.state.going",
+    { title: why },
+    h("span.spoken", {}, why, " "),
+    seconds ? t("seat.idle", { time }) : t("seat.leaving"),
+  );
+}
+
+/**
  * Shows the player's newest line of chat, for a moment.
  * @param {TableState} table
  * @param {string} playerId
  */
 function bubble({ chat }, playerId) {
   const line = chat.filter((said) => said.playerId === playerId).at(-1);
-  if (!line || isMuted(playerId) || !msUntil(line.atMs + BUBBLE_MS)) return null;
+  if (!line || isMuted(playerId) || !secondsUntil(line.atMs + BUBBLE_MS)) return null;
   return h("bdi.bubble", { key: chatKey(line), "aria-hidden": true }, line.text);
 }

@@ -3,6 +3,8 @@
  * changes only what differs, so focus, typing and animations survive. Strings become text nodes.
  */
 
+import { keepingFocus } from "./focus.js";
+
 /**
  * @typedef {Record<string, any>} Props Attributes, `on…` handlers, `key`, `style` as an object,
  *   and `after`, which is given the element after each draw.
@@ -18,7 +20,6 @@ const drawn = new WeakMap();
 const afterDraw = [];
 let draw = () => {};
 let isDue = false;
-let isFocusLost = false;
 
 /**
  * @param {string} selector a tag with any classes, as in "button.primary"
@@ -53,26 +54,12 @@ export function classNames(conditions) {
 export function mount(root, view) {
   draw = () => {
     isDue = false;
-    const wasFocused = root.querySelector(":focus-visible");
-    patchChildren(root, flatten(view()));
-    for (const step of afterDraw.splice(0)) step();
-    // A keyboard's user whose button has just gone would otherwise start again from the top.
-    if (wasFocused && wasFocused !== document.activeElement) isFocusLost = true;
-    if (isFocusLost) isFocusLost = !recoverFocus(root);
+    keepingFocus(root, () => {
+      patchChildren(root, flatten(view()));
+      for (const step of afterDraw.splice(0)) step();
+    });
   };
   draw();
-}
-
-/**
- * Moves the focus to what a view marked `data-next`. Returns false while there is nowhere to put it
- * yet.
- * @param {Element} root
- */
-function recoverFocus(root) {
-  if (document.activeElement !== document.body) return true;
-  const next = /** @type {HTMLElement | null} */ (root.querySelector("[data-next]"));
-  next?.focus({ preventScroll: true });
-  return next !== null;
 }
 
 export function redraw() {
