@@ -1,6 +1,5 @@
-"""That the page fits, can be used by all, and is light."""
+"""That the page can be used by all, and is light."""
 
-import itertools
 import re
 
 import pytest
@@ -9,50 +8,11 @@ from playwright.async_api import expect
 from tests.support.checkout import ROOT
 from tests.support.needs import need
 from tests.support.playing import seated
-from tests.system.browser.tabs import DESKTOP, PHONE, finish_round, play_round
+from tests.system.browser.tabs import DESKTOP, PHONE, play_round
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 FIRST_LOAD_BYTES = 150_000
 FIRST_LOAD_UNPACKED_BYTES = 320_000
-BOXES = """selector => [...document.querySelectorAll(selector)].map(element => {
-    const { left, top, right, bottom } = element.getBoundingClientRect();
-    return [left, top + scrollY, right, bottom + scrollY, element.className];
-})"""
-PARTS = ".plate, .empty-seat, .seat-cards > :first-child, .middle, .slots, .bet-box, .actions"
-
-
-async def assert_fits(tab):
-    width, height = tab.page.viewport_size.values()
-    boxes = await tab.page.evaluate(BOXES, PARTS)
-    assert await tab.page.evaluate("() => document.documentElement.scrollWidth") <= width
-    for left, top, right, bottom, name in boxes:
-        assert left >= 0 and top >= 0 and right <= width and bottom <= height, name
-    for a, b in itertools.combinations(boxes, 2):
-        overlap = min(min(a[2], b[2]) - max(a[0], b[0]), min(a[3], b[3]) - max(a[1], b[1]))
-        assert overlap <= 0.5, (a, b)
-
-
-@pytest.mark.parametrize(
-    ("device", "locale"), [(PHONE, "vi"), (DESKTOP, "en")], ids=["phone", "desktop"]
-)
-async def test_seven_seats_and_the_cards_fit_without_scrolling_or_overlap(
-    client, browse, device, locale
-):
-    async with seated(client, 6, seats=7, hints=True, title="W" * 60) as (_, tables):
-        tab = await browse("W" * 40, f"table/{tables[0].id}", device=device, locale=locale)
-        await expect(tab.page.locator(".spot")).to_have_count(7)
-        await assert_fits(tab)
-        await tab.sit()
-        await tab.page.locator(".deal").click()
-        await tab.hand()
-        await assert_fits(tab)
-        await tab.run("cut/reports.js", "m => m.reportLeftOut('foreign', 'T', 'T-1')")
-        await expect(tab.report).to_be_visible()
-        await expect(tab.page.locator(".submit-place")).to_be_in_viewport(ratio=1)
-        await tab.report.locator("button").last.click()
-        await tab.submit_house_way()
-        await finish_round(tab, tables, 1)
-        await assert_fits(tab)
 
 
 @pytest.mark.parametrize(

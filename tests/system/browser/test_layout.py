@@ -1,0 +1,182 @@
+"""Nothing overlaps, hides or leaves the screen: at any size, in any phase, in either language."""
+
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+import pytest
+from playwright.async_api import expect
+
+from paigow_api.retries import new_request_id
+from paigow_api.v1.admin_pb2 import GrantChipsRequest
+from paigow_api.v1.admin_pb2_grpc import SettlementAdminServiceStub
+from paigow_rules import LOW_POSITIONS, cards, legal_settings
+from tests.support.playing import staff_token
+from tests.system.browser.page_state import HOLD_BUBBLES, change_table
+from tests.system.browser.tabs import finish_round
+
+PHONES = [(320, 568), (360, 640), (390, 844)]
+SIDEWAYS = [(568, 320), (640, 360), (667, 375), (740, 360), (800, 360), (844, 390), (932, 430)]
+TABLETS = [(600, 960), (720, 560), (768, 1024), (1024, 600), (1024, 768)]
+DESKTOPS = [(1080, 720), (1280, 540), (1366, 650), (1280, 800), (1920, 1080)]
+SIZES = PHONES + SIDEWAYS + TABLETS + DESKTOPS
+FAULTS = Path(__file__).with_name("layout_faults.js").read_text("utf-8")
+SWITCH_LANGUAGE = """async () => {
+    (await import("/text/translate.js")).switchLanguage();
+    (await import("/ui/dom.js")).redraw();
+}"""
+LONGEST_NAME = "W" * 40
+
+LONGEST_HAND_NAMES = """table => table.lastRound.hands.forEach((hand, at) => {
+    const category = ["FULL_HOUSE", "STRAIGHT_FLUSH", "TWO_PAIR"][at % 3];
+    const ranks = category === "STRAIGHT_FLUSH" ? [14, 13, 12, 11, 10] : [12, 7, 2];
+    hand.highValue = { category: `CATEGORY_${category}`, ranks };
+    hand.lowValue = { category: "CATEGORY_PAIR", ranks: [12] };
+})"""
+HOLD_THE_LOCK = """table => {
+    table.view.lockedRound = table.view.round + 1;
+    table.cut.moment.isSlow = true;
+}"""
+END_THE_LOCK = "table => [table.view.lockedRound, table.cut.moment.isSlow] = [0, false]"
+
+
+class Survey:
+    """Takes one tab through every size and both languages, and collects the faults that it sees."""
+
+    def __init__(self, tab):
+        self.tab = tab
+        self.faults = {}
+
+    async def look(self, phase, sign):
+        """`sign` selects what shows that the phase has come, and has not passed."""
+        page = self.tab.page
+        await expect(page.locator(sign).first).to_be_visible()
+        for width, height in SIZES:
+            await page.set_viewport_size({"width": width, "height": height})
+            for language in ("en", "vi"):
+                for fault in await page.evaluate(FAULTS):
+                    places = self.faults.setdefault(f"{phase}: {fault}", [])
+                    places.append(f"{width}x{height} {language}")
+                await page.evaluate(SWITCH_LANGUAGE)
+        await expect(page.locator(sign).first).to_be_visible()
+
+    def assert_faultless(self):
+        lines = [
+            f"{fault} at {', '.join(dict.fromkeys(places))}"
+            for fault, places in self.faults.items()
+        ]
+        assert not lines, "\n".join(lines)
+
+
+@pytest.fixture
+async def make_rich(stack, client):
+    async def make_rich(player_id):
+        request = GrantChipsRequest(
+            player_id=player_id, chips=888_788_888, reason="a test", request_id=new_request_id()
+        )
+        operator = [("authorization", f"Bearer {staff_token(stack, 'operator')}")]
+        await SettlementAdminServiceStub(client.channel).GrantChips(request, metadata=operator)
+
+    return make_rich
+
+
+@pytest.fixture
+async def full_table(client, make_rich):
+    """Seven players with the longest names, in seats 1 to 7. The first has nine digits of chips."""
+    players = [await client.guest(LONGEST_NAME) for _ in range(7)]
+    listing = await players[0].create_table(seats=7, hints=True, no_waits=True, title="W" * 60)
+    await make_rich(players[0].id)
+    async with AsyncExitStack() as watches:
+        tables = [await watches.enter_async_context(p.table(listing.table_id)) for p in players]
+        for seat, table in enumerate(tables, 1):
+            await table.sit(seat, buy_in=888_000_000 if seat == 1 else 0)
+        yield tables
+
+
+async def grow_rich(tab, make_rich):
+    await make_rich(await tab.run("net/session.js", "module => module.myId()"))
+    await tab.page.reload()
+    await expect(tab.page.locator(".top-bar .wallet")).to_contain_text("888,888,888")
+
+
+async def lay_a_foul(tab):
+    """Returns whether the hand has one: a few have none."""
+    dealt = await tab.hand()
+    legal = [set(map(str, setting.low)) for setting in legal_settings(cards(" ".join(dealt)))]
+    lows = [[dealt[at] for at in positions] for positions in LOW_POSITIONS]
+    foul = next((low for low in lows if set(low) not in legal), [])
+    await tab.cards.first.focus()
+    for key, wanted in zip("67", foul, strict=False):
+        await tab.page.keyboard.type(f"{(await tab.hand()).index(wanted) + 1}{key}")
+    return bool(foul)
+
+
+async def test_the_table_fits_every_screen_in_every_phase(browse, full_table, make_rich):
+    *others, last = full_table
+    tab = await browse(LONGEST_NAME, f"table/{last.id}")
+    await grow_rich(tab, make_rich)
+    survey = Survey(tab)
+    await survey.look("watching", ".plate")
+
+    await tab.click("Wait for a seat")
+    await others[1].sit_out()
+    await survey.look("waiting", ".seat-note .state")
+    await others[1].sit_out(False)
+    await last.stand()
+    await survey.look("offered a seat", ".empty-seat.offered")
+
+    await tab.sit()
+    await survey.look("seated", ".deal")
+    await change_table(tab, HOLD_THE_LOCK)
+    await survey.look("locked", ".cutting")
+    await change_table(tab, END_THE_LOCK)
+
+    await tab.click("Deal")
+    number = 1
+    while not await lay_a_foul(tab):
+        await tab.submit_house_way()
+        await finish_round(tab, others, number)
+        await tab.click("Deal")
+        number += 1
+    await survey.look("a foul", ".hand.foul")
+    await tab.click("House way")
+    await others[2].stand()
+    await others[3].sit_out()
+    await survey.look("setting", ".submit-place button")
+
+    await tab.run("cut/reports.js", "m => m.reportLeftOut('foreign', 'T', 'T-1')")
+    await survey.look("setting under a report", ".report")
+    await tab.report.locator("button").last.click()
+
+    await tab.click("Submit")
+    await survey.look("submitted", ".own .state.done")
+
+    await finish_round(tab, [table for table in others if table is not others[2]], number)
+    await others[4].stand()
+    await last.sit(5, buy_in=1)
+    for table in (others[0], others[3]):
+        await table.say("W" * 300)
+    await others[5].sit_out()
+    await expect(tab.page.locator(".felt .state")).to_have_text(
+        ["Sitting out", "Short of chips", "Sitting out"]
+    )
+    await expect(tab.page.locator(".chat-line")).to_have_count(2)
+    await expect(tab.page.locator(".felt .shown")).to_have_count(7)
+    await change_table(tab, HOLD_BUBBLES)
+    await change_table(tab, LONGEST_HAND_NAMES)
+    await survey.look("showdown", ".felt:has(.bubble):has(.leaver) ~ .dock .prompt.result")
+    survey.assert_faultless()
+
+
+async def test_the_other_pages_and_a_dialog_fit_every_screen(browse, full_table, make_rich):
+    tab = await browse()
+    survey = Survey(tab)
+    await survey.look("welcome", ".welcome")
+    await tab.enter_as(LONGEST_NAME)
+    await grow_rich(tab, make_rich)
+    await survey.look("room", ".listing")
+    await tab.page.locator(".all-tables .section-head button").click()
+    await survey.look("a dialog", "dialog .new-table")
+    await tab.page.keyboard.press("Escape")
+    await tab.page.get_by_role("link", name="Rules").click()
+    await survey.look("rules", ".rules .grid")
+    survey.assert_faultless()
