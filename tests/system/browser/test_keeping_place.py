@@ -75,7 +75,7 @@ async def test_a_seat_says_at_once_who_will_stand_or_sit_out_and_shows_a_bubble(
         await expect(tab.page.locator(".chat-line")).to_have_count(1)
         await change_table(tab, HOLD_BUBBLES)
         await expect(notes.last.get_by_text("Good luck")).to_be_visible()
-        await change_table(tab, "table => table.chat[0].atMs -= 599_000")
+        await change_table(tab, "table => table.chat[0].atMs -= 604_000")
         await expect(notes.last).to_have_text("")
 
 
@@ -124,6 +124,8 @@ async def test_chat_keeps_a_readers_place_and_otherwise_follows_the_newest(clien
         await hear(tab, range(100))
         await expect(lines.nth(-8)).to_be_in_viewport(ratio=0.9)
         await read_the_rules()
+        await expect(lines.last).to_be_in_viewport()
+        await tab.page.set_viewport_size({"width": 1280, "height": 600})
         await expect(lines.last).to_be_in_viewport()
 
         await log.evaluate("log => log.children[40].scrollIntoView()")

@@ -13,6 +13,8 @@ export class ChatScroll {
   /** @type {HTMLElement | undefined} */
   #log;
   #knownTop = 0;
+  /** A phone that is turned wraps the lines anew, with no draw. */
+  #resizes = new ResizeObserver(() => this.#log?.isConnected && this.restore(this.#log));
 
   get isFollowing() {
     return this.#place === null;
@@ -37,6 +39,10 @@ export class ChatScroll {
     // Setting it for nothing would stop a finger's fling.
     if (Math.abs(log.scrollTop - top) >= 1) log.scrollTop = top;
     if (!end && log.childElementCount) this.#place = null;
+    if (log !== this.#log) {
+      this.#resizes.disconnect();
+      this.#resizes.observe(log);
+    }
     [this.#log, this.#knownTop] = [log, log.scrollTop];
   }
 

@@ -130,7 +130,7 @@ function shownCards({ high, low, highValue, lowValue }) {
   return h(
     "div.shown",
     {},
-    h("span.shown-names", {}, handName(highValue), " ", h("span", {}, `· ${handName(lowValue)}`)),
+    h("span.shown-names", {}, `${handName(highValue)} · `, h("span", {}, handName(lowValue))),
     settingRow(inReadingOrder(high, highValue), inReadingOrder(low, lowValue)),
   );
 }
