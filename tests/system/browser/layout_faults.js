@@ -9,8 +9,8 @@
     .felt .setting-row, .shown-names, .seat-note > *, .middle > *, .slots, .hand-name, .prompt,
     .bet-box > *, .actions :is(a, button)`;
   // Their words must be whole. Names may be cut short.
-  const WORDED = `.dock:not(:has(.settled)) .prompt, .state, .leaver, .deal, .empty-seat, .wallet, .actions :is(a, button),
-    dialog, .dialog-body, .last-round, .chat`;
+  const WORDED = `.dock:not(:has(.settled)) .prompt, .state, .leaver, .deal, .empty-seat, .wallet,
+    .actions :is(a, button), dialog, .dialog-body, .last-round, .chat`;
 
   const faults = [];
   const layer = document.querySelector("dialog[open]") ?? document.body;

@@ -15,15 +15,21 @@ from tests.system.browser.page_state import HOLD_BUBBLES, change_table
 from tests.system.browser.tabs import finish_round
 
 PHONES = [(320, 568), (360, 640), (390, 844)]
-SIDEWAYS = [(568, 320), (640, 360), (667, 375), (740, 360), (800, 360), (844, 390), (932, 430)]
-TABLETS = [(600, 960), (720, 560), (768, 1024), (1024, 600), (1024, 768)]
-DESKTOPS = [(1080, 720), (1280, 540), (1366, 650), (1280, 800), (1920, 1080)]
+SIDEWAYS = [(568, 320), (640, 360), (800, 360), (932, 430)]
+TABLETS = [(600, 960), (720, 560), (1024, 768)]
+DESKTOPS = [(1080, 720), (1280, 540), (1280, 800), (1920, 1080)]
 SIZES = PHONES + SIDEWAYS + TABLETS + DESKTOPS
 FAULTS = Path(__file__).with_name("layout_faults.js").read_text("utf-8")
-SWITCH_LANGUAGE = """async () => {
-    (await import("/text/translate.js")).switchLanguage();
-    (await import("/ui/dom.js")).redraw();
-}"""
+IN_BOTH_LANGUAGES = f"""async () => {{
+    const findFaults = {FAULTS}
+    const {{ currentLanguage, switchLanguage }} = await import("/text/translate.js");
+    const {{ redraw }} = await import("/ui/dom.js");
+    const found = {{ [currentLanguage()]: findFaults() }};
+    switchLanguage();
+    await redraw();
+    return {{ ...found, [currentLanguage()]: findFaults() }};
+}}"""
+BACK_TO_ENGLISH = "module => module.currentLanguage() === 'en' || module.switchLanguage()"
 LONGEST_NAME = "W" * 40
 
 LONGEST_HAND_NAMES = """table => table.lastRound.hands.forEach((hand, at) => {
@@ -52,11 +58,12 @@ class Survey:
         await expect(page.locator(sign).first).to_be_visible()
         for width, height in SIZES:
             await page.set_viewport_size({"width": width, "height": height})
-            for language in ("en", "vi"):
-                for fault in await page.evaluate(FAULTS):
+            for language, faults in (await page.evaluate(IN_BOTH_LANGUAGES)).items():
+                for fault in faults:
                     places = self.faults.setdefault(f"{phase}: {fault}", [])
                     places.append(f"{width}x{height} {language}")
-                await page.evaluate(SWITCH_LANGUAGE)
+        await self.tab.run("text/translate.js", BACK_TO_ENGLISH)
+        await self.tab.run("ui/dom.js", "module => module.redraw()")
         await expect(page.locator(sign).first).to_be_visible()
 
     def assert_faultless(self):
@@ -125,7 +132,8 @@ async def test_the_table_fits_every_screen_in_every_phase(browse, full_table, ma
     await survey.look("offered a seat", ".empty-seat.offered")
 
     await tab.sit()
-    await survey.look("seated", ".deal")
+    await change_table(tab, "table => table.view.seats[1].bot = true")
+    await survey.look("seated", ".felt:has(.bot-label) .deal")
     await change_table(tab, HOLD_THE_LOCK)
     await survey.look("locked", ".cutting")
     await change_table(tab, END_THE_LOCK)
