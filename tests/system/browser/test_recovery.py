@@ -25,7 +25,7 @@ async def test_a_reload_returns_to_the_same_seat_cards_and_arrangement(client, b
 
         await tab.page.get_by_role("link", name="Rules").click()
         await expect(tab.page.get_by_role("row", name="Full house 3× 2× 1×")).to_be_visible()
-        await tab.page.get_by_role("link", name="Your turn · Back to your table").click()
+        await tab.page.get_by_role("link", name="Your turn").click()
         assert await tab.hand() == arrangement
 
 

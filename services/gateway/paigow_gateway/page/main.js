@@ -1,5 +1,9 @@
 /** Wires the page: which view is shown, and what is watched meanwhile. */
 
+import { awayView } from "./away/away_view.js";
+import { noteLostPlace } from "./away/lost_places.js";
+import { followHands } from "./away/missed_hands.js";
+import { followNotesOfOtherTabs } from "./away/notes.js";
 import { reportView } from "./cut/report_view.js";
 import { followOtherTabs } from "./cut/reports.js";
 import { call } from "./net/calls.js";
@@ -18,7 +22,7 @@ import { endVisits, visit, whenTablesChange } from "./table/visit.js";
 import { currentLanguage, refusalText, t } from "./text/translate.js";
 import { runningClocks } from "./turn/clocks.js";
 import { followConnection, followPlace, followReturns, refreshMyTables } from "./turn/places.js";
-import { wayBackView } from "./turn/way_back.js";
+import { followScrolling, wayBackInDialog, wayBackView } from "./turn/way_back.js";
 import { closeDialog, dialogView } from "./ui/dialog.js";
 import { mount, redraw } from "./ui/dom.js";
 import { announcementView } from "./ui/announcements.js";
@@ -61,10 +65,11 @@ function pageView() {
   return [
     headerView(),
     wayBackView(),
+    awayView(),
     reportView(),
     mainView(),
-    dialogView(null),
-    announcementView(),
+    dialogView([wayBackInDialog(), announcementView("dialog")]),
+    announcementView("page"),
   ];
 }
 
@@ -80,10 +85,16 @@ window.addEventListener("hashchange", () => {
   closeDialog();
   arrive();
 });
-whenTablesChange(followPlace);
+whenTablesChange((table, update) => {
+  followPlace(table);
+  followHands(table, update);
+  for (const event of update.events) noteLostPlace(table.title, event);
+});
 stayConnected();
 followReturns();
+followScrolling();
 followOtherTabs();
+followNotesOfOtherTabs();
 loadOptions();
 followBalance();
 mount(/** @type {Element} */ (document.getElementById("app")), pageView);

@@ -36,6 +36,11 @@ export class CutMoment {
     }, SLOW_AFTER_MS);
   }
 
+  /** Whether the round is locked with the player in it. */
+  get holdsPlayer() {
+    return this.#lock?.round === this.#lockedRound && this.#lock.players.some(isMe);
+  }
+
   /** Shows the deck on the felt, while the round is locked. */
   deckView() {
     return h(

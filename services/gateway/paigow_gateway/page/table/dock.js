@@ -49,6 +49,9 @@ export function dockView(table) {
 function whileSetting(table, arrangement) {
   const { hand, split } = arrangement;
   if (!arrangement.isOpen) {
+    if (table.mySeat?.leaving) return { says: t("prompt.leavingSet") };
+    if (table.mySeat?.sittingOut && hand.submittedLow.length)
+      return { says: t("prompt.sitOutNext"), actions: [sitInButton(table)] };
     const others = table.view.seats.filter((seat) => seat.inRound && !seat.submitted);
     const names = others.map((seat) => nameOf(seat.playerId)).join(", ");
     return {
@@ -66,7 +69,8 @@ function whileSetting(table, arrangement) {
       split.legal && button(t("submit"), () => submit(table, arrangement), PRIMARY),
     ),
   ];
-  if (split.legal) return { says: t("prompt.arrange"), actions };
+  if (split.legal)
+    return { says: t(table.mySeat?.sittingOut ? "prompt.lastHand" : "prompt.arrange"), actions };
   const names = { high: handName(split.highValue), low: handName(split.lowValue) };
   return { says: t("prompt.foul", names), tone: "warning", actions };
 }
@@ -79,15 +83,9 @@ function whileSetting(table, arrangement) {
  */
 function whileSeated(table, seat, played) {
   if (seat.arriving) return { says: t("seat.arriving") };
+  if (seat.leaving) return { says: t("prompt.leaving") };
+  if (seat.sittingOut || seat.stackNeeded) return whileLeftOut(table, seat);
   if (table.cut.moment.isSlow) return { says: table.cut.moment.waitingText() };
-  if (seat.sittingOut) {
-    const sitIn = () => act(table, "SitOut", { sittingOut: false });
-    return { says: t("prompt.sittingOut"), actions: [button(t("sitIn"), sitIn, PRIMARY)] };
-  }
-  if (seat.stackNeeded) {
-    const actions = [button(t("topUp"), () => openTopUp(table), PRIMARY)];
-    return { says: t("prompt.short", { needed: seat.stackNeeded }), tone: "warning", actions };
-  }
   if (table.isSetting) return { says: t("prompt.nextRound") };
   if (isInMaintenance())
     return { says: refusalText({ reason: "MAINTENANCE", metadata: {} }), tone: "warning" };
@@ -105,6 +103,29 @@ function whileSeated(table, seat, played) {
   });
   const tone = played.chips > 0 ? "result won" : played.chips < 0 ? "result lost" : "result";
   return { says: resultText(played.chips), tone, actions: [details] };
+}
+
+/** @param {TableState} table @param {pb.SeatView} seat @returns {Prompt} */
+function whileLeftOut(table, { sittingOut, stackNeeded: needed, idleUntilMs }) {
+  const actions = [
+    sittingOut ? sitInButton(table) : button(t("topUp"), () => openTopUp(table), PRIMARY),
+  ];
+  if (idleUntilMs) {
+    const values = { needed, seconds: secondsUntil(idleUntilMs) };
+    const says = t(sittingOut ? "prompt.idleOut" : "prompt.idleShort", values);
+    return { says, tone: "warning", actions };
+  }
+  if (!sittingOut) return { says: t("prompt.short", { needed }), tone: "warning", actions };
+  // One who sat out after the lock is still dealt this round.
+  return {
+    says: t(table.cut.moment.holdsPlayer ? "prompt.sitOutNext" : "prompt.sittingOut"),
+    actions,
+  };
+}
+
+/** @param {TableState} table */
+function sitInButton(table) {
+  return button(t("sitIn"), () => act(table, "SitOut", { sittingOut: false }), PRIMARY);
 }
 
 /** @param {TableState} table @returns {Prompt} */

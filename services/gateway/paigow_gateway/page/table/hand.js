@@ -94,7 +94,7 @@ function onKey(arrangement, position, press) {
   else if (/^[1-7]$/.test(press.key))
     move(arrangement, () => arrangement.pick(Number(press.key) - 1));
   else if (press.key.toLowerCase() === "h") layOut(arrangement, arrangement.hand.houseWayLow);
-  else if (press.key === "Escape") arrangement.selected = null;
+  else if (press.key === "Escape") move(arrangement, () => (arrangement.selected = null));
   else return;
   press.preventDefault();
 }
@@ -107,22 +107,36 @@ export function layOut(arrangement, low) {
 /** @param {Arrangement} arrangement @param {() => void} change */
 function move(arrangement, change) {
   if (!arrangement.isOpen) return;
-  const before = arrangement.cards;
+  const { cards: before, selected: wasSelected } = arrangement;
   change();
-  if (arrangement.cards.every((card, at) => card === before[at])) {
-    play("select");
+  const { cards, selected } = arrangement;
+  const moved = before.filter((card, at) => card !== cards[at]).map(cardName);
+  if (moved.length) {
+    slideCards(before, cards);
+    play("swap");
+    const [first, second] = moved;
+    const what =
+      moved.length === 2
+        ? t("swapped", { first, second })
+        : t("dealt", { cards: cards.map(cardName).join(", ") });
+    announce(`${what} ${settingText(arrangement)}`);
     return;
   }
-  slideCards(before, arrangement.cards);
-  play("swap");
-  const { highValue, lowValue, legal } = arrangement.split;
-  announce(
-    t(legal ? "arranged" : "prompt.foul", { high: handName(highValue), low: handName(lowValue) }),
-  );
+  play("select");
+  if (selected !== null) announce(t("selected", { card: cardName(cards[selected]) }));
+  else if (wasSelected !== null) announce(t("unselected", { card: cardName(cards[wasSelected]) }));
+  else announce(settingText(arrangement));
+}
+
+/** @param {Arrangement} arrangement */
+function settingText({ split: { highValue, lowValue, legal } }) {
+  const names = { high: handName(highValue), low: handName(lowValue) };
+  return t(legal ? "arranged" : "prompt.foul", names);
 }
 
 /** @param {import("./table_state.js").TableState} table @param {Arrangement} arrangement */
-export function submit({ id: tableId, view, cut }, arrangement) {
+export function submit(table, arrangement) {
+  const { id: tableId, view, cut } = table;
   const { round, entropyCommitment } = arrangement.hand;
   attempt(`submit ${tableId} ${round}`, async () => {
     const setting = {
@@ -132,6 +146,7 @@ export function submit({ id: tableId, view, cut }, arrangement) {
       entropy: revealEntropy(entropyCommitment),
     };
     [arrangement.isSent, arrangement.selected] = [true, null];
+    table.sentRound = round;
     play("submit");
     cut.playerActs();
     try {

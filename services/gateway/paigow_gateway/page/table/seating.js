@@ -3,6 +3,7 @@
 import { askForSeat } from "../cut/committing.js";
 import { command } from "../net/calls.js";
 import { nameOf } from "../net/names.js";
+import { ignoring } from "../net/refusal.js";
 import { fetchBalance, followBalance, knownBalance, refillButton } from "../room/wallet.js";
 import { t } from "../text/translate.js";
 import { button, field, form, submitButton } from "../ui/controls.js";
@@ -10,12 +11,15 @@ import { closeDialog, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
 import { canDismiss, dismissBot } from "./bots.js";
+import { watchPlace } from "./visit.js";
 
 /** @import { TableState } from "./table_state.js" */
 
 /** @param {string} tableId @param {{seat?: number, buyIn?: number}} [wishes] */
-export function takeSeat(tableId, wishes) {
-  return askForSeat("TableService/Sit", { tableId, ...wishes });
+export async function takeSeat(tableId, wishes) {
+  await askForSeat("TableService/Sit", { tableId, ...wishes });
+  // The player may have turned away before the table showed them in the seat.
+  watchPlace(tableId);
 }
 
 /** @param {TableState} table @param {number} [seat] */
@@ -29,9 +33,10 @@ export function sit(table, seat) {
  * @param {object} [fields]
  */
 export function act(table, action, fields) {
-  attempt(action, async () => {
+  attempt(`${action} ${table.id}`, async () => {
     if (action === "SitOut") table.cut.playerActs();
     await command(`TableService/${action}`, { tableId: table.id, ...fields });
+    if (action === "JoinWaitingList") watchPlace(table.id);
     closeDialog();
     followBalance();
   });
@@ -47,28 +52,28 @@ function askForChips(title, suggested, buy) {
     await buy(Number(chips));
     closeDialog();
   };
-  attempt("chips", async () => {
-    await fetchBalance();
-    openDialog(title, () => {
-      const wallet = knownBalance()?.wallet ?? 0;
-      const value = Math.max(1, Math.min(wallet, suggested));
-      return form(
-        "chips",
-        send,
-        h("p", {}, t("chips.inWallet", { wallet })),
-        refillButton(),
-        field(t("chips.amount"), {
-          name: "chips",
-          type: "number",
-          inputmode: "numeric",
-          min: 1,
-          value,
-          required: true,
-          autofocus: true,
-        }),
-        submitButton(title),
-      );
-    });
+  let [value, isTyped] = [suggested, false];
+  fetchBalance().catch(ignoring());
+  openDialog(title, () => {
+    const wallet = knownBalance()?.wallet;
+    if (!isTyped) value = Math.max(1, Math.min(wallet ?? suggested, suggested));
+    return form(
+      "chips",
+      send,
+      h("p", {}, wallet === undefined ? t("loading") : t("chips.inWallet", { wallet })),
+      refillButton(),
+      field(t("chips.amount"), {
+        name: "chips",
+        type: "number",
+        inputmode: "numeric",
+        min: 1,
+        value,
+        required: true,
+        autofocus: true,
+        oninput: () => (isTyped = true),
+      }),
+      submitButton(title),
+    );
   });
 }
 

@@ -2,6 +2,7 @@
 
 import { TableCut } from "../cut/table_cut.js";
 import { myId } from "../net/session.js";
+import { tableTitle } from "../room/table_list.js";
 import { Arrangement } from "./arrangement.js";
 
 const CHAT_LINES_KEPT = 100;
@@ -19,6 +20,8 @@ export class TableState {
    * @type {Arrangement | null}
    */
   arrangement = null;
+  /** The last round in which the player clicked Submit, whether or not that arrived. */
+  sentRound = 0;
   /** @type {pb.Round | null} */
   lastRound = null;
   /**
@@ -56,6 +59,18 @@ export class TableState {
       this.arrangement = null;
     if (hand) (this.arrangement ??= new Arrangement(this.id, hand)).update(hand);
     if (rounds.length) [this.lastRound, this.review] = [rounds[rounds.length - 1], undefined];
+  }
+
+  get name() {
+    return tableTitle({ tableId: this.id, title: this.title });
+  }
+
+  /**
+   * Says which table some news is about, unless it is the one on the screen.
+   * @param {string} news
+   */
+  about(news) {
+    return this.isShown ? news : `${this.name}: ${news}`;
   }
 
   get isSetting() {

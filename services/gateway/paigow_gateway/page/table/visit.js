@@ -10,6 +10,7 @@ import { setClock } from "../net/clock.js";
 import { ignoring, isRefusal } from "../net/refusal.js";
 import { myId } from "../net/session.js";
 import { followBalance } from "../room/wallet.js";
+import { describeClock, followClock } from "../turn/warnings.js";
 import { redraw } from "../ui/dom.js";
 import { tendBots } from "./bots.js";
 import { retryDeal } from "./dealing.js";
@@ -72,7 +73,9 @@ export function visit(tableId) {
   if (before?.failure) end(before);
   if (tableId) shown = visits.get(tableId) ?? begin(tableId);
   if (before && !before.failure) endUnlessNeeded(before);
-  shown?.table?.show();
+  if (!shown?.table) return;
+  shown.table.show();
+  describeClock(shown.table);
 }
 
 /**
@@ -138,8 +141,9 @@ function receive(here, update, isFirst, askedAtMs) {
   table.apply(update);
   table.cut.receive(update, isFirst, askedAtMs);
   if (table.isShown) followMaintenance(table);
+  if (update.view) tellNews(table, update);
+  followClock(table);
   if (!update.view) return;
-  tellNews(table, update);
   tendBots(table, isFirst);
   retryDeal(table);
   const round = table.lastRound;

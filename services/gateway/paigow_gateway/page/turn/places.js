@@ -1,9 +1,11 @@
 /** Finds the tables at which the player sits or waits, and has each of them watched. */
 
+import { noteLostPlace } from "../away/lost_places.js";
+import { lookUpMissedHands } from "../away/missed_hands.js";
 import { call } from "../net/calls.js";
 import { ignoring } from "../net/refusal.js";
 import { myId } from "../net/session.js";
-import { isWatched, watchedTables, watchPlace } from "../table/visit.js";
+import { isWatched, MAX_PLACES_WATCHED, watchedTables, watchPlace } from "../table/visit.js";
 import { h, redraw } from "../ui/dom.js";
 import { clockAt, clockText } from "./clocks.js";
 
@@ -49,15 +51,20 @@ async function askWhileWanted() {
 
 /** @param {pb.ListMyTablesResponse} answer */
 function learn(answer) {
-  known = { playerId: myId(), answer };
+  // While an upgrade rolls, the gateway may be one that does not know the last two lists.
+  known = { playerId: myId(), answer: Object.assign({ invited: [], lost: [] }, answer) };
   for (const { tableId, title } of listedPlaces()) watchPlace(tableId, title);
+  for (const { table, event } of known.answer.lost) {
+    noteLostPlace(table.title, event);
+    if (!isWatched(table.tableId)) lookUpMissedHands(table.tableId, table.title);
+  }
   redraw();
 }
 
 const listedPlaces = () => [...(myTables()?.seated ?? []), ...(myTables()?.waiting ?? [])];
 
-/** Counts the player's places that this tab does not watch. */
-export const countUnwatched = () => listedPlaces().filter((one) => !isWatched(one.tableId)).length;
+/** Counts the player's places that are too many for this tab to watch. */
+export const countUnwatched = () => Math.max(0, listedPlaces().length - MAX_PLACES_WATCHED);
 
 /** Looks again whenever the player comes back to the tab, since they may have sat elsewhere. */
 export function followReturns() {

@@ -1,15 +1,76 @@
-/** The way back to a table that the player has looked away from. */
+/**
+ * The bar that calls the player back to a table. On a table's screen it floats, where that table has
+ * no control, so that it moves nothing. Elsewhere it has a row of its own before any clock runs.
+ */
 
 import { route, tableLink } from "../route.js";
 import { watchedTables } from "../table/visit.js";
 import { t } from "../text/translate.js";
-import { h } from "../ui/dom.js";
-import { runningClocks } from "./clocks.js";
+import { closeDialog } from "../ui/dialog.js";
+import { classNames, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { clockText, runningClocks } from "./clocks.js";
+import { countUnwatched } from "./places.js";
+import { measureSight, sight } from "./sight.js";
+
+/** @import { Clock } from "./clocks.js" */
+
+const measure = () => measureSight(runningClocks());
+
+export function followScrolling() {
+  window.addEventListener("scroll", measure, { passive: true });
+  window.addEventListener("resize", measure);
+}
 
 export function wayBackView() {
-  const [clock] = runningClocks();
-  const table = clock?.table ?? watchedTables().find((one) => one.hasPlace);
-  if (!table || route().place === "table") return null;
-  const props = { href: tableLink(table.id), class: clock && "urgent" };
-  return h("a.way-back", props, clock ? `${t("yourTurn")} · ` : "", t("backToTable"));
+  if (route().place !== "table") {
+    return h("div.way-back-place", {}, urgentBar(runningClocks()) ?? quietBar());
+  }
+  const { isClockInSight, isTopTaken } = sight();
+  const unseen = runningClocks().filter(({ table }) => !(table.isShown && isClockInSight));
+  const looks = classNames({ floating: true, low: isTopTaken });
+  return h("div.way-back-place", { class: looks, after: measure }, urgentBar(unseen));
+}
+
+/** A dialog hides the table behind it, so every clock counts. */
+export const wayBackInDialog = () => urgentBar(runningClocks());
+
+/** @param {Clock[]} clocks */
+function urgentBar([first, ...rest]) {
+  if (!first) return null;
+  const { table } = first;
+  const onclick = (/** @type {MouseEvent} */ click) => {
+    if (!table.isShown) return;
+    click.preventDefault();
+    closeDialog();
+    showDock();
+  };
+  return h(
+    "a.way-back.urgent",
+    { href: tableLink(table.id), onclick },
+    h("strong", {}, clockText(first)),
+    " ",
+    !table.isShown && h("bdi", {}, table.name),
+    " ",
+    rest.length > 0 && h("span.more-clocks", {}, t("clock.more", { count: rest.length })),
+    " ",
+    h("span.wide-only", {}, t("backToTable")),
+    icon("back"),
+  );
+}
+
+function showDock() {
+  window.scrollTo(0, 0);
+  document.querySelector(".dock")?.scrollIntoView({ block: "nearest" });
+  /** @type {HTMLElement | null} */
+  const next = document.querySelector(".dock :is(button.slot:enabled, .primary)");
+  next?.focus({ preventScroll: true });
+}
+
+function quietBar() {
+  const table = watchedTables().find((one) => one.hasPlace);
+  if (!table) return null;
+  const count = countUnwatched();
+  const says = count ? t("clock.unwatched", { count }) : t("backToTable");
+  return h("a.way-back", { href: tableLink(table.id) }, says);
 }

@@ -1,0 +1,57 @@
+/** The bar that says what happened at a table while the player was away, until they have read it. */
+
+import { referenceOf } from "../fairness/evidence.js";
+import { tableTitle } from "../room/table_list.js";
+import { resultText } from "../table/news.js";
+import { openRound } from "../table/past_rounds.js";
+import { t, tOr } from "../text/translate.js";
+import { button } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { markRead, unreadNotes } from "./notes.js";
+
+/** @import { Note } from "./notes.js" */
+
+/** Two missed hands and the seat that they cost are one story. */
+const NOTES_AT_ONCE = 3;
+
+export function awayView() {
+  const unread = unreadNotes();
+  const tableId = unread.at(-1)?.[1].tableId;
+  const shown = unread.filter(([, note]) => note.tableId === tableId).slice(-NOTES_AT_ONCE);
+  const more = unread.length - shown.length;
+  return h("div.aways", { role: "alert" }, shown.length > 0 && story(shown, more));
+}
+
+/** @param {[string, Note][]} shown @param {number} more */
+function story(shown, more) {
+  const notes = shown.map(([, note]) => note);
+  // A note that was made as the page loaded may have come before the title.
+  const named = notes.find((note) => note.title) ?? notes[0];
+  return h(
+    "div.away",
+    {},
+    h(
+      "p",
+      {},
+      h("strong", {}, h("bdi", {}, tableTitle(named)), ":"),
+      notes.map((note) => [" ", sentences(note)]),
+      more > 0 && ` ${t("away.more", { count: more })}`,
+    ),
+    button(t("away.read"), () => markRead(shown)),
+  );
+}
+
+/** @param {Note} note */
+function sentences({ tableId, seat, hand }) {
+  if (hand) {
+    const open = () => openRound(referenceOf(tableId, hand.round));
+    const how = hand.setBy === "SET_BY_LEAVING" ? "left" : hand.wasSent ? "tooLate" : "timeRanOut";
+    return [
+      button(t("round", { number: hand.round }), open, { class: "link" }),
+      ` ${t(`away.hand.${how}`)} ${resultText(hand.chips)}.`,
+    ];
+  }
+  if (!seat) return t("away.wait");
+  const why = seat.idle ? t("away.idle") : tOr(`away.${seat.cause}`, t("away.seat"));
+  return `${why} ${t(seat.stack ? "away.chips" : "away.noChips", { chips: seat.stack })}`;
+}

@@ -1,0 +1,40 @@
+"""A tab's socket, on a line that a test can slow down, silence or break."""
+
+
+class Line:
+    def __init__(self, holds, dies_after):
+        self._holds = holds
+        self._dies_after = dies_after
+        self._held = []
+        self._is_dead = False
+        self._page = None
+
+    @classmethod
+    async def of(cls, tab, *, holds=None, dies_after=None):
+        """Reloads the tab on a new line. Both tests are given each frame from the server."""
+        line = cls(holds, dies_after)
+        await tab.page.route_web_socket("**/socket", line._connect)
+        await tab.page.reload()
+        return line
+
+    def _connect(self, page):
+        self._page, server = page, page.connect_to_server()
+        page.on_message(lambda frame: self._is_dead or server.send(frame))
+        server.on_message(lambda frame: self._deliver(page, frame))
+
+    def _deliver(self, page, frame):
+        if self._holds and self._holds(frame):
+            self._held.append(frame)
+        elif not self._is_dead:
+            page.send(frame)
+            self._is_dead = bool(self._dies_after and self._dies_after(frame))
+
+    def release(self, edit):
+        """Delivers what was held, as `edit` changes it."""
+        held, self._held = self._held, []
+        for frame in held:
+            self._page.send(edit(frame))
+
+    async def reconnect(self):
+        self._is_dead, self._dies_after = False, None
+        await self._page.close()
