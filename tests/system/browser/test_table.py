@@ -22,6 +22,7 @@ from paigow_rules import (
     review,
 )
 from tests.support.playing import seated
+from tests.system.browser.line import Line
 from tests.system.browser.tabs import finish_round, play_round
 
 CARD = re.compile(r"\b(?:[2-9TJQKA][cdhs]|Jk)\b")
@@ -236,6 +237,59 @@ async def test_seat_one_sets_the_bet_at_the_bottom_left_within_linked_limits(cli
     await expect(others_box).to_have_value("40")
     await second.hand()
     await expect(box).not_to_be_editable()
+
+
+async def test_a_bet_that_is_typed_and_not_entered_gives_way_to_the_one_in_force(client, browse):
+    other = await client.guest("Other")
+    table_id = (await other.create_table(no_waits=True)).table_id
+    tab = await browse("Typist", f"table/{table_id}")
+    await tab.sit()
+    box = tab.page.get_by_role("spinbutton", name="Bet")
+    async with other.table(table_id) as table:
+        await box.fill("37")
+        await box.press("Enter")
+        await table.until(lambda: table.view.bet == 37)
+        await box.fill("100")
+        await table.sit()
+        await expect(tab.button("Deal")).to_be_visible()
+        await expect(box).to_have_value("100")
+        await table.deal()
+        await expect(box).to_have_value("37")
+        await tab.submit_house_way()
+        await finish_round(tab, [table], 1)
+        await expect(box).to_have_value("37")
+        assert table.view.bet == 37
+
+
+async def test_sitting_out_and_standing_up_in_a_round_say_at_once_what_follows(client, browse):
+    async with seated(client, 1) as (_, (table,)):
+        tab = await browse("Leaver", f"table/{table.id}")
+        await tab.sit()
+        await tab.click("Deal")
+        await tab.hand()
+        await tab.click("House way", "Your seat", "Sit out")
+        await expect(tab.prompt).to_contain_text("it counts. You sit out from the next round.")
+        await tab.click("Submit")
+        await expect(tab.prompt).to_have_text("You sit out from the next round.")
+        await tab.click("Deal me in")
+        await expect(tab.prompt).to_contain_text("Waiting for Player 1")
+        await tab.click("Your seat", "Stand up")
+        await expect(tab.prompt).to_contain_text("You stand up after this round.")
+        await finish_round(tab, [table], 1)
+        await expect(tab.notice).to_contain_text("You have left your seat.")
+        await expect(tab.page.locator(".away")).to_have_count(0)
+
+
+async def test_the_buy_in_opens_before_a_slow_balance_and_keeps_what_is_typed(client, browse):
+    async with seated(client, 1) as (_, (table,)):
+        tab = await browse("Hurried", f"table/{table.id}")
+        line = await Line.of(tab, holds=lambda frame: '"balance"' in frame)
+        await tab.click("Buy-in…")
+        chips = tab.page.get_by_label("Chips to bring")
+        await chips.fill("777")
+        line.release(lambda frame: frame.replace("100000", "5000"))
+        await expect(tab.dialog).to_contain_text("5,000")
+        await expect(chips).to_have_value("777")
 
 
 async def test_at_a_full_table_one_waits_opens_a_table_or_double_clicks_another(client, browse):

@@ -4,19 +4,33 @@ import { payTableView } from "../room/rules.js";
 import { t } from "../text/translate.js";
 import { button } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
+import { h, redraw } from "../ui/dom.js";
 import { setBet } from "./dealing.js";
 
 /** @import { TableState } from "./table_state.js" */
+
+/**
+ * What is being typed. With none, the box shows the bet that is in force.
+ * @type {{box: HTMLInputElement} | null}
+ */
+let draft = null;
 
 /** @param {TableState} table */
 export function betBox(table) {
   const { bet, rules } = table.view;
   const onchange = async (/** @type {{target: HTMLInputElement}} */ { target }) => {
+    if (target.readOnly) return;
+    const sent = draft;
     const isWhole = Number.isSafeInteger(target.valueAsNumber);
     // The server refuses 0, and its answer names the limits.
-    if (!(await setBet(table, isWhole ? target.valueAsNumber : 0)))
-      target.value = String(table.view.bet);
+    const isAccepted = await setBet(table, isWhole ? target.valueAsNumber : 0);
+    if (!isAccepted && draft === sent) draft = null;
+    redraw();
+  };
+  const after = (/** @type {HTMLInputElement} */ input) => {
+    const isInForce = input.value === String(bet);
+    if (isInForce || input.readOnly || draft?.box !== input) draft = null;
+    if (!isInForce && !draft) input.value = String(bet);
   };
   const box = h("input", {
     type: "number",
@@ -24,9 +38,11 @@ export function betBox(table) {
     name: "bet",
     min: rules.minBet,
     max: rules.maxBet,
-    value: bet,
     readonly: table.mySeat?.number !== 1 || table.isSetting || table.isLocked,
+    oninput: (/** @type {{target: HTMLInputElement}} */ { target }) => (draft = { box: target }),
     onchange,
+    onblur: () => (draft = null),
+    after,
   });
   return h(
     "div.bet-box",
