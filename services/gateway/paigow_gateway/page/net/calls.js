@@ -2,8 +2,8 @@
 
 import { randomBytes, toBase64 } from "../fairness/bytes.js";
 import { redraw } from "../ui/dom.js";
-import { isRefusal, Refusal } from "./refusal.js";
-import { accessToken, refresh } from "./session.js";
+import { ABANDONED, isRefusal, Refusal } from "./refusal.js";
+import { accessToken, myId, refresh } from "./session.js";
 import { isOffline, pauseMs, send } from "./socket.js";
 
 const PATIENCE_MS = 30_000;
@@ -19,24 +19,35 @@ export const isReconnecting = () => isOffline() || interrupted.size > 0;
 const pause = (tries) => new Promise((resolve) => setTimeout(resolve, pauseMs(tries)));
 
 /**
+ * Stops a retry that would be made in the name of someone who did not ask for it.
+ * @param {string} playerId who did, if anyone was signed in
+ */
+function requireStill(playerId) {
+  if (playerId && playerId !== myId()) throw new Refusal(ABANDONED);
+}
+
+/**
  * Makes a call without retries, for one that would act twice if it were repeated.
  * @template {keyof Answers} Name
  * @param {Name} rpc
  * @param {object} [request]
  */
 export async function callOnce(rpc, request = {}) {
+  const playerId = myId();
   try {
     return await send(rpc, request, accessToken());
   } catch (error) {
     if (!isRefusal(error, ...STALE_TOKEN)) throw error;
+    requireStill(playerId);
     await refresh();
+    requireStill(playerId);
     return send(rpc, request, accessToken());
   }
 }
 
 /** @template {keyof Answers} Name @param {Name} rpc @param {object} [request] */
 export async function call(rpc, request = {}) {
-  const giveUpAt = Date.now() + PATIENCE_MS;
+  const [playerId, giveUpAt] = [myId(), Date.now() + PATIENCE_MS];
   for (let tries = 0; ; tries++) {
     try {
       return await callOnce(rpc, request);
@@ -44,6 +55,7 @@ export async function call(rpc, request = {}) {
       if (!isRefusal(error, ...PASSING) || Date.now() > giveUpAt) throw error;
     }
     await pause(tries);
+    requireStill(playerId);
   }
 }
 

@@ -1,3 +1,6 @@
+/** The page's own reason, for a call whose player has left the tab. Nobody is told of it. */
+export const ABANDONED = "ABANDONED";
+
 /** A call that was refused. `reason` names a `Reason` of errors.proto. */
 export class Refusal extends Error {
   /** @param {string} reason @param {Record<string, string>} [metadata] */

@@ -4,9 +4,8 @@ import { command } from "../net/calls.js";
 import { go, tableLink } from "../route.js";
 import { t } from "../text/translate.js";
 import { checkbox, choice, field, form, submitButton } from "../ui/controls.js";
-import { openDialog } from "../ui/dialog.js";
+import { openLoadingDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { attempt } from "../ui/notices.js";
 import { gameOptions, payTableName, stakesText } from "./options.js";
 
 const SEATS = [2, 3, 4, 5, 6, 7];
@@ -24,45 +23,45 @@ async function create(values) {
 }
 
 export function openNewTable() {
-  attempt("options", async () => {
-    const { stakes, payTables, defaultSeats, defaultTimeLimitMs } = await gameOptions();
-    const limits = [...new Set([...TIME_LIMITS_MS, defaultTimeLimitMs])].sort((a, b) => a - b);
-    openDialog(t("newTable"), () =>
-      form(
-        "new-table",
-        create,
-        field(t("newTable.title"), { name: "title", autocomplete: "off" }),
-        h(
-          "div.two-columns",
-          {},
-          choice(
-            t("newTable.stakes"),
-            "stake",
-            stakes.map((stake) => [stake.name, stakesText(stake)]),
-          ),
-          choice(
-            t("payTable"),
-            "payTable",
-            payTables.map((one) => [one.name, payTableName(one)]),
-          ),
-          choice(
-            t("newTable.seats"),
-            "seats",
-            SEATS.map((count) => [count, String(count)]),
-            defaultSeats,
-          ),
-          choice(
-            t("newTable.timeLimit"),
-            "timeLimitMs",
-            limits.map((ms) => [ms, t("seconds", { count: ms / 1000 })]),
-            defaultTimeLimitMs,
-          ),
-        ),
-        checkbox(t("newTable.private"), "private"),
-        checkbox(t("newTable.hints"), "hints"),
-        checkbox(t("newTable.noWaits"), "noWaits"),
-        submitButton(t("newTable.open")),
+  openLoadingDialog(t("newTable"), gameOptions, newTableForm);
+}
+
+/** @param {pb.GetGameOptionsResponse} options */
+function newTableForm({ stakes, payTables, defaultSeats, defaultTimeLimitMs }) {
+  const limits = [...new Set([...TIME_LIMITS_MS, defaultTimeLimitMs])].sort((a, b) => a - b);
+  return form(
+    "new-table",
+    create,
+    field(t("newTable.title"), { name: "title", autocomplete: "off" }),
+    h(
+      "div.two-columns",
+      {},
+      choice(
+        t("newTable.stakes"),
+        "stake",
+        stakes.map((stake) => [stake.name, stakesText(stake)]),
       ),
-    );
-  });
+      choice(
+        t("payTable"),
+        "payTable",
+        payTables.map((one) => [one.name, payTableName(one)]),
+      ),
+      choice(
+        t("newTable.seats"),
+        "seats",
+        SEATS.map((count) => [count, String(count)]),
+        defaultSeats,
+      ),
+      choice(
+        t("newTable.timeLimit"),
+        "timeLimitMs",
+        limits.map((ms) => [ms, t("seconds", { count: ms / 1000 })]),
+        defaultTimeLimitMs,
+      ),
+    ),
+    checkbox(t("newTable.private"), "private"),
+    checkbox(t("newTable.hints"), "hints"),
+    checkbox(t("newTable.noWaits"), "noWaits"),
+    submitButton(t("newTable.open")),
+  );
 }

@@ -3,14 +3,16 @@
 import { signed } from "../text/translate.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
-import { attempt } from "./notices.js";
+import { attempt, press } from "./notices.js";
 
 /** @import { Child, Props } from "./dom.js" */
 /** @import { IconName } from "./icons.js" */
 
 /** @param {Child} label @param {() => unknown} onclick @param {Props} [props] */
 export function button(label, onclick, props = {}) {
-  return h("button", { type: "button", onclick: () => onclick(), ...props }, label);
+  const handle = (/** @type {{currentTarget: Element}} */ click) =>
+    press(click.currentTarget, onclick);
+  return h("button", { type: "button", onclick: handle, ...props }, label);
 }
 
 /**
@@ -54,7 +56,7 @@ export function form(what, send, ...children) {
     const values = /** @type {Record<string, string>} */ (
       Object.fromEntries(new FormData(element))
     );
-    attempt(what, () => send(values, element));
+    press(element.querySelector("[type=submit]"), () => attempt(what, () => send(values, element)));
   };
   return h(`form.${what}`, { onsubmit }, children);
 }
@@ -91,12 +93,13 @@ export function submitButton(label) {
  * Makes a table in which the first cell of each row is its heading.
  * @param {string[]} headings
  * @param {Child[][]} rows
+ * @param {(string | number)[]} [keys] of the rows, so that the focus stays on one as others arrive
  */
-export function grid(headings, rows) {
-  const row = (/** @type {Child[]} */ [first, ...rest]) =>
+export function grid(headings, rows, keys = []) {
+  const row = (/** @type {Child[]} */ [first, ...rest], /** @type {number} */ at) =>
     h(
       "tr",
-      {},
+      { key: keys[at] },
       h("th", { scope: "row" }, first),
       rest.map((cell) => h("td", {}, cell)),
     );

@@ -3,19 +3,56 @@
 import { t } from "../text/translate.js";
 import { iconButton } from "./controls.js";
 import { h, redraw } from "./dom.js";
+import { Loading } from "./loading.js";
 import { clearNotice, noticeView } from "./notices.js";
 
 /** @import { Child } from "./dom.js" */
 
-/** @type {{key: number, title: string, body: () => Child} | null} */
+/** @type {{key: number, title: string | (() => string), body: () => Child} | null} */
 let current = null;
 let opened = 0;
+let isFocusDue = false;
 
-/** @param {string} title @param {() => Child} body */
+/**
+ * Call it at the player's own act, and never after a wait, when they may be typing in another.
+ * Returns a function that closes this dialog, and not one that has replaced it.
+ * @param {string | (() => string)} title
+ * @param {() => Child} body
+ */
 export function openDialog(title, body) {
   closeDialog();
   clearNotice();
   current = { key: ++opened, title, body };
+  return dialogCloser();
+}
+
+/**
+ * Opens a dialog at once, and fills it when `load` has answered.
+ * @template T
+ * @param {string} title
+ * @param {() => Promise<T>} load
+ * @param {(loaded: T) => Child} body
+ */
+export function openLoadingDialog(title, load, body) {
+  const loading = new Loading();
+  /** @type {() => Child} */
+  let view = () => loading.view();
+  const closeThis = openDialog(title, () => view());
+  const own = current;
+  loading.run(async () => {
+    const loaded = await load();
+    view = () => body(loaded);
+    isFocusDue ||= current === own;
+  });
+  return closeThis;
+}
+
+/** Returns a function that closes the dialog that is open now, if it still is by then. */
+export function dialogCloser() {
+  const own = current;
+  return () => {
+    if (own && current === own) closeDialog();
+  };
 }
 
 export function closeDialog() {
@@ -23,6 +60,14 @@ export function closeDialog() {
   document.querySelector("dialog")?.close();
   current = null;
   redraw();
+}
+
+/** @param {HTMLDialogElement} dialog */
+function show(dialog) {
+  if (!dialog.open) dialog.showModal();
+  // The browser looks for `autofocus` only as the dialog opens.
+  if (isFocusDue) /** @type {HTMLElement | null} */ (dialog.querySelector("[autofocus]"))?.focus();
+  isFocusDue = false;
 }
 
 /**
@@ -37,7 +82,7 @@ export function dialogView(urgent) {
     {
       key,
       "aria-labelledby": "dialog-title",
-      after: (/** @type {HTMLDialogElement} */ dialog) => dialog.open || dialog.showModal(),
+      after: show,
       oncancel: closeDialog,
       onpointerdown: (/** @type {Event} */ press) => {
         if (press.target === press.currentTarget) closeDialog();
@@ -46,7 +91,7 @@ export function dialogView(urgent) {
     h(
       "div.dialog-head",
       {},
-      h("h2", { id: "dialog-title" }, title),
+      h("h2", { id: "dialog-title" }, typeof title === "string" ? title : title()),
       iconButton("close", t("close"), closeDialog),
     ),
     urgent,

@@ -1,6 +1,6 @@
 /** Brief messages, shown for a few seconds. */
 
-import { Refusal } from "../net/refusal.js";
+import { ABANDONED, Refusal } from "../net/refusal.js";
 import { refusalText } from "../text/translate.js";
 import { h, redraw } from "./dom.js";
 
@@ -10,6 +10,8 @@ let notice = null;
 let timer = 0;
 /** @type {Set<string>} */
 const running = new Set();
+/** @type {Element | null} */
+let pressed = null;
 
 /** @param {string} text */
 export function notify(text, isError = false) {
@@ -25,6 +27,20 @@ export function clearNotice() {
 }
 
 /**
+ * Runs a control's handler. The control shows as busy for as long as an attempt that it starts.
+ * @param {Element | null} control
+ * @param {() => unknown} handler
+ */
+export function press(control, handler) {
+  pressed = control;
+  try {
+    handler();
+  } finally {
+    pressed = null;
+  }
+}
+
+/**
  * Does what the player asked, and tells them if it is refused. A second click on the same thing
  * does nothing while the first is under way.
  * @param {string} what
@@ -33,6 +49,8 @@ export function clearNotice() {
 export async function attempt(what, work) {
   if (running.has(what)) return;
   running.add(what);
+  const control = pressed;
+  control?.setAttribute("aria-busy", "true");
   if (notice?.isError) clearNotice();
   try {
     await work();
@@ -40,6 +58,7 @@ export async function attempt(what, work) {
     tellRefusal(error);
   } finally {
     running.delete(what);
+    control?.removeAttribute("aria-busy");
     redraw();
   }
 }
@@ -47,7 +66,7 @@ export async function attempt(what, work) {
 /** @param {unknown} error */
 export function tellRefusal(error) {
   if (!(error instanceof Refusal)) throw error;
-  notify(refusalText(error), true);
+  if (error.reason !== ABANDONED) notify(refusalText(error), true);
 }
 
 /** @param {string} what */

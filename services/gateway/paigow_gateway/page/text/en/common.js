@@ -3,6 +3,7 @@ export const common = {
   close: "Close",
   loading: "Loading…",
   more: "Show more",
+  tryAgain: "Try again",
   menu: "Menu",
   sound: "Sound",
   seconds: "{count} s",

@@ -3,6 +3,7 @@ export const common = {
   close: "Đóng",
   loading: "Đang tải…",
   more: "Xem thêm",
+  tryAgain: "Thử lại",
   menu: "Trình đơn",
   sound: "Âm thanh",
   seconds: "{count} giây",
