@@ -67,6 +67,13 @@ class Tab:
         await self.page.keyboard.press("Enter")
         await expect(self.page.locator(".account")).to_have_text(name)
 
+    async def sign_in(self, name, password):
+        await self.click("Sign in")
+        await self.dialog.get_by_label("Your name").fill(name)
+        await self.dialog.get_by_label("Password").fill(password)
+        await self.page.keyboard.press("Enter")
+        await expect(self.page.locator(".account")).to_have_text(name)
+
     async def sit(self):
         await self.page.locator(".actions .primary").click()
         await expect(self.own_seat.locator(".stack")).not_to_have_text("Stack 0")

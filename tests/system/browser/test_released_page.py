@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.playing import seated
@@ -11,14 +12,45 @@ from tests.system.released.release import Release
 SCRIPT = "text/javascript"
 
 
-async def test_the_released_page_plays_on_and_what_it_kept_still_verifies(client, browse, tmp_path):
-    folder = Release(tmp_path).folder / "services/gateway/paigow_gateway/page"
+@pytest.fixture(scope="module")
+def serve_released(tmp_path_factory):
+    folder = (
+        Release(tmp_path_factory.mktemp("release")).folder / "services/gateway/paigow_gateway/page"
+    )
 
-    async def serve_released(route):
+    async def serve(route):
         # Today's document also preloads modules that the release lacks, and never imports.
         file = folder / urlsplit(route.request.url).path[1:]
         await route.fulfill(body=file.read_bytes() if file.exists() else "", content_type=SCRIPT)
 
+    return serve
+
+
+async def test_the_released_pages_players_and_mutes_carry_over(client, browse, serve_released):
+    async with seated(client, 1) as (_, (table,)):
+        await table.say("Hello")
+        tab = await browse(at=f"table/{table.id}")
+        await tab.page.route("**/*.js", serve_released)
+        await tab.page.reload()
+        await tab.enter_as("Usual")
+        await tab.click("Mute Player 1", "Usual", "Be someone else in this tab")
+        await tab.enter_as("Second")
+
+        await tab.page.unroute("**/*.js")
+        await tab.page.reload()
+        await expect(tab.page.locator(".account")).to_have_text("Second")
+        await expect(tab.button("Unmute Player 1")).to_be_visible()
+        new = await browse(at=f"table/{table.id}", beside=tab)
+        await tab.page.close()
+        await new.click("Unmute Player 1", "Usual")
+        await new.dialog.get_by_role("button", name="Second").click()
+        await expect(new.page.locator(".account")).to_have_text("Second")
+        await expect(new.button("Unmute Player 1")).to_be_visible()
+
+
+async def test_the_released_page_plays_on_and_what_it_kept_still_verifies(
+    client, browse, serve_released, tmp_path
+):
     async with seated(client, 1) as (_, tables):
         at = f"table/{tables[0].id}"
         old = await browse(at=at)

@@ -12,6 +12,15 @@ export function route() {
   return { place, code };
 }
 
+/** Returns the table or invitation that the player is at, or left in order to read the rules. */
+export function invitationLink() {
+  const [, path] = /^#\/(?:rules\/)?((?:table|join)\/[\w-]+)/.exec(location.hash) ?? [];
+  return path ? `#/${path}` : null;
+}
+
+/** Returns a link to the rules that carries the invitation, so that a reload keeps it too. */
+export const rulesLink = () => RULES + (invitationLink()?.slice(1) ?? "");
+
 /** @param {string} link */
 export function go(link) {
   location.hash = link;

@@ -70,8 +70,21 @@ export function remember(key, value, place = "localStorage") {
   return false;
 }
 
+/**
+ * Follows other tabs' changes to the keys that begin with `start`.
+ * @param {string} start
+ * @param {(rest: string, isRemoved: boolean) => void} listener is given the rest of the key
+ */
+export function whenOtherTabWrites(start, listener) {
+  window.addEventListener("storage", ({ key, newValue }) => {
+    if (key?.startsWith(PREFIX + start)) {
+      listener(key.slice((PREFIX + start).length), newValue === null);
+    }
+  });
+}
+
 /** @param {string} start */
-function keysFrom(start) {
+export function keysFrom(start) {
   /** @param {Iterable<string>} keys */
   const under = (keys = [], prefix = "") =>
     [...keys].filter((key) => key.startsWith(prefix + start)).map((k) => k.slice(prefix.length));

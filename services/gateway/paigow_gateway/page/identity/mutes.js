@@ -1,19 +1,40 @@
-/** Muting someone hides their chat in this browser alone. */
+/** Muting someone hides their chat from this player, in this browser alone. */
 
-import { recall, remember } from "../storage.js";
+import { myId } from "../net/session.js";
+import { recall, Shelf, whenOtherTabWrites } from "../storage.js";
+import { redraw } from "../ui/dom.js";
+import { keptPlayer } from "./kept_players.js";
 
 const MUTED_KEPT = 200;
+const LISTS_KEPT = 100;
 
-/** @type {string[]} */
-let muted = recall("muted") ?? [];
+/** @type {Shelf<string[]>} */
+const lists = new Shelf("muted", LISTS_KEPT);
+/** @type {{playerId: string, muted: string[]} | null} */
+let cached = null;
+
+/** @returns {string[]} */
+function muted() {
+  const playerId = myId();
+  if (cached?.playerId !== playerId) {
+    // The released page had one list, for all the players that it kept.
+    const inherited = keptPlayer(playerId)?.isCarriedOver ? recall("muted") : null;
+    cached = { playerId, muted: lists.get(playerId) ?? inherited ?? [] };
+  }
+  return cached.muted;
+}
 
 /** @param {string} playerId */
-export const isMuted = (playerId) => muted.includes(playerId);
+export const isMuted = (playerId) => muted().includes(playerId);
 
 /** @param {string} playerId */
 export function toggleMute(playerId) {
-  muted = isMuted(playerId)
-    ? muted.filter((id) => id !== playerId)
-    : [...muted, playerId].slice(-MUTED_KEPT);
-  remember("muted", muted);
+  const others = muted().filter((id) => id !== playerId);
+  lists.put(myId(), isMuted(playerId) ? others : [...others, playerId].slice(-MUTED_KEPT));
+  cached = null;
 }
+
+whenOtherTabWrites(lists.prefix, () => {
+  cached = null;
+  redraw();
+});

@@ -1,75 +1,173 @@
 /**
- * Who is signed in. A new tab starts as the browser's usual player, and can be someone else
- * without disturbing the others.
+ * Who is signed in on this tab. A new tab starts as the browser's usual player, and can be any of
+ * its other players without disturbing the other tabs.
  */
 
+import {
+  dropPlayer,
+  keepPlayer,
+  keptPlayer,
+  signOuts,
+  whenOtherTabKeeps,
+} from "../identity/kept_players.js";
 import { recall, remember } from "../storage.js";
+import { redraw } from "../ui/dom.js";
 import { ignoring, isRefusal } from "./refusal.js";
 import { send } from "./socket.js";
 
-/** @typedef {pb.Session & {refreshAt: number}} KeptSession */
+/** @import { KeptSession } from "../identity/kept_players.js" */
 
 /** @type {KeptSession | null} */
-let session = recall("own-session", "sessionStorage")
-  ? recall("session", "sessionStorage")
-  : recall("session");
-/** @type {Promise<void> | null} */
+let session = null;
+let isKept = true;
+/** @type {pb.Player | null} */
+let banned = null;
+/** @type {{refreshToken: string | undefined, done: Promise<void>} | null} */
 let refreshing = null;
 /** @type {(wasEnded: boolean) => void} */
 let onChange = () => {};
 
 export const me = () => session?.player ?? null;
 export const myId = () => session?.player.playerId ?? "";
+/** Whether the player will still be in this browser once the tab has closed. */
+export const outlastsTab = () => isKept;
+/** Returns the player whom a ban has just shut out of this tab. */
+export const bannedPlayer = () => banned;
 
 /** @param {typeof onChange} listener */
 export function whenPlayerChanges(listener) {
   onChange = listener;
 }
 
-/** @param {KeptSession | null} next */
-function keep(next, wasEnded = false) {
-  const [before, usual] = [session, recall("session")];
-  // Another tab's guest lives only in the usual session: overwriting it would lose their chips.
-  const isUsual = !usual || [before?.refreshToken, next?.refreshToken].includes(usual.refreshToken);
-  const shared = isUsual && !recall("own-session", "sessionStorage");
-  if (!shared) remember("own-session", true, "sessionStorage");
-  remember("session", next, shared ? "localStorage" : "sessionStorage");
-  session = next;
-  if (before?.player.playerId !== next?.player.playerId) onChange(wasEnded);
+/**
+ * Returns the newest form of a stored session, and starts keeping one that is not yet kept.
+ * @param {KeptSession | null} stored
+ */
+function recover(stored) {
+  if (!stored?.player || signOuts.get(stored.refreshToken)) return null;
+  const kept = keptPlayer(stored.player.playerId);
+  if (!kept) keepPlayer(stored, { isCarriedOver: true });
+  return kept?.session ?? stored;
+}
+
+function resume() {
+  const usual = recover(recall("session"));
+  const hasOwn = recall("own-session", "sessionStorage");
+  const resumed = hasOwn ? recover(recall("session", "sessionStorage")) : usual;
+  if (!resumed) return;
+  isKept = keepPlayer(resumed);
+  become(resumed);
+}
+
+/**
+ * Makes this tab a player's, or nobody's, also after a reload.
+ * @param {KeptSession | null} next
+ */
+function become(next, wasEnded = false) {
+  const before = myId();
+  remember("own-session", true, "sessionStorage");
+  remember("session", next, "sessionStorage");
+  [session, banned] = [next, null];
+  if (before !== myId()) onChange(wasEnded);
+  redraw();
+}
+
+/** @param {KeptSession} next */
+function keep(next, isUsual = false) {
+  isKept = keepPlayer(next, { isBanned: false });
+  const usual = recall("session");
+  if (isUsual || !usual || usual.player?.playerId === next.player.playerId) {
+    remember("session", next);
+  }
+  become(next);
 }
 
 /** @param {pb.Session} fresh */
 export function adopt(fresh) {
-  keep({ ...fresh, refreshAt: Date.now() + fresh.expiresInMs / 2 });
+  const known = keptPlayer(fresh.player.playerId)?.session.player;
+  // An answer that set out before a sign-up must not undo it.
+  const player = fresh.player.guest && known && !known.guest ? known : fresh.player;
+  keep({ ...fresh, player, refreshAt: Date.now() + fresh.expiresInMs / 2 });
 }
 
 /** @param {pb.Player} player */
 export function updatePlayer(player) {
-  if (session) keep({ ...session, player });
+  const kept = keptPlayer(player.playerId);
+  if (session && player.playerId === myId()) keep({ ...session, player });
+  else if (kept) keepPlayer({ ...kept.session, player });
 }
 
-export function forgetSession() {
-  keep(null);
+/**
+ * Becomes one of the browser's players, as new tabs then will. One who was banned is let in only
+ * if the server now agrees.
+ * @param {string} playerId
+ */
+export async function switchTo(playerId) {
+  const kept = keptPlayer(playerId);
+  if (kept?.isBanned) adopt(await renewed(kept.session));
+  const chosen = keptPlayer(playerId)?.session;
+  if (chosen) keep(chosen, true);
+}
+
+/** Keeps this tab's player again, if the browser's storage has been cleared under the tab. */
+export function keepAgain() {
+  if (session && !keptPlayer(myId()) && !signOuts.get(session.refreshToken)) keep(session);
 }
 
 export function useTabForAnother() {
-  remember("own-session", true, "sessionStorage");
-  keep(null);
+  become(null);
 }
 
-export function refresh() {
-  const refreshToken = session?.refreshToken;
-  const isCurrent = () => session?.refreshToken === refreshToken;
-  refreshing ??= send("LobbyService/RefreshToken", { refreshToken }, "")
-    .then((answer) => {
-      if (isCurrent()) adopt(answer.session);
-    })
-    .catch((error) => {
-      if (isRefusal(error, "SESSION_ENDED") && isCurrent()) keep(null, true);
-      throw error;
-    })
-    .finally(() => (refreshing = null));
-  return refreshing;
+/**
+ * Removes a session from this browser, and so from all its tabs.
+ * @param {pb.Session} ended
+ */
+export function forgetSession(ended, wasEnded = false) {
+  dropPlayer(ended);
+  if (recall("session")?.refreshToken === ended.refreshToken) remember("session", null);
+  const isThisTabs = banned?.playerId === ended.player.playerId;
+  if (isThisTabs || session?.refreshToken === ended.refreshToken) become(null, wasEnded);
+}
+
+/**
+ * Keeps a banned player's token, which works again once the ban is lifted. A reload tries it.
+ * @param {KeptSession} suspended
+ */
+function suspend(suspended) {
+  if (signOuts.get(suspended.refreshToken)) return;
+  keepPlayer({ ...suspended, refreshAt: 0 }, { isBanned: true });
+  if (session?.refreshToken !== suspended.refreshToken) return;
+  [session, banned] = [null, suspended.player];
+  onChange(false);
+}
+
+/** @param {KeptSession} old */
+async function renewed(old) {
+  try {
+    const { refreshToken } = old;
+    return (await send("LobbyService/RefreshToken", { refreshToken }, "")).session;
+  } catch (error) {
+    if (!isRefusal(error, "SESSION_ENDED")) throw error;
+    if (error.metadata.banned) suspend(old);
+    else forgetSession(old, true);
+    throw error;
+  }
+}
+
+export async function refresh() {
+  if (!session) return;
+  const { refreshToken } = session;
+  if (refreshing?.refreshToken !== refreshToken) {
+    const done = renewed(session)
+      .then((fresh) => {
+        if (session?.refreshToken === refreshToken) adopt(fresh);
+      })
+      .finally(() => {
+        if (refreshing?.done === done) refreshing = null;
+      });
+    refreshing = { refreshToken, done };
+  }
+  await refreshing.done;
 }
 
 /**
@@ -80,3 +178,13 @@ export function accessToken() {
   if (session && Date.now() > session.refreshAt) refresh().catch(ignoring());
   return session?.accessToken ?? "";
 }
+
+resume();
+whenOtherTabKeeps((playerId, isDropped) => {
+  const kept = keptPlayer(playerId);
+  if (session && playerId === myId()) {
+    if (isDropped) forgetSession(session, true);
+    else if (kept) become(kept.session);
+  } else if (playerId === banned?.playerId && !kept?.isBanned) become(kept?.session ?? null);
+  redraw();
+});

@@ -64,11 +64,16 @@ export function dateAndTime(momentMs) {
   return new Date(momentMs).toLocaleString(language, style);
 }
 
-/** @param {{reason: string, metadata: Record<string, string>}} refusal */
+/**
+ * Explains a refusal. A ban, or the field that it is about, may have words of its own.
+ * @param {{reason: string, metadata: Record<string, string>}} refusal
+ */
 export function refusalText({ reason, metadata }) {
   const reasons = REASONS[language];
   const counts = Object.entries(metadata).map(([slot, value]) => [slot, Number(value)]);
-  return fill(reasons[reason] ?? reasons.INTERNAL, {
+  const variant = `refusal.${reason}.${metadata.banned ? "banned" : metadata.field}`;
+  const template = variant in en ? TEXTS[language][/** @type {Key} */ (variant)] : reasons[reason];
+  return fill(template ?? reasons.INTERNAL, {
     ...Object.fromEntries(counts),
     field: tOr(`field.${metadata.field}`, t("field.other")),
     seconds: Math.ceil(Number(metadata.retry_after_ms ?? 1000) / 1000),

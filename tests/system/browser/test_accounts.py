@@ -1,0 +1,157 @@
+"""Signing up, in and out, and what the forms say."""
+
+import pytest
+from playwright.async_api import expect
+
+from paigow_api import Refusal
+from tests.support.playing import seated
+from tests.support.waiting import eventually
+from tests.system.browser.tabs import PHONE
+
+PASSWORD = "long enough"
+
+
+async def refresh_token(tab):
+    return await tab.page.evaluate("() => JSON.parse(localStorage['paigow/session']).refreshToken")
+
+
+async def until_ended(client, token):
+    async def has_ended():
+        try:
+            await client.resume(token)
+        except Refusal as refusal:
+            return refusal.reason == "SESSION_ENDED"
+
+    await eventually(has_ended, timeout=60)
+
+
+async def test_signing_out_leaves_every_seat_and_waiting_list_and_every_tab(client, browse):
+    await client.sign_up("Leaver", PASSWORD)
+    async with seated(client, 1) as (_, (table,)), seated(client, seats=2) as (_, (full, _)):
+        tab = await browse(at=f"table/{table.id}")
+        await tab.sign_in("Leaver", PASSWORD)
+        await tab.sit()
+        other = await browse(at=f"table/{full.id}", beside=tab)
+        await other.click("Wait for a seat")
+        await full.until(lambda: full.view.waiting)
+        await table.until(lambda: table.view.seats[1].player_id)
+        token = await refresh_token(tab)
+
+        await other.click("Leaver", "Sign out", "Sign out")
+        await expect(tab.page.locator(".welcome")).to_be_visible()
+        await table.until(lambda: not table.view.seats[1].player_id)
+        await full.until(lambda: not full.view.waiting)
+        await until_ended(client, token)
+
+
+async def test_with_the_server_down_the_header_is_in_reach_and_signing_out_is_at_once(
+    stack, client, browse
+):
+    await client.sign_up("Hurried", PASSWORD)
+    async with seated(client, 1) as (_, (table,)):
+        tab = await browse(at=f"table/{table.id}", device=PHONE)
+        await tab.sign_in("Hurried", PASSWORD)
+        await tab.sit()
+        await table.until(lambda: table.view.seats[1].player_id)
+        token = await refresh_token(tab)
+        await stack.kill("gateway")
+        try:
+            await expect(tab.banner).to_be_visible()
+            banner = await tab.banner.bounding_box()
+            bar = await tab.page.locator(".top-bar").bounding_box()
+            assert banner["y"] >= bar["y"] + bar["height"]
+            await tab.click("Hurried", "Sign out", "Sign out")
+            await expect(tab.page.locator(".welcome")).to_be_visible()
+            await tab.page.goto("about:blank")
+        finally:
+            await stack.start("gateway")
+
+        # The next visit tells the server.
+        later = await browse(beside=tab)
+        await expect(later.page.locator(".welcome")).to_be_visible()
+        await table.until(lambda: not table.view.seats[1].player_id)
+        await until_ended(client, token)
+
+
+async def test_a_sign_up_shows_in_other_tabs_and_to_other_players(client, browse):
+    async with seated(client, 1) as (_, (table,)):
+        tab = await browse("Nobody yet", f"table/{table.id}")
+        await tab.sit()
+        twin = await browse(at=f"table/{table.id}", beside=tab)
+        await expect(twin.own_seat.locator(".guest-mark")).to_be_visible()
+        watcher = await browse(at=f"table/{table.id}")
+        await watcher.page.clock.install()
+        await watcher.page.reload()
+        await watcher.enter_as("Watcher")
+        await expect(watcher.page.locator(".seat", has_text="Nobody yet")).to_be_visible()
+
+        await tab.click("Nobody yet", "Sign up")
+        await tab.dialog.get_by_label("Your name").fill("Somebody")
+        await tab.dialog.get_by_label("New password").fill(PASSWORD)
+        await tab.page.keyboard.press("Enter")
+        await expect(twin.own_seat).to_contain_text("Somebody")
+        await expect(twin.own_seat.locator(".guest-mark")).to_have_count(0)
+        await twin.click("Somebody")
+        await expect(twin.button("Change password")).to_be_visible()
+
+        await table.say("Welcome")
+        await expect(watcher.page.locator(".chat-line")).to_have_count(1)
+        # Guests' names are fetched again at most this often.
+        await watcher.page.clock.fast_forward(15_000)
+        seat = watcher.page.locator(".seat", has_text="Somebody")
+        await expect(seat).to_be_visible()
+        await expect(seat.locator(".guest-mark")).to_have_count(0)
+
+
+async def test_whoever_types_an_accounts_name_may_sign_in_or_be_a_guest(client, browse):
+    await client.sign_up("Hoa Sen", PASSWORD)
+    tab = await browse()
+    await tab.page.get_by_label("Your name").fill("hoa sen")
+    await tab.click("Play")
+    await expect(tab.text("An account has this name.")).to_be_visible()
+    await tab.page.get_by_label("Your name").fill("hoa sen 2")
+    await expect(tab.text("An account has this name.")).to_have_count(0)
+    await tab.page.get_by_label("Your name").fill("hoa sen")
+    await tab.click("Play", "Play as a guest", "hoa sen", "Be someone else in this tab")
+
+    await tab.page.get_by_label("Your name").fill("hoa sen")
+    await tab.click("Play", "Sign in to this account")
+    await expect(tab.dialog.get_by_label("Password")).to_be_focused()
+    await tab.page.keyboard.type(f"{PASSWORD}\n")
+    await expect(tab.page.locator(".account")).to_have_text("Hoa Sen")
+
+
+async def test_a_password_can_be_shown_and_a_refusal_names_the_forms_own_field(client, browse):
+    await client.sign_up("Forgetful", PASSWORD)
+    tab = await browse()
+    await tab.sign_in("Forgetful", PASSWORD)
+    await tab.click("Forgetful", "Change password")
+    old, new = (tab.dialog.get_by_label(f"{age} password") for age in ("Current", "New"))
+    await old.fill("not this one")
+    await new.fill("longer still")
+    await tab.dialog.get_by_role("button", name="Show").first.click()
+    await expect(old).to_have_attribute("type", "text")
+    await expect(old).to_have_value("not this one")
+    await expect(new).to_have_attribute("type", "password")
+    await tab.dialog.get_by_role("button", name="Hide").click()
+    await expect(old).to_have_attribute("type", "password")
+    await tab.click("Change password")
+    await expect(tab.notice).to_have_text("The current password is wrong.")
+
+    await tab.click("Close")
+    await tab.page.locator(".all-tables .section-head button").click()
+    await tab.dialog.locator("[name=title]").fill("x" * 200)
+    await tab.page.keyboard.press("Enter")
+    await expect(tab.notice).to_contain_text("A title can have up to 60 characters")
+
+
+@pytest.mark.parametrize("link", ["How to play", "Rules"])
+async def test_reading_the_rules_keeps_a_newcomers_invitation(client, browse, link):
+    listing = await (await client.guest("Host")).create_table("Fridays", private=True)
+    tab = await browse(at=f"join/{listing.invitation}")
+    await tab.page.get_by_role("link", name=link).click()
+    await expect(tab.page.locator("main.rules")).to_be_visible()
+    await tab.page.reload()
+    await tab.page.get_by_role("link", name="Back to your invitation").click()
+    await tab.enter_as("Invited")
+    await expect(tab.page.get_by_role("heading", level=1)).to_have_text("Fridays")
