@@ -184,9 +184,10 @@ async def test_a_guest_signs_up_keeps_their_chips_and_signs_in_elsewhere(client,
         await eventually(is_settled)
         await other.click("Leaderboard")
         await expect(other.dialog.get_by_role("columnheader", name="Winnings")).to_be_visible()
+        await expect(other.dialog.locator(".own-name")).to_have_text("Mưa Rào ☔")
         leaders = await opponent.leaderboard()
         names = await opponent.players(leader.player_id for leader in leaders)
-        await expect(other.dialog.locator("bdi")).to_have_text(
+        await expect(other.dialog.locator("bdi")).to_contain_text(
             [names[x.player_id].name for x in leaders]
         )
         await other.click("Close")
@@ -200,5 +201,5 @@ async def test_a_guest_signs_up_keeps_their_chips_and_signs_in_elsewhere(client,
         await other.page.get_by_label("New password").fill("longer still")
         await other.page.keyboard.press("Enter")
         await expect(tab.page.locator(".welcome")).to_be_visible()
-        await other.click("Mưa Rào ☔", "Sign out")
+        await other.click("Mưa Rào ☔", "Sign out", "Sign out")
         await expect(other.page.locator(".welcome")).to_be_visible()

@@ -1,31 +1,58 @@
 /** People by what they have won. */
 
+import { playerName } from "../identity/player_name.js";
 import { call } from "../net/calls.js";
-import { nameOf } from "../net/names.js";
 import { myId } from "../net/session.js";
 import { amount, t } from "../text/translate.js";
 import { gain, grid } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { attempt } from "../ui/notices.js";
+import { Pages } from "../ui/pages.js";
+
+/** @typedef {pb.GetLeaderboardResponseLeader} Leader */
 
 export function openLeaderboard() {
-  attempt("leaderboard", async () => {
-    const { leaders } = await call("SettlementService/GetLeaderboard");
-    const rows = () =>
-      leaders.map(({ playerId, rounds, winnings }, at) => [
-        [
-          h("span.place", {}, at + 1),
-          h("bdi", { class: playerId === myId() && "own-name" }, nameOf(playerId)),
-        ],
-        amount(rounds),
-        gain(winnings),
-      ]);
-    openDialog(t("leaderboard"), () => [
-      leaders.length
-        ? grid([t("player"), t("rounds"), t("winnings")], rows())
-        : h("p", {}, t("leaderboard.empty")),
+  /** @type {Leader | undefined} */
+  let own;
+  const leaders = new Pages(
+    async (pageToken) => {
+      const page = await call("SettlementService/GetLeaderboard", { pageToken });
+      own = page.own;
+      return [page.leaders, page.nextPageToken];
+    },
+    (leader) => leader.playerId,
+  );
+  openDialog(t("leaderboard"), () => {
+    const { items, isLoaded } = leaders;
+    const isListed = items.some(({ playerId }) => playerId === myId());
+    const rows = [...items, ...(own && !isListed ? [own] : [])].map(row);
+    return [
+      rows.length > 0 &&
+        h(
+          "div.leaders",
+          { class: own && !isListed && "own-below" },
+          grid([t("player"), t("rounds"), t("winnings")], rows),
+        ),
+      isLoaded && !rows.length && h("p", {}, t("leaderboard.empty")),
+      leaders.footer(),
+      isLoaded && !own && rows.length > 0 && h("p.faint", {}, t("leaderboard.unranked")),
       h("p.faint", {}, t("leaderboard.noBots")),
-    ]);
+    ];
   });
+}
+
+/** @param {Leader} leader */
+function row({ playerId, place, rounds, winnings }) {
+  const isOwn = playerId === myId();
+  return [
+    h(
+      "span.leader",
+      {},
+      h("span.place", {}, amount(place)),
+      playerName(playerId, { class: isOwn && "own-name" }),
+      isOwn && h("span.spoken", {}, " ", t("leaderboard.you")),
+    ),
+    amount(rounds),
+    gain(winnings),
+  ];
 }

@@ -1,9 +1,12 @@
 /** The player's chips, and every movement of them. */
 
 import { downloadAllReceipts, hasReceipts } from "../fairness/receipts_file.js";
+import { openSignUp } from "../identity/forms.js";
+import { riskText, safeguard } from "../identity/safekeeping.js";
 import { call, command } from "../net/calls.js";
 import { ignoring } from "../net/refusal.js";
-import { myId } from "../net/session.js";
+import { me, myId } from "../net/session.js";
+import { whenTableChanges } from "../net/socket.js";
 import { openRound } from "../table/past_rounds.js";
 import { amount, dateAndTime, t, tOr } from "../text/translate.js";
 import { button, gain, grid } from "../ui/controls.js";
@@ -25,9 +28,13 @@ export const knownBalance = () => (known?.playerId === myId() ? known.balance : 
 
 export async function fetchBalance() {
   const playerId = myId();
-  known = { playerId, balance: (await call("SettlementService/GetBalance")).balance };
-  redraw();
-  return known.balance;
+  const { balance } = await call("SettlementService/GetBalance");
+  if (playerId === myId()) {
+    known = { playerId, balance };
+    safeguard(balance);
+    redraw();
+  }
+  return balance;
 }
 
 /** Fetches the balance. Call it whenever the player's chips may have moved. */
@@ -48,34 +55,50 @@ export function refillButton() {
 }
 
 export function openWallet() {
-  const statement = new Pages(async (pageToken) => {
-    const page = await call("SettlementService/GetStatement", { pageToken });
-    return [page.lines, page.nextPageToken];
-  });
-  const canDownload = hasReceipts();
+  const statement = new Pages(
+    async (pageToken) => {
+      const page = await call("SettlementService/GetStatement", { pageToken });
+      return [page.lines, page.nextPageToken];
+    },
+    (line) => line.entryId,
+  );
+  let canDownload = hasReceipts();
+  let rounds = knownBalance()?.rounds;
   followBalance();
-  openDialog(t("wallet"), () => [
-    figures(),
-    h(
-      "div.buttons",
-      {},
-      refillButton(),
-      canDownload && button([icon("download"), t("wallet.receipts")], downloadAllReceipts),
-    ),
-    h("h3", {}, t("wallet.statement")),
-    grid([t("wallet.entry"), t("wallet"), t("wallet.atTables")], statement.items.map(statementRow)),
-    statement.moreButton(),
-  ]);
+  openDialog(t("chips.yours"), () => {
+    const balance = knownBalance();
+    statement.keepUpWith(JSON.stringify(balance));
+    if (rounds !== balance?.rounds) [rounds, canDownload] = [balance?.rounds, hasReceipts()];
+    return [
+      balance && figures(balance),
+      me()?.guest &&
+        h("p.faint", {}, riskText(), " ", button(t("signUp"), openSignUp, { class: "link" })),
+      h(
+        "div.buttons",
+        {},
+        refillButton(),
+        canDownload && button([icon("download"), t("wallet.receipts")], downloadAllReceipts),
+      ),
+      h("h3", {}, t("wallet.statement")),
+      statement.isLoaded &&
+        grid(
+          [t("wallet.entry"), t("wallet"), t("wallet.atTables")],
+          statement.items.map(statementRow),
+          statement.items.map((line) => line.entryId),
+        ),
+      statement.footer(),
+    ];
+  });
 }
 
-function figures() {
-  const balance = knownBalance();
-  if (!balance) return null;
+/** @param {pb.Balance} balance */
+function figures(balance) {
   /** @param {string} label @param {import("../ui/dom.js").Child} value */
   const figure = (label, value) => h("div", {}, h("dt", {}, label), h("dd", {}, value));
   return h(
-    "dl.figures",
+    "dl.figures.balance",
     {},
+    figure(t("chips.total"), amount(balance.total)),
     figure(t("wallet"), amount(balance.wallet)),
     figure(t("wallet.atTables"), amount(balance.stacks + balance.escrow)),
     figure(t("winnings"), gain(balance.winnings)),
@@ -96,3 +119,10 @@ function statementRow({ kind, roundReference, atMs, walletChange, stackChange })
     (stackChange !== 0 || roundReference) && gain(stackChange),
   ];
 }
+
+// A buy-in or a lost seat leaves the total as it was, so only the open dialog needs to hear of it.
+whenTableChanges(({ events }) => {
+  const isMine = (/** @type {pb.Event} */ { buyInCompleted, buyInCancelled, playerStood }) =>
+    (buyInCompleted ?? buyInCancelled ?? playerStood)?.playerId === myId();
+  if (events.some(isMine) && document.querySelector("dialog .balance")) followBalance();
+});
