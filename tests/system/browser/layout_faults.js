@@ -63,7 +63,7 @@
   }
 
   for (const control of showing(CONTROLS)) {
-    const mustBeInSight = control.closest(".top-bar, .stage, .dialog-head");
+    const mustBeInSight = control.closest(".top-bar, .stage, .dialog-head, .away > button");
     if (!mustBeInSight) control.scrollIntoView({ block: "center" });
     // A link in a sentence may wrap, and leave the middle of its whole box empty.
     const box = control.getClientRects()[0];

@@ -43,6 +43,12 @@ HOLD_THE_LOCK = """table => {
     table.cut.moment.isSlow = true;
 }"""
 END_THE_LOCK = "table => [table.view.lockedRound, table.cut.moment.isSlow] = [0, false]"
+KEEP_THE_LONGEST_NOTES = """module => {
+    const about = { tableId: "T", title: "W".repeat(60), atMs: Date.now() };
+    for (const round of [1, 2])
+        module.keepNote(round, { ...about, hand: { round, chips: -8888, wasSent: true } });
+    module.keepNote("seat", { ...about, seat: { idle: true, stack: 888888 } });
+}"""
 
 
 class Survey:
@@ -154,6 +160,16 @@ async def test_the_table_fits_every_screen_in_every_phase(browse, full_table, ma
     await tab.run("cut/reports.js", "m => m.reportLeftOut('foreign', 'T', 'T-1')")
     await survey.look("setting under a report", ".report")
     await tab.report.locator("button").last.click()
+    await tab.run("away/notes.js", KEEP_THE_LONGEST_NOTES)
+    await survey.look("setting under notes", ".away")
+    await tab.page.locator(".away > button").click()
+
+    await tab.click("Past rounds")
+    await survey.look("called from a dialog", "dialog .way-back.urgent")
+    await tab.page.keyboard.press("Escape")
+    await tab.page.get_by_role("link", name="Rules").click()
+    await survey.look("called from the rules", "#app:has(.rules) .way-back.urgent")
+    await tab.page.locator(".way-back").click()
 
     await tab.click("Submit")
     await survey.look("submitted", ".own .state.done")
@@ -173,6 +189,14 @@ async def test_the_table_fits_every_screen_in_every_phase(browse, full_table, ma
     await change_table(tab, LONGEST_HAND_NAMES)
     await survey.look("showdown", ".felt:has(.bubble):has(.leaver) ~ .dock .prompt.result")
     survey.assert_faultless()
+
+
+async def test_a_player_with_no_seat_sees_the_whole_of_their_notes(browse, full_table):
+    sideways = {"viewport": {"width": 640, "height": 360}}
+    tab = await browse("Returner", f"table/{full_table[0].id}", device=sideways)
+    await expect(tab.page.locator(".plate")).to_have_count(7)
+    await tab.run("away/notes.js", KEEP_THE_LONGEST_NOTES)
+    await expect(tab.page.locator(".away")).to_be_in_viewport(ratio=0.99)
 
 
 async def test_the_other_pages_and_a_dialog_fit_every_screen(browse, full_table, make_rich):
