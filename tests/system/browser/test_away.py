@@ -58,10 +58,10 @@ async def test_two_missed_hands_and_the_seat_they_cost_are_told_until_read(
 
         await tab.page.goto(stack.public_url)
         story = (
-            f"Fast: Round 1 {TIMED_OUT} {await result_of(host, table, 1)} "
-            f"Round 2 {TIMED_OUT} {await result_of(host, table, 2)} "
-            "You missed two rounds in a row and lost your seat. "
-            f"Your stack of {await stack_after(host, table, 2):,} went back to your wallet."
+            "Fast: You missed two rounds in a row and lost your seat. "
+            f"Your stack of {await stack_after(host, table, 2):,} went back to your wallet. "
+            f"Round 1 {TIMED_OUT} {await result_of(host, table, 1)} "
+            f"Round 2 {TIMED_OUT} {await result_of(host, table, 2)}"
         )
         await expect(note(tab).locator("p")).to_have_text(story)
         twin = await browse(at=f"table/{table.id}", beside=tab)

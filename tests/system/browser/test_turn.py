@@ -15,6 +15,12 @@ SIZES = [(1280, 800), (800, 600), (360, 640), (320, 568), (640, 360)]
 CONTROLS = """() => [...document.querySelectorAll(".stage :is(a, button, input, [role=timer])")]
     .map(control => control.getBoundingClientRect().toJSON())
     .filter(box => box.height)"""
+IS_SEEN = """bar => {
+    const [box, seen] = [bar.getBoundingClientRect(), visualViewport];
+    return seen.offsetTop > 0
+        && box.top > seen.offsetTop - 1 && box.bottom < seen.offsetTop + seen.height + 1
+        && box.left > seen.offsetLeft - 1 && box.right < seen.offsetLeft + seen.width + 1;
+}"""
 # A screen reader speaks what is added to a live region that is already there, and is not inert.
 LISTEN = """window.heard = [];
 new MutationObserver(changes => {
@@ -141,6 +147,13 @@ async def test_a_hand_reaches_a_player_in_a_dialog_or_scrolled_past_their_cards(
         await expect(bar(tab)).to_have_count(0)
         await expect(tab.page.get_by_role("timer")).to_be_in_viewport(ratio=1)
         await expect(tab.cards.first).to_be_in_viewport(ratio=1)
+
+        # A pinch hides part of the window as a phone's keyboard does, without resizing it.
+        screen = await tab.page.context.new_cdp_session(tab.page)
+        await screen.send("Emulation.setPageScaleFactor", {"pageScaleFactor": 1.6})
+        await tab.page.locator(".say input").evaluate("box => box.scrollIntoView()")
+        await expect(bar(tab)).to_be_visible()
+        await eventually(lambda: bar(tab).evaluate(IS_SEEN), timeout=60)
 
 
 @pytest.mark.parametrize("occasion", ["return", "reconnection"])

@@ -24,7 +24,8 @@ export function awayView() {
 
 /** @param {[string, Note][]} shown @param {number} more */
 function story(shown, more) {
-  const notes = shown.map(([, note]) => note);
+  // A small screen shows only the first lines, so a lost place comes before the hands.
+  const notes = shown.map(([, note]) => note).sort((a, b) => Number(!b.hand) - Number(!a.hand));
   // A note that was made as the page loaded may have come before the title.
   const named = notes.find((note) => note.title) ?? notes[0];
   return h(

@@ -19,8 +19,6 @@ import { redraw } from "../ui/dom.js";
  * @property {boolean} [isRead]
  */
 
-const NEWS_FOR_MS = 7 * 24 * 3_600_000;
-
 /** @type {Shelf<Note>} */
 const shelf = new Shelf("away-note", 200);
 /**
@@ -41,13 +39,13 @@ export function followNotesOfOtherTabs() {
 }
 
 /**
- * Keeps a note, unless it is known or old.
+ * Keeps a note, unless it is known.
  * @param {string} name tells it from the table's other notes
  * @param {Note} note
  */
 export function keepNote(name, note) {
   const key = `${myId()}/${note.tableId}/${name}`;
-  if (Date.now() - note.atMs > NEWS_FOR_MS || shelf.get(key)) return;
+  if (shelf.get(key)) return;
   shelf.put(key, note);
   changed();
 }

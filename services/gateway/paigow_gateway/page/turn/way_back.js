@@ -18,18 +18,21 @@ import { measureSight, sight } from "./sight.js";
 const measure = () => measureSight(runningClocks());
 
 export function followScrolling() {
-  window.addEventListener("scroll", measure, { passive: true });
-  window.addEventListener("resize", measure);
+  for (const frame of [window, visualViewport]) {
+    frame?.addEventListener("scroll", measure);
+    frame?.addEventListener("resize", measure);
+  }
 }
 
 export function wayBackView() {
   if (route().place !== "table") {
     return h("div.way-back-place", {}, urgentBar(runningClocks()) ?? quietBar());
   }
-  const { isClockInSight, isTopTaken } = sight();
+  const { isClockInSight, isTopTaken, margin } = sight();
   const unseen = runningClocks().filter(({ table }) => !(table.isShown && isClockInSight));
   const looks = classNames({ floating: true, low: isTopTaken });
-  return h("div.way-back-place", { class: looks, after: measure }, urgentBar(unseen));
+  const props = { key: "floating", class: looks, style: { margin }, after: measure };
+  return h("div.way-back-place", props, urgentBar(unseen));
 }
 
 /** A dialog hides the table behind it, so every clock counts. */
@@ -54,7 +57,7 @@ function urgentBar([first, ...rest]) {
     " ",
     rest.length > 0 && h("span.more-clocks", {}, t("clock.more", { count: rest.length })),
     " ",
-    h("span.wide-only", {}, t("backToTable")),
+    h(table.isShown ? "span.wide-only" : "span.spoken", {}, t("backToTable")),
     icon("back"),
   );
 }

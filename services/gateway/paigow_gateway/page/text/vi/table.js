@@ -1,8 +1,8 @@
 /** @type {typeof import("../en/table.js").table} */
 export const table = {
   "clock.hand": "Đến lượt bạn",
-  "clock.offer": "Có ghế giữ cho bạn",
-  "clock.idle": "Chơi tiếp để giữ ghế",
+  "clock.offer": "Có ghế cho bạn",
+  "clock.idle": "Sắp mất ghế",
   "clock.more": "+{count} bàn",
   "clock.offer.how": "Bấm Ngồi để nhận ghế.",
   "clock.unwatched": "Quá nhiều bàn: hãy rời {count} bàn để được báo lượt ở mọi bàn",
