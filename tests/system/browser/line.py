@@ -29,11 +29,11 @@ class Line:
             page.send(frame)
             self._is_dead = bool(self._dies_after and self._dies_after(frame))
 
-    def release(self, edit):
-        """Delivers what was held, as `edit` changes it."""
-        held, self._held = self._held, []
+    def release(self):
+        """Delivers what was held, and holds nothing more."""
+        held, self._held, self._holds = self._held, [], None
         for frame in held:
-            self._page.send(edit(frame))
+            self._page.send(frame)
 
     async def reconnect(self):
         self._is_dead, self._dies_after = False, None

@@ -21,7 +21,9 @@ from paigow_rules import (
     legal_settings,
     review,
 )
+from tests.support import playing
 from tests.support.playing import seated
+from tests.support.waiting import eventually
 from tests.system.browser.line import Line
 from tests.system.browser.tabs import finish_round, play_round
 
@@ -281,15 +283,49 @@ async def test_sitting_out_and_standing_up_in_a_round_say_at_once_what_follows(c
 
 
 async def test_the_buy_in_opens_before_a_slow_balance_and_keeps_what_is_typed(client, browse):
-    async with seated(client, 1) as (_, (table,)):
+    async with seated(client, 1) as ((host,), (table,)):
         tab = await browse("Hurried", f"table/{table.id}")
+        # That leaves less in the wallet than the form suggests at first.
+        elsewhere = (await host.create_table()).table_id
+        await tab.run("table/seating.js", "(m, id) => m.takeSeat(id, { buyIn: 95000 })", elsewhere)
+
+        async def is_paid():
+            return await tab.run(
+                "room/wallet.js", "m => m.fetchBalance().then(b => b.wallet < 6e3)"
+            )
+
+        await eventually(is_paid, timeout=60)
         line = await Line.of(tab, holds=lambda frame: '"balance"' in frame)
         await tab.click("Buy-in…")
         chips = tab.page.get_by_label("Chips to bring")
         await chips.fill("777")
-        line.release(lambda frame: frame.replace("100000", "5000"))
+        await expect(tab.dialog).to_contain_text("Loading…")
+        line.release()
         await expect(tab.dialog).to_contain_text("5,000")
         await expect(chips).to_have_value("777")
+
+
+async def test_slow_answers_neither_delay_a_dialog_nor_close_or_replace_a_later_one(client, browse):
+    async with seated(client) as (_, tables):
+        await playing.play_round(tables)
+        tab = await browse("Restless")
+        slow = re.compile('"publicKey"|"qr"|"tickets"')
+        line = await Line.of(tab, holds=slow.search)
+        await tab.page.evaluate("id => location.hash = `#/table/${id}`", tables[0].id)
+        for opener in ["Verify this round", "Invite"]:
+            await tab.click(opener)
+            await expect(tab.dialog).to_contain_text("Loading…")
+            await tab.click("Close")
+        await tab.sit()
+        await tab.click("Add a bot")
+        await tab.dialog.locator(".way").first.click()
+        await tab.click("Close", "Your seat", "Top up")
+        await tab.page.get_by_label("Chips to bring").fill("77")
+
+        line.release()
+        is_done = "m => !m.isRunning('add a bot')"
+        await eventually(lambda: tab.run("ui/notices.js", is_done), timeout=60)
+        await expect(tab.page.get_by_label("Chips to bring")).to_have_value("77")
 
 
 async def test_at_a_full_table_one_waits_opens_a_table_or_double_clicks_another(client, browse):

@@ -8,7 +8,7 @@ import { ignoring } from "../net/refusal.js";
 import { Shelf } from "../storage.js";
 import { t } from "../text/translate.js";
 import { button } from "../ui/controls.js";
-import { closeDialog, openDialog } from "../ui/dialog.js";
+import { dialogCloser, openDialog } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
 
@@ -59,7 +59,7 @@ export const canDismiss = (table, playerId) => tickets.get(`${table.id}/${player
 /** @param {TableState} table @param {string} playerId */
 export function dismissBot(table, playerId) {
   attempt(`dismiss ${playerId}`, () =>
-    call("Gateway/DismissBot", { tableId: table.id, playerId }).then(closeDialog),
+    call("Gateway/DismissBot", { tableId: table.id, playerId }).then(dialogCloser()),
   );
 }
 
@@ -72,7 +72,7 @@ export function openAddBot(table) {
         h("strong", {}, t(`bots.${strength}`)),
         h("span", {}, t(`bots.${strength}.detail`)),
       ],
-      () => attempt("add a bot", () => addBot(table.id, strength).then(closeDialog)),
+      () => attempt("add a bot", () => addBot(table.id, strength).then(dialogCloser())),
       { class: "way" },
     );
   openDialog(t("bots.add"), () => [

@@ -3,31 +3,31 @@
 import { call } from "../net/calls.js";
 import { t } from "../text/translate.js";
 import { button, field } from "../ui/controls.js";
-import { openDialog } from "../ui/dialog.js";
+import { openLoadingDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { attempt, notify } from "../ui/notices.js";
+import { notify } from "../ui/notices.js";
 
 const QUIET_MODULES = 4;
 const THIS_MACHINE = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
 
 /** @param {string} tableId */
 export function openInvitation(tableId) {
-  attempt("invite", async () => {
+  const load = async () => {
     const { invitation } = (await call("LobbyService/GetListing", { tableId })).table;
-    const { url, qr } = await call("Gateway/DescribeInvitation", { invitation });
-    const select = (/** @type {{target: HTMLInputElement}} */ { target }) => target.select();
-    openDialog(t("invite"), () => [
-      h("p", {}, t("invite.text")),
-      qrCode(qr),
-      h(
-        "div.invitation",
-        {},
-        field(t("invite.link"), { name: "link", value: url, readonly: true, onfocus: select }),
-        button(t("invite.copy"), () => copy(url), { class: "primary" }),
-      ),
-      THIS_MACHINE.test(url) && h("p.faint", {}, t("invite.localOnly")),
-    ]);
-  });
+    return call("Gateway/DescribeInvitation", { invitation });
+  };
+  const select = (/** @type {{target: HTMLInputElement}} */ { target }) => target.select();
+  openLoadingDialog(t("invite"), load, ({ url, qr }) => [
+    h("p", {}, t("invite.text")),
+    qrCode(qr),
+    h(
+      "div.invitation",
+      {},
+      field(t("invite.link"), { name: "link", value: url, readonly: true, onfocus: select }),
+      button(t("invite.copy"), () => copy(url), { class: "primary" }),
+    ),
+    THIS_MACHINE.test(url) && h("p.faint", {}, t("invite.localOnly")),
+  ]);
 }
 
 /** @param {string} url */

@@ -7,7 +7,7 @@ import { ignoring } from "../net/refusal.js";
 import { fetchBalance, followBalance, knownBalance, refillButton } from "../room/wallet.js";
 import { t } from "../text/translate.js";
 import { button, field, form, submitButton } from "../ui/controls.js";
-import { closeDialog, openDialog } from "../ui/dialog.js";
+import { dialogCloser, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { attempt } from "../ui/notices.js";
 import { canDismiss, dismissBot } from "./bots.js";
@@ -33,11 +33,12 @@ export function sit(table, seat) {
  * @param {object} [fields]
  */
 export function act(table, action, fields) {
+  const close = dialogCloser();
   attempt(`${action} ${table.id}`, async () => {
     if (action === "SitOut") table.cut.playerActs();
     await command(`TableService/${action}`, { tableId: table.id, ...fields });
     if (action === "JoinWaitingList") watchPlace(table.id);
-    closeDialog();
+    close();
     followBalance();
   });
 }
@@ -50,11 +51,11 @@ export function act(table, action, fields) {
 function askForChips(title, suggested, buy) {
   const send = async (/** @type {Record<string, string>} */ { chips }) => {
     await buy(Number(chips));
-    closeDialog();
+    close();
   };
   let [value, isTyped] = [suggested, false];
   fetchBalance().catch(ignoring());
-  openDialog(title, () => {
+  const close = openDialog(title, () => {
     const wallet = knownBalance()?.wallet;
     if (!isTyped) value = Math.max(1, Math.min(wallet ?? suggested, suggested));
     return form(

@@ -8,23 +8,26 @@ import { evidenceFor, verifyRound } from "../fairness/verify.js";
 import { ignoring } from "../net/refusal.js";
 import { t } from "../text/translate.js";
 import { button } from "../ui/controls.js";
-import { openDialog } from "../ui/dialog.js";
+import { openLoadingDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { attempt } from "../ui/notices.js";
 
 const ICONS = /** @type {const} */ ({ passed: "check", failed: "close", unchecked: "question" });
 
 /** @param {pb.Round} round */
 export function openVerification(round) {
-  attempt("verify", async () => {
-    await learnKeyOf(round.receipt).catch(ignoring());
-    showChecks(round);
-  });
+  const load = () =>
+    learnKeyOf(round.receipt)
+      .catch(ignoring())
+      .then(() => checksView(round));
+  openLoadingDialog(t("round", { number: round.reference }), load, (view) => view());
 }
 
-/** @param {pb.Round} round */
-function showChecks(round) {
+/**
+ * Runs the checks once, and returns what draws them.
+ * @param {pb.Round} round
+ */
+function checksView(round) {
   const [evidence, counts] = [evidenceFor(round), tally()];
   const checks = verifyRound(round, evidence);
   const verdicts = checks.map((check) => check.verdict);
@@ -37,7 +40,7 @@ function showChecks(round) {
   /** @param {string} label @param {string | undefined} value */
   const bytes = (label, value) =>
     value && [h("dt", {}, label), h("dd", {}, toHex(fromBase64(value)))];
-  openDialog(t("round", { number: round.reference }), () => [
+  return () => [
     h("p.summary", { class: worst }, t(`verify.summary.${isLeftOut ? "leftOut" : worst}`)),
     h(
       "ul.checks",
@@ -63,5 +66,5 @@ function showChecks(round) {
       bytes(t("verify.key"), keyOf(round.receipt)),
     ),
     button([icon("download"), t("verify.download")], () => downloadRound(round)),
-  ]);
+  ];
 }
