@@ -1,6 +1,7 @@
 /** Says aloud that a clock has begun to run against the player, and that it is running out. */
 
 import { msUntil } from "../net/clock.js";
+import { watchedTables } from "../table/visit.js";
 import { cardName } from "../text/hands.js";
 import { t } from "../text/translate.js";
 import { announce } from "../ui/announcements.js";
@@ -25,7 +26,8 @@ const secondsOf = ({ untilMs }) => Math.ceil(msUntil(untilMs) / 1000);
 export function followClock(table) {
   const [clock, before] = [clockAt(table), told.get(table)];
   clearTimeout(before?.timer);
-  if (!clock) return;
+  // A timer outlives the watch when the tab turns to another player.
+  if (!clock || !watchedTables().includes(table)) return;
   const name = `${clock.kind} ${clock.untilMs}`;
   const warnings = WARN_AT_SECONDS.filter((seconds) => seconds < secondsOf(clock));
   if (before?.clock !== name) {
