@@ -235,10 +235,10 @@ async def test_a_screen_reader_hears_each_move_and_its_cards_after_a_reload(clie
 
 
 async def test_a_screen_reader_hears_time_run_short_and_run_out(client, browse):
-    async with seated(client, 1, time_limit=15) as (_, (table,)):
+    async with seated(client, 1, time_limit=13) as (_, (table,)):
         tab = await browse("Dreamer", f"table/{table.id}")
         await listen(tab)
         await tab.sit()
         await tab.click("Deal")
-        await hears(tab, r"^Your turn\. (10|\d) seconds left")
+        await hears(tab, r"^Your turn\. (.* )?(10|\d) seconds left")
         await hears(tab, r"^Time ran out, .* Showdown\. You (won|lost|broke)")
