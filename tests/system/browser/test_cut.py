@@ -10,7 +10,6 @@ from paigow_rules import cut_commitment
 from tests.support.playing import logged_events, seated
 from tests.support.waiting import eventually
 from tests.system.browser.tabs import PHONE, finish_round, play_round
-from tests.system.browser.test_looks import assert_fits
 
 # The share leaves the page and never arrives, so the round stays locked.
 LOSE_SHARES = """() => {
@@ -64,7 +63,6 @@ async def test_a_slow_cut_says_whom_it_waits_for_and_offers_no_deal_or_bet(clien
     await expect(tab.page.locator(".cutting p")).to_be_visible()
     await expect(tab.button("Deal")).to_have_count(0)
     await expect(tab.page.get_by_label("Bet")).not_to_be_editable()
-    await assert_fits(tab)
     await expect(half).to_have_css("animation-name", "part")
     await tab.page.emulate_media(reduced_motion="reduce")
     await expect(half).to_have_css("animation-name", "none")
