@@ -199,15 +199,29 @@ async def test_a_player_with_no_seat_sees_the_whole_of_their_notes(browse, full_
     await expect(tab.page.locator(".away")).to_be_in_viewport(ratio=0.99)
 
 
-async def test_the_other_pages_and_a_dialog_fit_every_screen(browse, full_table, make_rich):
+async def test_the_other_pages_and_the_dialogs_fit_every_screen(browse, full_table, make_rich):
     tab = await browse()
     survey = Survey(tab)
     await survey.look("welcome", ".welcome")
     await tab.enter_as(LONGEST_NAME)
     await grow_rich(tab, make_rich)
     await survey.look("room", ".listing")
-    await tab.page.locator(".all-tables .section-head button").click()
-    await survey.look("a dialog", "dialog .new-table")
+    dialogs = {
+        ".all-tables .section-head button": ".new-table",
+        ".wallet": ".grid small",
+        ".account": ".switching",
+    }
+    for opener, content in dialogs.items():
+        await tab.page.locator(opener).click()
+        await survey.look(f"the dialog of {opener}", f"dialog {content}")
+        await tab.page.keyboard.press("Escape")
+    own_id = await tab.run("net/session.js", "module => module.myId()")
+    offer_now = "(module, id) => module.noteAbout(id, { offerAtRounds: 0 })"
+    await tab.run("identity/kept_players.js", offer_now, own_id)
+    await tab.run("ui/dom.js", "module => module.redraw()")
+    await survey.look("offered an account", ".account-offer")
+    await tab.page.locator(".account-offer .primary").click()
+    await survey.look("signing up", "dialog .password")
     await tab.page.keyboard.press("Escape")
     await tab.page.get_by_role("link", name="Rules").click()
     await survey.look("rules", ".rules .grid")
