@@ -9,6 +9,14 @@ from tests.support.waiting import eventually
 from tests.system.browser.tabs import PHONE
 
 PASSWORD = "long enough"
+COVERED = """banner => {
+    const [own, range] = [banner.getBoundingClientRect(), new Range()];
+    return [...document.querySelectorAll(".tool .icon, .way-back")].filter(part => {
+        range.selectNodeContents(part);
+        const { left, top, right, bottom } = range.getBoundingClientRect();
+        return left < own.right && right > own.left && top < own.bottom && bottom > own.top;
+    }).map(part => part.closest("a, button").textContent);
+}"""
 
 
 async def refresh_token(tab):
@@ -57,9 +65,10 @@ async def test_with_the_server_down_the_header_is_in_reach_and_signing_out_is_at
         await stack.kill("gateway")
         try:
             await expect(tab.banner).to_be_visible()
-            banner = await tab.banner.bounding_box()
-            bar = await tab.page.locator(".top-bar").bounding_box()
-            assert banner["y"] >= bar["y"] + bar["height"]
+            assert await tab.banner.evaluate(COVERED) == []
+            await tab.page.locator(".brand").click()
+            await expect(tab.page.locator(".way-back")).to_be_visible()
+            assert await tab.banner.evaluate(COVERED) == []
             await tab.click("Hurried", "Sign out", "Sign out")
             await expect(tab.page.locator(".welcome")).to_be_visible()
             await tab.page.goto("about:blank")
@@ -105,9 +114,10 @@ async def test_a_sign_up_shows_in_other_tabs_and_to_other_players(client, browse
 
 async def test_whoever_types_an_accounts_name_may_sign_in_or_be_a_guest(client, browse):
     await client.sign_up("Hoa Sen", PASSWORD)
-    tab = await browse()
+    tab = await browse(device={"viewport": {"width": 640, "height": 360}})
     await tab.page.get_by_label("Your name").fill("hoa sen")
-    await tab.click("Play")
+    await tab.page.keyboard.press("Enter")
+    await expect(tab.button("Play as a guest")).to_be_in_viewport()
     await expect(tab.text("An account has this name.")).to_be_visible()
     await tab.page.get_by_label("Your name").fill("hoa sen 2")
     await expect(tab.text("An account has this name.")).to_have_count(0)

@@ -18,6 +18,7 @@ const CHECK_NAME_MS = 5000;
 
 /** The name in the box, once the player has been told that an account has it. */
 let accountsName = "";
+let isChoiceNew = false;
 
 /**
  * Whether an account has the name. No answer counts as no, so that it keeps nobody out.
@@ -34,7 +35,7 @@ async function hasAccount(typed) {
 async function enter(values) {
   requireRoom();
   if (values.name !== accountsName && (await hasAccount(values.name))) {
-    accountsName = values.name;
+    [accountsName, isChoiceNew] = [values.name, true];
     return;
   }
   if (me()) return;
@@ -67,7 +68,7 @@ export function welcomeView(isInvited) {
         button(t("welcome.signInToIt"), () => openSignIn(accountsName), { class: "primary" }),
       ],
       accountsName
-        ? h("button", { type: "submit" }, t("welcome.playAsGuest"))
+        ? h("button", { type: "submit", after: revealChoice }, t("welcome.playAsGuest"))
         : submitButton(t("welcome.play")),
     ),
     h(
@@ -79,6 +80,15 @@ export function welcomeView(isInvited) {
     ),
     h("p.faint", {}, t("welcome.playChips")),
   );
+}
+
+/**
+ * Scrolls to the end of the choice as it appears, since a short screen has no room for it.
+ * @param {Element} lastButton
+ */
+function revealChoice(lastButton) {
+  if (isChoiceNew) lastButton.scrollIntoView({ block: "nearest" });
+  isChoiceNew = false;
 }
 
 function fan() {
