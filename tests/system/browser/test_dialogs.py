@@ -2,10 +2,12 @@
 
 import asyncio
 
+import pytest
 from playwright.async_api import expect
 
+from paigow_api import Client
 from tests.support import playing
-from tests.support.playing import seated
+from tests.support.playing import NO_SIGN_IN_LIMITS, seated
 from tests.support.waiting import eventually
 
 HOLD_CALLS = """calls => {
@@ -89,7 +91,29 @@ async def test_a_slow_answer_shows_at_once_and_never_replaces_a_form(client, bro
         await expect(tab.dialog.locator(".notice")).to_have_text("Your account is ready.")
 
 
-async def test_the_leaderboard_has_ones_own_row_more_pages_and_shared_places(client, browse):
+async def test_a_table_that_opens_late_is_listed_and_leaves_a_form_alone(browse):
+    tab = await browse("Impatient")
+    await tab.page.evaluate(HOLD_CALLS, ["LobbyService/CreateTable"])
+    await tab.click("New table")
+    await tab.dialog.get_by_label("Title").fill("Latecomer")
+    await tab.dialog.get_by_label("Private").check()
+    await tab.click("Open the table", "Close", "Impatient", "Sign up")
+    await tab.dialog.get_by_label("New password").fill("half a pass")
+    await tab.page.evaluate("() => release()")
+    await expect(tab.page.locator(".listing", has_text="Latecomer")).to_be_visible()
+    await expect(tab.dialog.get_by_label("New password")).to_have_value("half a pass")
+
+
+@pytest.fixture
+async def quiet_stack(start_page_stack):
+    """A stack on which no other test's round ends, and so reorders the leaderboard."""
+    async with start_page_stack(env=NO_SIGN_IN_LIMITS) as stack, Client(stack.address) as client:
+        yield stack.public_url, client
+
+
+async def test_the_leaderboard_has_ones_own_row_more_pages_and_shared_places(quiet_stack, browse):
+    url, client = quiet_stack
+
     async def duel():
         async with seated(client) as (players, tables):
             await playing.play_round(tables)
@@ -107,7 +131,7 @@ async def test_the_leaderboard_has_ones_own_row_more_pages_and_shared_places(cli
     unlisted = next(player for player in players if player.id not in first_page)
     await unlisted.upgrade("Far down", "long enough")
 
-    tab = await browse()
+    tab = await browse(at=url)
     await tab.sign_in("Far down", "long enough")
     await tab.click("Leaderboard")
     rows = tab.dialog.locator("tbody tr")
@@ -115,10 +139,10 @@ async def test_the_leaderboard_has_ones_own_row_more_pages_and_shared_places(cli
     await expect(rows.last).to_contain_text("Far down")
     await expect(rows.last.locator("th")).to_be_in_viewport(ratio=0.9)
 
-    while await tab.button("Show more").count():
-        await tab.click("Show more")
-        await expect(tab.dialog.locator("[aria-busy=true]")).to_have_count(0)
+    await tab.click("Show more")
+    await expect(rows).to_have_count(24)
+    await expect(tab.button("Show more")).to_have_count(0)
     await expect(rows.filter(has_text="Far down")).to_have_count(1)
     places, shown = zip(*await rows.evaluate_all(LEADERS), strict=True)
-    assert len(set(shown)) < len(shown) >= 24
+    assert len(set(shown)) < len(shown)
     assert list(places) == [1 + sum(other > score for other in shown) for score in shown]

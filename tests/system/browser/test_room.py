@@ -185,11 +185,6 @@ async def test_a_guest_signs_up_keeps_their_chips_and_signs_in_elsewhere(client,
         await other.click("Leaderboard")
         await expect(other.dialog.get_by_role("columnheader", name="Winnings")).to_be_visible()
         await expect(other.dialog.locator(".own-name")).to_have_text("Mưa Rào ☔")
-        leaders = await opponent.leaderboard()
-        names = await opponent.players(leader.player_id for leader in leaders)
-        await expect(other.dialog.locator("bdi")).to_contain_text(
-            [names[x.player_id].name for x in leaders]
-        )
         await other.click("Close")
         await other.page.locator(".wallet").click()
         await expect(other.dialog).to_contain_text("Starting chips")

@@ -3,6 +3,7 @@
 import { command } from "../net/calls.js";
 import { go, tableLink } from "../route.js";
 import { t } from "../text/translate.js";
+import { refreshMyTables } from "../turn/places.js";
 import { checkbox, choice, field, form, submitButton } from "../ui/controls.js";
 import { openLoadingDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -11,15 +12,17 @@ import { gameOptions, payTableName, stakesText } from "./options.js";
 const SEATS = [2, 3, 4, 5, 6, 7];
 const TIME_LIMITS_MS = [20_000, 30_000, 60_000, 120_000, 300_000];
 
-/** @param {Record<string, string>} values */
-async function create(values) {
+/** @param {Record<string, string>} values @param {HTMLFormElement} element */
+async function create(values, element) {
   const ticked = {
     private: "private" in values,
     hints: "hints" in values,
     noWaits: "noWaits" in values,
   };
   const { table } = await command("LobbyService/CreateTable", { ...values, ...ticked });
-  go(tableLink(table.tableId));
+  // A player who gave up waiting may be typing elsewhere. They find the table in the room's lists.
+  if (element.isConnected) go(tableLink(table.tableId));
+  else await refreshMyTables();
 }
 
 export function openNewTable() {
