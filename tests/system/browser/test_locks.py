@@ -11,15 +11,16 @@ from paigow_runtime.keys import load_keyring
 FOLLOW = """async ({ TableCut }, steps) => {
     const { dismiss, reportsKept } = await import("/cut/reports.js");
     const before = { ...localStorage };
-    let [cut, isFirst, askedAtMs, shares] = [new TableCut(), true, 0, 0];
+    const newCut = () => new TableCut(() => true);
+    let [cut, isFirst, askedAtMs, shares] = [newCut(), true, 0, 0];
     const send = WebSocket.prototype.send;
     WebSocket.prototype.send = function (frame) {
         if (frame.includes('"share"')) shares++;
         else send.call(this, frame);
     };
     for (const step of steps) {
-        if (step === "tab") [cut, isFirst, askedAtMs] = [new TableCut(), true, Date.now()];
-        else if (step === "old tab") [cut, isFirst, askedAtMs] = [new TableCut(), true, 0];
+        if (step === "tab") [cut, isFirst, askedAtMs] = [newCut(), true, Date.now()];
+        else if (step === "old tab") [cut, isFirst, askedAtMs] = [newCut(), true, 0];
         else if (step === "dismiss") for (const kept of reportsKept()) dismiss(...kept);
         else if (step === "forget") {
             localStorage.clear();
