@@ -103,9 +103,7 @@ async def test_a_sign_up_shows_in_other_tabs_and_to_other_players(client, browse
         await twin.click("Somebody")
         await expect(twin.button("Change password")).to_be_visible()
 
-        await table.say("Welcome")
-        await expect(watcher.page.locator(".chat-line")).to_have_count(1)
-        # Guests' names are fetched again at most this often.
+        # Guests' names are fetched again this often, though nothing happens at the table.
         await watcher.page.clock.fast_forward(15_000)
         seat = watcher.page.locator(".seat", has_text="Somebody")
         await expect(seat).to_be_visible()

@@ -6,12 +6,11 @@ import { redraw } from "../ui/dom.js";
 import { call } from "./calls.js";
 import { ignoring } from "./refusal.js";
 import { me, myId } from "./session.js";
-import { whenTableChanges } from "./socket.js";
 
 const IDS_PER_CALL = 200;
 const NAMES_KEPT = 2000;
 const ASK_AGAIN_MS = 5000;
-const RECHECK_GAP_MS = 15_000;
+const RECHECK_MS = 15_000;
 
 /**
  * Null for one that has been asked for.
@@ -32,8 +31,6 @@ const doubted = new Set();
 const named = new Set();
 /** @type {Map<string, string>} */
 let tags = new Map();
-let recheckTimer = 0;
-let isRecheckDue = false;
 
 /** @param {string} playerId */
 export function playerOf(playerId) {
@@ -94,22 +91,12 @@ function fetchWanted() {
   }
 }
 
-/**
- * Has the guests on the screen fetched again, since nothing announces a sign-up. It follows what
- * happens at a table and what the player does, so that an idle page asks nothing.
- */
+/** Has the guests on the screen fetched again, since nothing announces a sign-up. */
 function recheckGuests() {
-  isRecheckDue = recheckTimer !== 0;
-  if (isRecheckDue) return;
+  if (document.hidden) return;
   doubted.clear();
   for (const [id, player] of players) if (player?.guest && !player.bot) doubted.add(id);
-  if (!doubted.size) return;
-  recheckTimer = setTimeout(() => {
-    recheckTimer = 0;
-    if (isRecheckDue) recheckGuests();
-  }, RECHECK_GAP_MS);
-  redraw();
+  if (doubted.size) redraw();
 }
 
-whenTableChanges(recheckGuests);
-for (const act of ["focus", "click"]) window.addEventListener(act, recheckGuests);
+setInterval(recheckGuests, RECHECK_MS);
