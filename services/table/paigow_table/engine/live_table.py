@@ -179,11 +179,14 @@ class LiveTable:
             ]
         # Callers are woken before watchers, so that an answer and its update share a message.
         _answer(batch, answers)
-        if any(isinstance(queued.command, commands.RestartClocks) for queued in batch):
+        is_restart = any(isinstance(queued.command, commands.RestartClocks) for queued in batch)
+        if is_restart:
             self._idle_seats.restart()
         self._idle_seats.follow(table)
         if entries:
             self.cut.follow(table, entries)
+        # No event tells of an idle seat's new deadline.
+        if entries or (is_restart and self._idle_seats.until_ms):
             self.watchers.publish(table, entries)
         for queued in batch:
             # A client commits by itself, which does not show that its player is there.

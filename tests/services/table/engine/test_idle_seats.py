@@ -67,3 +67,14 @@ async def test_a_clock_that_leaps_takes_no_time_from_an_idle_player(scene):
     scene.owner.clock_error_ms = RULES.idle_seat_ms
     await scene.send(BEN, pb.TopUpRequest(amount=1))
     assert await seconds_until_freed(scene) == pytest.approx(LIMIT, abs=0.3)
+
+
+@on_virtual_time
+async def test_watchers_are_shown_the_new_time_when_the_clocks_start_again(scene):
+    await keep_someone_waiting(scene)
+    await scene.until(lambda: scene.watchers[BEN].view.waiting)
+    first = scene.watchers[BEN].view.seats[0].idle_until_ms
+    scene.owner.clock_error_ms = RULES.idle_seat_ms
+    watcher = scene.watchers[BEN]
+    await scene.until(lambda: watcher.view.seats[0].idle_until_ms > first, within=LIMIT + 1)
+    assert not scene.logged("player_stood")
