@@ -65,7 +65,15 @@ class Tab:
     async def enter_as(self, name):
         await self.page.locator(".guest input").fill(name)
         await self.page.keyboard.press("Enter")
-        await expect(self.page.locator(".account")).to_have_text(name)
+        # The tests share a stack, so another may have made an account of this name.
+        account, as_guest = (
+            self.page.locator(".account"),
+            self.page.locator(".name-taken ~ [type=submit]"),
+        )
+        await expect(account.or_(as_guest)).to_be_visible()
+        if await as_guest.is_visible():
+            await as_guest.click()
+        await expect(account).to_have_text(name)
 
     async def sign_in(self, name, password):
         await self.click("Sign in")
