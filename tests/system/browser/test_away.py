@@ -1,13 +1,16 @@
 """What happened while a player was away stays on the screen until they have read it."""
 
 import asyncio
+import time
 
 import pytest
 from playwright.async_api import expect
 
+from paigow_api.v1.lobby_pb2 import ListMyTablesRequest
 from tests.support.playing import NO_SIGN_IN_LIMITS, seated
 from tests.support.waiting import eventually
 from tests.system.browser.line import Line
+from tests.system.browser.operators import admin
 
 TIMED_OUT = "ran out of time, so your hand was set by the house way."
 
@@ -92,6 +95,26 @@ async def test_a_submit_made_offline_is_told_to_have_come_too_late(client, brows
         await expect(note(tab)).to_contain_text("Round 1 ended before your Submit arrived")
         await tab.page.reload()
         await expect(note(tab)).to_contain_text(await result_of(host, table, 1))
+
+
+async def lost_places(player):
+    return (await player.call(player.connection.lobby.ListMyTables, ListMyTablesRequest())).lost
+
+
+async def test_a_new_device_tells_of_a_lost_seat_only_if_it_is_recent(stack, client, browse):
+    player = await client.sign_up("Two devices", "long enough")
+    async with seated(client, 1) as (_, (table,)):
+        await player.table(table.id).sit()
+        await admin(stack, "remove", player.id)
+        await eventually(lambda: lost_places(player), timeout=60)
+    today, next_week = await browse(), await browse()
+    await today.sign_in("Two devices", "long enough")
+    await expect(note(today)).to_contain_text("An operator took you off this table.")
+
+    await next_week.page.clock.install(time=time.time() + 7 * 86_400)
+    await next_week.sign_in("Two devices", "long enough")
+    await eventually(lambda: next_week.run("turn/places.js", "m => m.myTables()?.lost.length"))
+    assert await next_week.run("away/notes.js", "m => m.unreadNotes()") == []
 
 
 class TestWithShortClocks:

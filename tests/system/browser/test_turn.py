@@ -2,6 +2,7 @@
 
 import re
 
+import asyncpg
 import pytest
 from playwright.async_api import expect
 
@@ -183,7 +184,29 @@ async def test_a_player_with_more_seats_than_a_tab_watches_is_told_so(client, br
         table_id = (await host.create_table()).table_id
         await tab.run("table/seating.js", "(m, id) => m.takeSeat(id, { buyIn: 100 })", table_id)
     await expect(tab.page.locator(".way-back")).to_contain_text("Too many tables: leave 2")
-    assert sum(frame.get("call") == "TableService/WatchTable" for frame in tab.sent) == 8
+    watches = [frame for frame in tab.sent if frame.get("call") == "TableService/WatchTable"]
+    assert len({frame["request"]["tableId"] for frame in watches}) == 8
+
+
+async def test_a_directory_that_trails_is_asked_a_few_times_and_no_more(stack, client, browse):
+    async with seated(client, 1) as (_, (table,)):
+        tab = await browse("Patient", f"table/{table.id}")
+        await tab.sit()
+        await eventually(lambda: tab.run("turn/places.js", "m => m.myTables()?.seated.length"))
+        await tab.page.clock.install()
+        blocker = await asyncpg.connect(stack.admin_database_url)
+        try:
+            await blocker.execute("BEGIN; LOCK paigow_lobby.cursors IN EXCLUSIVE MODE")
+            await tab.click("Your seat", "Stand up")
+            await expect(tab.own_seat).to_have_count(0)
+            await tab.page.locator(".brand").click()
+            tab.sent.clear()
+            for _ in range(20):
+                await tab.page.clock.run_for(250)
+                await tab.run("net/calls.js", "m => m.call('TableService/GetMaintenance')")
+        finally:
+            await blocker.close()
+    assert 0 < sum(frame.get("call") == "TableService/WatchTable" for frame in tab.sent) < 10
 
 
 async def test_an_offer_and_an_idle_seat_call_their_players_with_the_time_left(client, browse):

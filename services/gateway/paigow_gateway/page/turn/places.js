@@ -2,6 +2,7 @@
 
 import { noteLostPlace } from "../away/lost_places.js";
 import { lookUpMissedHands } from "../away/missed_hands.js";
+import { keptPlayer } from "../identity/kept_players.js";
 import { call } from "../net/calls.js";
 import { ignoring } from "../net/refusal.js";
 import { myId } from "../net/session.js";
@@ -14,6 +15,8 @@ import { clockAt, clockText } from "./clocks.js";
 /** The directory trails the tables by a moment, so a change is looked for more than once. */
 const LOOK_AFTER_MS = [200, 1000, 3000, 10_000];
 const RETRY_MS = 10_000;
+/** What is older than this when a player first signs in here was for another device to tell. */
+const NEWS_BEFORE_SIGN_IN_MS = 24 * 3_600_000;
 
 /** @type {{playerId: string, answer: pb.ListMyTablesResponse} | null} */
 let known = null;
@@ -22,8 +25,11 @@ let asking = null;
 let isWantedAgain = false;
 let retryTimer = 0;
 let wasOffline = false;
-/** @type {WeakMap<TableState, Place>} */
-const placesSeen = new WeakMap();
+/**
+ * By player and table. It outlives a watch, since a directory that trails has a table watched again.
+ * @type {Map<string, Place>}
+ */
+const placesSeen = new Map();
 
 /** @typedef {"seated" | "waiting" | "none"} Place */
 
@@ -54,8 +60,9 @@ function learn(answer) {
   // While an upgrade rolls, the gateway may be one that does not know the last two lists.
   known = { playerId: myId(), answer: Object.assign({ invited: [], lost: [] }, answer) };
   for (const { tableId, title } of listedPlaces()) watchPlace(tableId, title);
+  const newsSince = (keptPlayer(myId())?.addedAt ?? 0) - NEWS_BEFORE_SIGN_IN_MS;
   for (const { table, event } of known.answer.lost) {
-    noteLostPlace(table.title, event);
+    if (event.atMs > newsSince) noteLostPlace(table.title, event);
     if (!isWatched(table.tableId)) lookUpMissedHands(table.tableId, table.title);
   }
   redraw();
@@ -87,18 +94,22 @@ export function followConnection(isOffline) {
  */
 export function followPlace(table) {
   const place = table.mySeat ? "seated" : table.myWait ? "waiting" : "none";
-  if (placesSeen.get(table) === place) return;
-  placesSeen.set(table, place);
-  lookUntilListed(table, place, 0);
+  if (placesSeen.get(keyOf(table.id)) === place) return;
+  placesSeen.set(keyOf(table.id), place);
+  lookUntilListed(table.id, place, 0);
 }
 
-/** @param {TableState} table @param {Place} place @param {number} looks */
-function lookUntilListed(table, place, looks) {
-  const isSettled = () => placesSeen.get(table) !== place || listedPlaceAt(table.id) === place;
+/** @param {string} tableId */
+const keyOf = (tableId) => `${myId()}/${tableId}`;
+
+/** @param {string} tableId @param {Place} place @param {number} looks */
+function lookUntilListed(tableId, place, looks) {
+  const isSettled = () =>
+    placesSeen.get(keyOf(tableId)) !== place || listedPlaceAt(tableId) === place;
   if (looks === LOOK_AFTER_MS.length || isSettled()) return;
   setTimeout(async () => {
     if (!isSettled()) await refreshMyTables();
-    lookUntilListed(table, place, looks + 1);
+    lookUntilListed(tableId, place, looks + 1);
   }, LOOK_AFTER_MS[looks]);
 }
 
