@@ -6,7 +6,7 @@ class Line:
         self._holds = holds
         self._dies_after = dies_after
         self._held = []
-        self._is_dead = False
+        self.is_dead = False
         self._page = None
 
     @classmethod
@@ -19,15 +19,15 @@ class Line:
 
     def _connect(self, page):
         self._page, server = page, page.connect_to_server()
-        page.on_message(lambda frame: self._is_dead or server.send(frame))
+        page.on_message(lambda frame: self.is_dead or server.send(frame))
         server.on_message(lambda frame: self._deliver(page, frame))
 
     def _deliver(self, page, frame):
         if self._holds and self._holds(frame):
             self._held.append(frame)
-        elif not self._is_dead:
+        elif not self.is_dead:
             page.send(frame)
-            self._is_dead = bool(self._dies_after and self._dies_after(frame))
+            self.is_dead = bool(self._dies_after and self._dies_after(frame))
 
     def release(self):
         """Delivers what was held, and holds nothing more."""
@@ -36,5 +36,5 @@ class Line:
             self._page.send(frame)
 
     async def reconnect(self):
-        self._is_dead, self._dies_after = False, None
+        self.is_dead, self._dies_after = False, None
         await self._page.close()

@@ -1,11 +1,14 @@
 """Signing up, in and out, and what the forms say."""
 
+import time
+
 import pytest
 from playwright.async_api import expect
 
 from paigow_api import Refusal
 from tests.support.playing import seated
 from tests.support.waiting import eventually
+from tests.system.browser.line import Line
 from tests.system.browser.tabs import PHONE
 
 PASSWORD = "long enough"
@@ -80,6 +83,36 @@ async def test_with_the_server_down_the_header_is_in_reach_and_signing_out_is_at
         await expect(later.page.locator(".welcome")).to_be_visible()
         await table.until(lambda: not table.view.seats[1].player_id)
         await until_ended(client, token)
+
+
+async def test_a_sign_out_that_is_told_late_leaves_alone_a_seat_that_another_device_plays(
+    client, browse
+):
+    await client.sign_up("Roamer", PASSWORD)
+    async with seated(client, 1) as (_, (taken_up,)), seated(client, 1) as (_, (forgotten,)):
+        laptop = await browse(at=f"table/{forgotten.id}")
+        await laptop.sign_in("Roamer", PASSWORD)
+        await laptop.sit()
+        await laptop.page.evaluate("id => location.hash = `#/table/${id}`", taken_up.id)
+        await expect(laptop.own_seat).to_have_count(0)
+        await laptop.sit()
+        await taken_up.until(lambda: taken_up.view.seats[1].cut_commitment)
+        token = await refresh_token(laptop)
+        line = await Line.of(laptop, dies_after=lambda frame: "seats" in frame)
+        await expect(laptop.page.locator(".account")).to_have_text("Roamer")
+        await eventually(lambda: line.is_dead)
+        await laptop.click("Roamer", "Sign out", "Sign out")
+
+        laptops = taken_up.view.seats[1].cut_commitment
+        phone = await browse(at=f"table/{taken_up.id}", device=PHONE)
+        await phone.sign_in("Roamer", PASSWORD)
+        await taken_up.until(lambda: taken_up.view.seats[1].cut_commitment != laptops)
+        await laptop.page.clock.set_system_time(time.time() + 60)
+        await line.reconnect()
+        await until_ended(client, token)
+        await forgotten.until(lambda: not forgotten.view.seats[1].player_id)
+        await taken_up.deal()
+        await phone.hand()
 
 
 async def test_a_sign_up_shows_in_other_tabs_and_to_other_players(client, browse):

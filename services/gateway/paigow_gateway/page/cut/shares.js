@@ -29,7 +29,7 @@ export function commitShare() {
 }
 
 /** @param {string} commitment */
-export const ownShare = (commitment) => shares.get(`${myId()}/${commitment}`);
+export const ownShare = (commitment, playerId = myId()) => shares.get(`${playerId}/${commitment}`);
 
 /** @param {string} value @param {string} spentBy */
 export function spendShare(value, spentBy) {

@@ -20,10 +20,7 @@ export function openSignOut(playerId) {
     const { guest } = session.player;
     const isMe = playerId === myId();
     const confirm = () => {
-      signOut(
-        session,
-        tablesWithPlace().map((table) => table.id),
-      );
+      signOut(session, isMe ? tablesWithPlace().map((table) => table.id) : []);
       closeDialog();
     };
     return [

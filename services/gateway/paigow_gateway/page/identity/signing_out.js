@@ -3,6 +3,7 @@
  * done when it can be, also after a reload.
  */
 
+import { ownShare } from "../cut/shares.js";
 import { ignoring, isRefusal } from "../net/refusal.js";
 import { forgetSession } from "../net/session.js";
 import { isOffline, send, whenConnected } from "../net/socket.js";
@@ -12,6 +13,8 @@ import { keptPlayer, signOuts } from "./kept_players.js";
 
 /** Any later, and a seat is more likely a new one, taken on another device. */
 const STAND_WITHIN_MS = 10 * 60_000;
+/** By then the player may have gone on playing on another device. */
+const LATE_AFTER_MS = 10_000;
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 15_000;
 /** These outlast the time for standing up. Each new connection starts the count again. */
@@ -59,11 +62,27 @@ async function tellServer({ refreshToken, playerId, tableIds, atMs }) {
       isAway() &&
       send(`TableService/${action}`, { tableId }, accessToken).catch(ignoring(...NO_PLACE));
     for (const tableId of new Set([...tableIds, ...listed])) {
+      const isLate = Date.now() > atMs + LATE_AFTER_MS;
+      if (isLate && (await isPlayedElsewhere(playerId, tableId, accessToken))) continue;
       await leave("LeaveWaitingList", tableId);
       await leave("Stand", tableId);
     }
   }
   await send("LobbyService/SignOut", {}, accessToken);
+}
+
+/**
+ * The device that plays a seat is the one that has committed to its share of the cut.
+ * @param {string} playerId
+ * @param {string} tableId
+ * @param {string} token
+ */
+async function isPlayedElsewhere(playerId, tableId, token) {
+  const table = await send("TableService/GetTable", { tableId }, token).catch(
+    ignoring(...NO_PLACE),
+  );
+  const commitment = table?.view.seats.find((seat) => seat.playerId === playerId)?.cutCommitment;
+  return Boolean(commitment && !ownShare(commitment, playerId));
 }
 
 whenConnected(finishSignOuts);
