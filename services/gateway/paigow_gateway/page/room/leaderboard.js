@@ -16,7 +16,8 @@ export function openLeaderboard() {
   let own;
   const leaders = new Pages(
     async (pageToken) => {
-      const page = await call("SettlementService/GetLeaderboard", { pageToken });
+      // While an upgrade rolls, the services may know neither pages nor places.
+      const page = await call("SettlementService/GetLeaderboard", pageToken ? { pageToken } : {});
       own = page.own;
       return [page.leaders, page.nextPageToken];
     },
@@ -41,14 +42,14 @@ export function openLeaderboard() {
   });
 }
 
-/** @param {Leader} leader */
-function row({ playerId, place, rounds, winnings }) {
+/** @param {Leader} leader @param {number} at */
+function row({ playerId, place, rounds, winnings }, at) {
   const isOwn = playerId === myId();
   return [
     h(
       "span.leader",
       {},
-      h("span.place", {}, amount(place)),
+      h("span.place", {}, amount(place || at + 1)),
       playerName(playerId, { class: isOwn && "own-name" }),
       isOwn && h("span.spoken", {}, " ", t("leaderboard.you")),
     ),
