@@ -1,10 +1,14 @@
 """A guest's token is the only way to their chips, so the browser never drops one unasked."""
 
+import time
+
 from playwright.async_api import expect
 
-from tests.support.playing import seated
+from tests.support.playing import query, seated
+from tests.support.waiting import eventually
+from tests.system.browser.line import Line
 from tests.system.browser.operators import admin
-from tests.system.browser.tabs import play_round
+from tests.system.browser.tabs import finish_round, play_round
 
 ANOTHER = "Be someone else in this tab"
 COUNT_REQUESTS_TO_PERSIST = """navigator.storage.persist = async () => {
@@ -117,3 +121,59 @@ async def test_a_guest_whom_the_browser_cannot_keep_is_told_at_once_and_may_decl
     await expect(offer).to_contain_text("chips are lost when the tab closes")
     await tab.click("Not now")
     await expect(offer).to_have_count(0)
+
+
+async def test_a_guest_whom_no_tab_plays_does_not_expire_while_the_browser_visits(stack, browse):
+    tab = await browse("Resting")
+    resting = await player_id(tab)
+    await tab.click("Resting", ANOTHER)
+    await tab.enter_as("Daily")
+    age = "UPDATE paigow_lobby.sessions SET expires_at = now() + '10 days' WHERE player_id = $1"
+    await query(stack.admin_database_url, age, resting)
+
+    await tab.page.clock.install(time=time.time() + 80 * 86_400)
+    await tab.page.reload()
+    renewed = (
+        "SELECT FROM paigow_lobby.sessions WHERE player_id = $1 AND expires_at > now() + '80 days'"
+    )
+    await eventually(lambda: query(stack.admin_database_url, renewed, resting), timeout=60)
+    await expect(tab.page.locator(".account")).to_have_text("Daily")
+
+
+async def test_a_usual_player_who_is_stored_nowhere_else_outlasts_a_switch(browse):
+    tab = await browse("Only once")
+    alone = await player_id(tab)
+    await tab.click("Only once", ANOTHER)
+    await tab.enter_as("Second")
+    await tab.click("Second", ANOTHER)
+    # That is how a page that keeps one player leaves the storage.
+    await tab.page.evaluate("id => localStorage.removeItem(`paigow/player/${id}`)", alone)
+    await switch(tab, "Second")
+    new = await browse(beside=tab)
+    await new.click("Second")
+    await switch(new, "Only once")
+
+
+async def test_a_player_leaves_neither_cards_nor_a_slow_submit_to_the_tabs_next(client, browse):
+    async with seated(client, 1) as (_, tables):
+        other = await browse("Bình", f"table/{tables[0].id}")
+        await other.sit()
+        tab = await browse(at=f"table/{tables[0].id}", beside=other)
+        await tab.click("Bình", ANOTHER)
+        await tab.enter_as("An")
+        await tab.sit()
+        line = await Line.of(tab, holds=lambda frame: '"response"' in frame and "receipt" in frame)
+        await tab.click("Deal")
+        ans_cards = await tab.page.get_by_text("Your cards: ").inner_text()
+        await other.hand()
+        await other.page.close()
+        await tab.submit_house_way()
+        await tables[0].until(lambda: tables[0].view.seats[2].submitted)
+
+        await tab.click("An")
+        await switch(tab, "Bình")
+        assert await tab.text(ans_cards).count() == 0
+        line.release()
+        await tab.submit_house_way()
+        await finish_round(tab, tables, 1)
+        assert await tab.doubts() == []

@@ -25,7 +25,7 @@ import { followConnection, followPlace, followReturns, refreshMyTables } from ".
 import { followScrolling, wayBackInDialog, wayBackView } from "./turn/way_back.js";
 import { closeDialog, dialogView } from "./ui/dialog.js";
 import { mount, redraw } from "./ui/dom.js";
-import { announcementView } from "./ui/announcements.js";
+import { announcementView, forgetAnnouncements } from "./ui/announcements.js";
 import { attempt, notify } from "./ui/notices.js";
 
 function arrive() {
@@ -75,6 +75,7 @@ function pageView() {
 
 whenPlayerChanges((wasEnded) => {
   endVisits();
+  forgetAnnouncements();
   closeDialog();
   followBalance();
   arrive();

@@ -60,13 +60,15 @@ export async function call(rpc, request = {}) {
 }
 
 /**
- * Makes a call that changes something. Its request id makes the retries safe.
+ * Makes a call that changes something. Its request id makes the retries safe. If the tab has turned
+ * to another player meanwhile, the answer is dropped, so that nothing follows it in their name.
  * @template {keyof Answers} Name
  * @param {Name} rpc
  * @param {object} [request]
  */
 export function command(rpc, request = {}) {
-  return call(rpc, { ...request, requestId: toBase64(randomBytes(12)) });
+  const [playerId, requestId] = [myId(), toBase64(randomBytes(12))];
+  return call(rpc, { ...request, requestId }).finally(() => requireStill(playerId));
 }
 
 /**

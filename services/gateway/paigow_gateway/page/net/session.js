@@ -7,15 +7,18 @@ import {
   dropPlayer,
   keepPlayer,
   keptPlayer,
+  keptPlayers,
   signOuts,
   whenOtherTabKeeps,
 } from "../identity/kept_players.js";
 import { recall, remember } from "../storage.js";
 import { redraw } from "../ui/dom.js";
 import { ignoring, isRefusal } from "./refusal.js";
-import { send } from "./socket.js";
+import { send, whenConnected } from "./socket.js";
 
 /** @import { KeptSession } from "../identity/kept_players.js" */
+
+const RENEW_UNUSED_MS = 24 * 3_600_000;
 
 /** @type {KeptSession | null} */
 let session = null;
@@ -76,18 +79,31 @@ function become(next, wasEnded = false) {
 function keep(next, isUsual = false) {
   isKept = keepPlayer(next, { isBanned: false });
   const usual = recall("session");
-  if (isUsual || !usual || usual.player?.playerId === next.player.playerId) {
-    remember("session", next);
-  }
+  const isTheirs = !usual || usual.player?.playerId === next.player.playerId;
+  if (isTheirs || (isUsual && mayReplace(usual))) remember("session", next);
   become(next);
+}
+
+/**
+ * A page that kept one player stored their token nowhere else, so they are kept first.
+ * @param {KeptSession} usual
+ */
+function mayReplace(usual) {
+  const recovered = recover(usual);
+  return !recovered || keepPlayer(recovered);
+}
+
+/** @param {pb.Session} fresh @returns {KeptSession} */
+function dated(fresh) {
+  const known = keptPlayer(fresh.player.playerId)?.session.player;
+  // An answer that set out before a sign-up must not undo it.
+  const player = fresh.player.guest && known && !known.guest ? known : fresh.player;
+  return { ...fresh, player, refreshAt: Date.now() + fresh.expiresInMs / 2 };
 }
 
 /** @param {pb.Session} fresh */
 export function adopt(fresh) {
-  const known = keptPlayer(fresh.player.playerId)?.session.player;
-  // An answer that set out before a sign-up must not undo it.
-  const player = fresh.player.guest && known && !known.guest ? known : fresh.player;
-  keep({ ...fresh, player, refreshAt: Date.now() + fresh.expiresInMs / 2 });
+  keep(dated(fresh));
 }
 
 /** @param {pb.Player} player */
@@ -179,7 +195,19 @@ export function accessToken() {
   return session?.accessToken ?? "";
 }
 
+/** A session ends if it goes unused, and a guest whom no tab plays would lose their chips. */
+async function renewOtherGuests() {
+  for (const { session: old } of keptPlayers()) {
+    const { playerId, guest } = old.player;
+    if (!guest || playerId === myId() || Date.now() < old.refreshAt + RENEW_UNUSED_MS) continue;
+    const fresh = await renewed(old).catch(ignoring());
+    const isStillKept = keptPlayer(playerId)?.session.refreshToken === old.refreshToken;
+    if (fresh && isStillKept) keepPlayer(dated(fresh), { isBanned: false });
+  }
+}
+
 resume();
+whenConnected(renewOtherGuests);
 whenOtherTabKeeps((playerId, isDropped) => {
   const kept = keptPlayer(playerId);
   if (session && playerId === myId()) {

@@ -8,6 +8,7 @@ import { msUntil } from "../net/clock.js";
 import { ignoring, isRefusal } from "../net/refusal.js";
 import { attempt } from "../ui/notices.js";
 import { noteMaintenance } from "./maintenance.js";
+import { watchedTables } from "./visit.js";
 
 /** @import { TableState } from "./table_state.js" */
 
@@ -97,7 +98,8 @@ export function retryDeal(table) {
   }
   const timer = setTimeout(
     () => {
-      if (isWaitingToDeal(table)) deal(table);
+      // The timer outlives the watch when the tab turns to another player.
+      if (isWaitingToDeal(table) && watchedTables().includes(table)) deal(table);
     },
     msUntil(table.view.dealAfterMs) + MARGIN_MS,
   );

@@ -23,6 +23,11 @@ export function announce(text) {
   unspoken = [...unspoken, text].slice(-LINES_KEPT);
 }
 
+/** The lines hold a player's cards, which the tab's next player must not find. */
+export function forgetAnnouncements() {
+  [unspoken, lines] = [[], []];
+}
+
 function speak() {
   const fresh = unspoken.splice(0).map((text) => ({ key: ++spoken, text, dialog: openDialog() }));
   lines = [...lines, ...fresh].slice(-LINES_KEPT);
