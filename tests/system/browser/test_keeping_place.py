@@ -109,7 +109,9 @@ async def hear(tab, numbers):
     await change_table(tab, f"table => table.apply({{ chat: {json.dumps(lines)}, rounds: [] }})")
 
 
-async def test_chat_keeps_a_readers_place_and_otherwise_follows_the_newest(client, browse):
+async def test_chat_keeps_a_draft_and_a_readers_place_and_otherwise_follows_the_newest(
+    client, browse
+):
     async with seated(client, 1) as (_, (table,)):
         tab = await browse("Reader", f"table/{table.id}")
         await tab.sit()
@@ -121,9 +123,11 @@ async def test_chat_keeps_a_readers_place_and_otherwise_follows_the_newest(clien
             await tab.page.go_back()
             await expect(log).to_be_visible()
 
+        await tab.page.locator(".say input").fill("half typed")
         await hear(tab, range(100))
         await expect(lines.nth(-8)).to_be_in_viewport(ratio=0.9)
         await read_the_rules()
+        await expect(tab.page.locator(".say input")).to_have_value("half typed")
         await expect(lines.last).to_be_in_viewport()
         await tab.page.set_viewport_size({"width": 1280, "height": 600})
         await expect(lines.last).to_be_in_viewport()
@@ -145,6 +149,7 @@ async def test_chat_keeps_a_readers_place_and_otherwise_follows_the_newest(clien
         await log.evaluate("log => log.scrollTop = 0")
         await tab.say("my own")
         await expect(log.get_by_text("my own")).to_be_in_viewport()
+        await expect(tab.page.locator(".say input")).to_have_value("")
 
 
 async def test_a_lost_focus_reaches_deal_only_from_the_play_controls(client, browse):
@@ -152,8 +157,10 @@ async def test_a_lost_focus_reaches_deal_only_from_the_play_controls(client, bro
         await tables[0].say("Hello")
         tab = await browse("Typist", f"table/{tables[0].id}")
         focused = tab.page.locator(":focus")
+        await tab.page.clock.install()
         await tab.button("Sit").press("Enter")
         await expect(tab.button("Deal")).to_be_focused()
+        await tab.page.clock.fast_forward(1000)
         await tab.page.keyboard.press("Enter")
         await expect(tab.cards.first).to_be_focused()
         await tab.page.keyboard.press("h")

@@ -4,7 +4,7 @@ import { referenceOf } from "../fairness/evidence.js";
 import { tableTitle } from "../room/table_list.js";
 import { resultText } from "../table/news.js";
 import { openRound } from "../table/past_rounds.js";
-import { t, tOr } from "../text/translate.js";
+import { dateAndTime, t, tOr } from "../text/translate.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { markRead, unreadNotes } from "./notes.js";
@@ -13,6 +13,7 @@ import { markRead, unreadNotes } from "./notes.js";
 
 /** Two missed hands and the seat that they cost are one story. */
 const NOTES_AT_ONCE = 3;
+const HOUR_MS = 3_600_000;
 
 export function awayView() {
   const unread = unreadNotes();
@@ -30,16 +31,25 @@ function story(shown, more) {
   const named = notes.find((note) => note.title) ?? notes[0];
   return h(
     "div.away",
-    {},
+    { key: shown[0][0] },
     h(
       "p",
       {},
       h("strong", {}, h("bdi", {}, tableTitle(named)), ":"),
-      notes.map((note) => [" ", sentences(note)]),
+      notes.map((note, at) => [" ", dateOf(note, notes[at - 1]), sentences(note)]),
       more > 0 && ` ${t("away.more", { count: more })}`,
     ),
-    button(t("away.read"), () => markRead(shown)),
+    button(t("away.read"), () => markRead(shown), { "data-focus": "away" }),
   );
+}
+
+/**
+ * Dates a note that is far from the one before it, or else from now.
+ * @param {Note} note
+ * @param {Note | undefined} before
+ */
+function dateOf({ atMs }, before) {
+  return Math.abs(atMs - (before?.atMs ?? Date.now())) > HOUR_MS && `(${dateAndTime(atMs)}) `;
 }
 
 /** @param {Note} note */

@@ -44,7 +44,7 @@ function oneReport(key, report, more) {
       "div.buttons",
       {},
       button([icon("download"), t("cut.report.download")], () => downloadReport(reference)),
-      button(t("cut.report.dismiss"), () => dismiss(key, report)),
+      button(t("cut.report.dismiss"), () => dismiss(key, report), { "data-focus": "report" }),
     ),
   );
 }

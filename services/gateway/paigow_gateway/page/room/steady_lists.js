@@ -7,7 +7,6 @@ const HOLD_MS = 1500;
 
 let isHeld = false;
 let timer = 0;
-let pressedAt = "";
 
 /** @param {Event} happening */
 function holdIfAimed({ target }) {
@@ -22,21 +21,8 @@ function release() {
   redraw();
 }
 
-/**
- * The first click of two may open a table, and the second would then take a seat there.
- * @param {MouseEvent} click
- */
-function dropStrayClick(click) {
-  if (click.detail < 2) pressedAt = location.hash;
-  else if (pressedAt !== location.hash) {
-    click.preventDefault();
-    click.stopPropagation();
-  }
-}
-
 document.addEventListener("pointermove", holdIfAimed);
 document.addEventListener("pointerdown", holdIfAimed);
-document.addEventListener("click", dropStrayClick, { capture: true });
 window.addEventListener("hashchange", release);
 
 /**

@@ -16,6 +16,11 @@ import { chatKey } from "./table_state.js";
 
 /** The place in the chat that was last shown. It outlasts a visit to the rules or the room. */
 let reading = { tableId: "", scroll: new ChatScroll(), newestSeen: "" };
+/**
+ * What is typed and not yet sent, by player and table.
+ * @type {Record<string, string>}
+ */
+const drafts = {};
 
 /** @param {TableState} table */
 export function chatView(table) {
@@ -27,15 +32,14 @@ export function chatView(table) {
   scroll.notePlace();
   const newest = lines.slice(-1).map(chatKey).join();
   if (scroll.isFollowing) reading.newestSeen = newest;
-  /** @param {Record<string, string>} values @param {HTMLFormElement} element */
-  const say = async ({ text }, element) => {
-    const box = /** @type {HTMLInputElement} */ (element.elements.namedItem("text"));
-    box.value = "";
+  const own = `${myId()}/${table.id}`;
+  const say = async (/** @type {Record<string, string>} */ { text }) => {
+    drafts[own] = "";
     scroll.follow();
     try {
       await callOnce("TableService/Say", { tableId: table.id, text });
     } catch (error) {
-      box.value ||= text;
+      drafts[own] ||= text;
       throw error;
     }
   };
@@ -76,6 +80,12 @@ export function chatView(table) {
         enterkeyhint: "send",
         placeholder: t("chat.say"),
         "aria-label": t("chat.say"),
+        oninput: (/** @type {{target: HTMLInputElement}} */ { target }) =>
+          (drafts[own] = target.value),
+        after: (/** @type {HTMLInputElement} */ box) => {
+          // Setting it for nothing would break off a letter that is being composed.
+          if (box.value !== (drafts[own] ??= "")) box.value = drafts[own];
+        },
       }),
       h("button.tool", { type: "submit", "aria-label": t("chat.send") }, icon("send")),
     ),

@@ -50,7 +50,7 @@ function urgentBar([first, ...rest]) {
   };
   return h(
     "a.way-back.urgent",
-    { href: tableLink(table.id), onclick },
+    { key: table.id, href: tableLink(table.id), onclick },
     h("strong", {}, clockText(first)),
     " ",
     !table.isShown && h("bdi", {}, table.name),

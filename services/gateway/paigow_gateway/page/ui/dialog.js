@@ -5,6 +5,7 @@ import { iconButton } from "./controls.js";
 import { h, redraw } from "./dom.js";
 import { Loading } from "./loading.js";
 import { clearNotice, noticeView } from "./notices.js";
+import { noteFocusMoved } from "./stray_presses.js";
 
 /** @import { Child } from "./dom.js" */
 
@@ -58,16 +59,19 @@ export function dialogCloser() {
 export function closeDialog() {
   // Closing it before it is removed returns the focus to what opened it.
   document.querySelector("dialog")?.close();
+  if (current) noteFocusMoved();
   current = null;
   redraw();
 }
 
 /** @param {HTMLDialogElement} dialog */
 function show(dialog) {
+  const before = document.activeElement;
   if (!dialog.open) dialog.showModal();
   // The browser looks for `autofocus` only as the dialog opens.
   if (isFocusDue) /** @type {HTMLElement | null} */ (dialog.querySelector("[autofocus]"))?.focus();
   isFocusDue = false;
+  if (document.activeElement !== before) noteFocusMoved();
 }
 
 /**
@@ -84,7 +88,7 @@ export function dialogView(urgent) {
       "aria-labelledby": "dialog-title",
       after: show,
       oncancel: closeDialog,
-      onpointerdown: (/** @type {Event} */ press) => {
+      onmousedown: (/** @type {Event} */ press) => {
         if (press.target === press.currentTarget) closeDialog();
       },
     },

@@ -7,6 +7,8 @@
  *   it. Anywhere else, a second Enter would be a bet that nobody meant.
  */
 
+import { noteFocusMoved } from "./stray_presses.js";
+
 /**
  * @typedef {object} Place
  * @property {HTMLElement} element
@@ -49,10 +51,12 @@ function recover(root, { element, ancestors }) {
   const standing = ancestors.filter((ancestor) => ancestor.isConnected);
   // An element that was only moved has lost the focus too.
   if (element.isConnected && focus(element)) return true;
-  if (focus(twinOf(element, standing), { preventScroll: false })) return true;
   const wasPlaying = standing.some((ancestor) => "play" in ancestor.dataset);
-  if (focus(root.querySelector(wasPlaying ? "[data-next]" : "[data-next]:not([data-commits])")))
+  const next = root.querySelector(wasPlaying ? "[data-next]" : "[data-next]:not([data-commits])");
+  if (focus(twinOf(element, standing), { preventScroll: false }) || focus(next)) {
+    noteFocusMoved();
     return true;
+  }
   // The next Tab then goes on from where the player was, and not from the top.
   if (!wasPlaying && document.activeElement !== shelter)
     [...standing, root.querySelector("main")].some(takeShelter);
