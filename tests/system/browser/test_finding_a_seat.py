@@ -4,6 +4,7 @@ from playwright.async_api import expect
 
 from tests.support.playing import seated
 from tests.support.waiting import eventually
+from tests.system.browser.page_state import stop_time
 
 
 def way(tab, name):
@@ -48,6 +49,24 @@ async def test_quick_seat_leads_back_to_a_running_hand_which_the_room_shows(clie
         assert tab.page.url.endswith(table.id)
 
 
+async def test_an_empty_wallet_opens_no_table_and_is_told_where_the_chips_are(client, browse):
+    async with seated(client, 1) as (_, (table,)):
+        tab = await browse("All in", f"table/{table.id}")
+        await tab.click("Buy-in…")
+        await tab.dialog.get_by_label("Chips to bring").fill("100000")
+        await tab.page.keyboard.press("Enter")
+        await expect(tab.own_seat.locator(".stack")).to_have_text("Stack 100,000")
+        await tab.click("Your seat", "Top up")
+        await expect(tab.dialog).to_contain_text("has 0 chips. Another 100,000 are at tables.")
+        await tab.click("Close")
+        await go_to_room(tab)
+        for name in ("Play against bots", "Play with friends"):
+            await way(tab, name).click()
+            await tab.click("Take another seat")
+            await expect(tab.notice).to_contain_text("0 chips. Any others are at your tables")
+        assert "LobbyService/CreateTable" not in str(tab.sent)
+
+
 async def test_a_private_table_is_in_its_makers_room_before_they_sit(browse):
     tab = await browse("Maker")
     await tab.click("New table")
@@ -67,8 +86,7 @@ async def test_a_double_click_opens_the_table_that_it_began_on_and_takes_no_seat
     await row.scroll_into_view_if_needed()
     box = await row.bounding_box()
     # Time stands still between the two clicks, however long the new table takes to arrive.
-    await tab.page.clock.install()
-    await tab.page.clock.pause_at(await tab.page.evaluate("() => Date.now() + 5000") / 1000)
+    await stop_time(tab)
     await mouse.click(box["x"] + 30, box["y"] + box["height"] / 2)
     newer = await host.create_table("Pushed in")
     await eventually(lambda: newer.table_id in str(tab.frames))

@@ -362,7 +362,7 @@ async def test_a_player_buys_in_short_tops_up_sits_out_and_stands(client, browse
         await tab.click("Buy-in…")
         await chips.fill("200000")
         await chips.press("Enter")
-        await expect(tab.notice).to_have_text("Your wallet has only 100,000 chips.")
+        await expect(tab.notice).to_contain_text("Your wallet has only 100,000 chips.")
         await chips.fill("20")
         await chips.press("Enter")
         await expect(tab.prompt).to_contain_text("You need a stack of 30")

@@ -2,6 +2,7 @@
 
 import { askForSeat } from "../cut/committing.js";
 import { command } from "../net/calls.js";
+import { Refusal } from "../net/refusal.js";
 import { me } from "../net/session.js";
 import { go, tableLink } from "../route.js";
 import { addBot } from "../table/bots.js";
@@ -16,7 +17,7 @@ import { icon } from "../ui/icons.js";
 import { attempt, isRunning, notify } from "../ui/notices.js";
 import { openNewTable } from "./new_table.js";
 import { tableLists, tableTitle } from "./table_list.js";
-import { refillButton } from "./wallet.js";
+import { fetchBalance, refillButton } from "./wallet.js";
 
 /** @typedef {"bots" | "quick" | "friends"} Way */
 
@@ -24,6 +25,8 @@ const PRACTICE_BOTS = ["beginner", "house", "expert"];
 
 /** @param {object} options */
 async function sitAtNewTable(options) {
+  // Found out only at the seat, this would leave an empty table behind.
+  if (!(await fetchBalance()).wallet) throw new Refusal("NOT_ENOUGH_CHIPS", { wallet: "0" });
   const { table } = await command("LobbyService/CreateTable", options);
   await takeSeat(table.tableId);
   const arrived = new Promise((resolve) =>

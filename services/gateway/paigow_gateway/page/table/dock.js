@@ -9,6 +9,7 @@ import { openNewTable } from "../room/new_table.js";
 import { ROOM } from "../route.js";
 import { handName } from "../text/hands.js";
 import { refusalText, t } from "../text/translate.js";
+import { clockAt, endOf } from "../turn/clocks.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { betBox } from "./bet_box.js";
@@ -24,7 +25,11 @@ import { act, openBuyIn, openTopUp, sit } from "./seating.js";
 /** @import { Arrangement } from "./arrangement.js" */
 /** @typedef {{says: string, tone?: string, actions?: import("../ui/dom.js").Child[]}} Prompt */
 
-const PRIMARY = { class: "primary" };
+/**
+ * Each action has a key, so that no button turns into another under a finger or the focus.
+ * @param {string} key
+ */
+const primary = (key) => ({ key, class: "primary" });
 
 /** @param {TableState} table */
 export function dockView(table) {
@@ -35,12 +40,14 @@ export function dockView(table) {
     : mySeat
       ? whileSeated(table, mySeat, played)
       : whileWatching(table);
+  const clock = clockAt(table);
+  const end = clock && endOf(clock);
   return h(
     "section.dock",
     { "aria-label": t("yourCards") },
     betBox(table),
     arrangement ? handView(arrangement) : restingHandView(played),
-    h("p.prompt", { class: tone }, says),
+    h("p.prompt", { class: end ? "warning" : tone }, end ? t(`prompt.${end}`) : says),
     h("div.actions", {}, actions),
   );
 }
@@ -66,7 +73,7 @@ function whileSetting(table, arrangement) {
     h(
       "span.submit-place",
       {},
-      split.legal && button(t("submit"), () => submit(table, arrangement), PRIMARY),
+      split.legal && button(t("submit"), () => submit(table, arrangement), primary("submit")),
     ),
   ];
   if (split.legal)
@@ -91,8 +98,8 @@ function whileSeated(table, seat, played) {
     return { says: refusalText({ reason: "MAINTENANCE", metadata: {} }), tone: "warning" };
   if (!table.view.enoughPlayers) {
     const actions = [
-      button(t("invite"), () => openInvitation(table.id)),
-      table.hasFreeSeat && button(t("bots.add"), () => openAddBot(table), PRIMARY),
+      button(t("invite"), () => openInvitation(table.id), { key: "invite" }),
+      table.hasFreeSeat && button(t("bots.add"), () => openAddBot(table), primary("bot")),
     ];
     return { says: t("prompt.alone"), actions };
   }
@@ -108,7 +115,7 @@ function whileSeated(table, seat, played) {
 /** @param {TableState} table @param {pb.SeatView} seat @returns {Prompt} */
 function whileLeftOut(table, { sittingOut, stackNeeded: needed, idleUntilMs }) {
   const actions = [
-    sittingOut ? sitInButton(table) : button(t("topUp"), () => openTopUp(table), PRIMARY),
+    sittingOut ? sitInButton(table) : button(t("topUp"), () => openTopUp(table), primary("top up")),
   ];
   if (idleUntilMs) {
     const values = { needed, seconds: secondsUntil(idleUntilMs) };
@@ -125,17 +132,17 @@ function whileLeftOut(table, { sittingOut, stackNeeded: needed, idleUntilMs }) {
 
 /** @param {TableState} table */
 function sitInButton(table) {
-  return button(t("sitIn"), () => act(table, "SitOut", { sittingOut: false }), PRIMARY);
+  return button(t("sitIn"), () => act(table, "SitOut", { sittingOut: false }), primary("sit in"));
 }
 
 /** @param {TableState} table @returns {Prompt} */
 function whileWatching(table) {
   const { myWait, view } = table;
   const elsewhere = [
-    button(t("newTable"), openNewTable),
+    button(t("newTable"), openNewTable, { key: "new" }),
     h("a.button", { href: ROOM }, t("otherTables")),
   ];
-  const sitButton = button(t("sit"), () => sit(table), { ...PRIMARY, key: "sit" });
+  const sitButton = button(t("sit"), () => sit(table), primary("sit"));
   const stopWaiting = button(t("wait.stop"), () => act(table, "LeaveWaitingList"), { key: "stop" });
   if (table.isClosed)
     return { says: refusalText({ reason: "TABLE_CLOSED", metadata: {} }), actions: elsewhere };
@@ -155,10 +162,10 @@ function whileWatching(table) {
   if (table.hasFreeSeat) {
     return {
       says: t("prompt.watching"),
-      actions: [button(t("sit.amount"), () => openBuyIn(table)), sitButton],
+      actions: [button(t("sit.amount"), () => openBuyIn(table), { key: "buy" }), sitButton],
     };
   }
-  const wait = button(t("wait.join"), () => act(table, "JoinWaitingList"), PRIMARY);
+  const wait = button(t("wait.join"), () => act(table, "JoinWaitingList"), primary("wait"));
   const queue = view.waiting.length ? ` ${t("wait.count", { count: view.waiting.length })}` : "";
   return { says: t("prompt.full") + queue, actions: [elsewhere, wait] };
 }

@@ -13,6 +13,7 @@ import { attempt } from "../ui/notices.js";
 import { canDismiss, dismissBot } from "./bots.js";
 import { watchPlace } from "./visit.js";
 
+/** @import { Child } from "../ui/dom.js" */
 /** @import { TableState } from "./table_state.js" */
 
 /** @param {string} tableId @param {{seat?: number, buyIn?: number}} [wishes] */
@@ -47,8 +48,9 @@ export function act(table, action, fields) {
  * @param {string} title
  * @param {number} suggested
  * @param {(chips: number) => Promise<unknown>} buy
+ * @param {() => Child} [obstacle] shown in place of the form, while there is one
  */
-function askForChips(title, suggested, buy) {
+function askForChips(title, suggested, buy, obstacle) {
   const send = async (/** @type {Record<string, string>} */ { chips }) => {
     await buy(Number(chips));
     close();
@@ -56,24 +58,28 @@ function askForChips(title, suggested, buy) {
   let [value, isTyped] = [suggested, false];
   fetchBalance().catch(ignoring());
   const close = openDialog(title, () => {
-    const wallet = knownBalance()?.wallet;
+    const { wallet, stacks = 0, escrow = 0 } = knownBalance() ?? {};
+    const atTables = stacks + escrow > 0 && ` ${t("chips.atTables", { chips: stacks + escrow })}`;
     if (!isTyped) value = Math.max(1, Math.min(wallet ?? suggested, suggested));
-    return form(
-      "chips",
-      send,
-      h("p", {}, wallet === undefined ? t("loading") : t("chips.inWallet", { wallet })),
-      refillButton(),
-      field(t("chips.amount"), {
-        name: "chips",
-        type: "number",
-        inputmode: "numeric",
-        min: 1,
-        value,
-        required: true,
-        autofocus: true,
-        oninput: () => (isTyped = true),
-      }),
-      submitButton(title),
+    return (
+      obstacle?.() ||
+      form(
+        "chips",
+        send,
+        h("p", {}, wallet === undefined ? t("loading") : t("chips.inWallet", { wallet }), atTables),
+        refillButton(),
+        field(t("chips.amount"), {
+          name: "chips",
+          type: "number",
+          inputmode: "numeric",
+          min: 1,
+          value,
+          required: true,
+          autofocus: true,
+          oninput: () => (isTyped = true),
+        }),
+        submitButton(title),
+      )
     );
   });
 }
@@ -88,7 +94,16 @@ export function openTopUp(table) {
   const short = table.view.defaultBuyIn - (table.mySeat?.stack ?? 0);
   const topUp = (/** @type {number} */ amount) =>
     command("TableService/TopUp", { tableId: table.id, amount });
-  askForChips(t("topUp"), Math.max(short, table.view.rules.maxBet), topUp);
+  askForChips(t("topUp"), Math.max(short, table.view.rules.maxBet), topUp, () => seatGoing(table));
+}
+
+/**
+ * Says why nothing more can be done with the seat, which may go while a dialog is open.
+ * @param {TableState} table
+ */
+function seatGoing({ mySeat }) {
+  if (mySeat && !mySeat.leaving) return null;
+  return h("p", { role: "status" }, t(mySeat ? "prompt.leaving" : "seat.gone"));
 }
 
 /** @param {TableState} table */
@@ -98,20 +113,23 @@ export function openSeatMenu(table) {
     const bots = table.view.seats.filter(
       (seat) => !seat.leaving && canDismiss(table, seat.playerId),
     );
-    return h(
-      "div.menu",
-      {},
-      button(t("topUp"), () => openTopUp(table)),
-      button(t(sittingOut ? "sitIn" : "sitOut"), () =>
-        act(table, "SitOut", { sittingOut: !sittingOut }),
-      ),
-      bots.map(({ playerId }) =>
-        button(t("bots.dismiss", { name: nameOf(playerId) }), () => dismissBot(table, playerId), {
-          key: playerId,
-        }),
-      ),
-      button(t("stand"), () => act(table, "Stand")),
-      table.arrangement?.isOpen && h("p.faint", {}, t("stand.inRound")),
+    return (
+      seatGoing(table) ??
+      h(
+        "div.menu",
+        {},
+        button(t("topUp"), () => openTopUp(table)),
+        button(t(sittingOut ? "sitIn" : "sitOut"), () =>
+          act(table, "SitOut", { sittingOut: !sittingOut }),
+        ),
+        bots.map(({ playerId }) =>
+          button(t("bots.dismiss", { name: nameOf(playerId) }), () => dismissBot(table, playerId), {
+            key: playerId,
+          }),
+        ),
+        button(t("stand"), () => act(table, "Stand")),
+        table.arrangement?.isOpen && h("p.faint", {}, t("stand.inRound")),
+      )
     );
   });
 }

@@ -54,7 +54,7 @@ export function showdownView(round, review) {
       ),
       h("div.two-hands", {}, namedHand(own.high, own.highValue), namedHand(own.low, own.lowValue)),
       setByNote(own),
-      review && own.playerId === myId() && reviewView(review),
+      review && own.playerId === myId() && reviewView(review, own),
     ),
     h(
       "ul.duels",
@@ -152,13 +152,14 @@ function explanation({ special, high, low, chips }, highWinner, bet) {
   return h("p.why", {}, t(chips ? "why.winAndTie" : "why.oneEach"));
 }
 
-/** @param {pb.Review} review */
-function reviewView({ bestHigh, bestLow, bestHighValue, bestLowValue, gaveUp }) {
-  if (!gaveUp) return h("p.review.best", {}, icon("check"), t("review.best"));
+/** @param {pb.Review} review @param {pb.PlayedHand} hand */
+function reviewView({ bestHigh, bestLow, bestHighValue, bestLowValue, gaveUp }, { setBy }) {
+  const whose = setBy === "SET_BY_PLAYER" ? "review" : "review.house";
+  if (!gaveUp) return h("p.review.best", {}, icon("check"), t(`${whose}.best`));
   return h(
     "div.review",
     {},
-    h("p", {}, gaveUp < 0.001 ? t("review.almost") : t("review.gaveUp", { bets: gaveUp })),
+    h("p", {}, t(`${whose}.${gaveUp < 0.001 ? "almost" : "gaveUp"}`, { bets: gaveUp })),
     h("div.two-hands", {}, namedHand(bestHigh, bestHighValue), namedHand(bestLow, bestLowValue)),
   );
 }

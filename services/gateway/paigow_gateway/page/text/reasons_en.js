@@ -30,7 +30,8 @@ export const reasonsEn = {
   ALREADY_WAITING: "You are already on the waiting list.",
   NOT_WAITING: "You are not on the waiting list.",
   NOT_FOR_BOTS: "While a person is seated, bots neither deal nor take seat 1.",
-  NOT_ENOUGH_CHIPS: "Your wallet has only {wallet} chips.",
+  NOT_ENOUGH_CHIPS:
+    "Your wallet has only {wallet} chips. Any others are at your tables until you stand up.",
   BUY_IN_PENDING: "Your chips are still on their way to the table.",
   TABLE_QUARANTINED: "This table takes no buy-ins until an operator has checked one of its rounds.",
   NOT_QUARANTINED: "There is nothing to release at that table.",

@@ -33,7 +33,8 @@ export const reasonsVi = {
   ALREADY_WAITING: "Bạn đã có tên trong danh sách chờ.",
   NOT_WAITING: "Bạn không có tên trong danh sách chờ.",
   NOT_FOR_BOTS: "Khi có người ngồi, máy không chia bài và không ngồi ghế 1.",
-  NOT_ENOUGH_CHIPS: "Ví của bạn chỉ còn {wallet} chip.",
+  NOT_ENOUGH_CHIPS:
+    "Ví của bạn chỉ còn {wallet} chip. Chip đang ở các bàn sẽ về ví khi bạn đứng dậy.",
   BUY_IN_PENDING: "Chip của bạn đang được chuyển vào bàn.",
   TABLE_QUARANTINED: "Bàn này tạm ngừng nhận chip cho đến khi quản trị viên kiểm tra xong một ván.",
   NOT_QUARANTINED: "Bàn đó không có gì đang bị tạm giữ.",

@@ -1,5 +1,6 @@
 /** The clocks that run against the player: a hand to set, a seat to take, or a seat to keep. */
 
+import { isReconnecting } from "../net/calls.js";
 import { secondsUntil } from "../net/clock.js";
 import { watchedTables } from "../table/visit.js";
 import { t } from "../text/translate.js";
@@ -24,9 +25,22 @@ export function runningClocks() {
 }
 
 /**
+ * Whether it has run out. A page that is offline cannot be sure, since a server that was down starts
+ * its clocks again.
+ * @param {Clock} clock
+ */
+export function endOf({ untilMs }) {
+  if (secondsUntil(untilMs)) return null;
+  return isReconnecting() ? "maybeOver" : "over";
+}
+
+/**
  * Says what is wanted and how soon, as in "Your turn · 23 s".
  * @param {Clock} clock
  */
-export function clockText({ kind, untilMs }) {
+export function clockText(clock) {
+  const { kind, untilMs } = clock;
+  const end = endOf(clock);
+  if (end) return t(`clock.${end}`);
   return `${t(`clock.${kind}`)} · ${t("seconds", { count: secondsUntil(untilMs) })}`;
 }

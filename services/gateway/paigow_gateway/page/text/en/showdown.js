@@ -32,6 +32,10 @@ export const showdown = {
   "review.best": "Yours was the best setting.",
   "review.almost": "Yours was within 0.001 of a bet of the best setting:",
   "review.gaveUp": "On average yours gave up {bets} bets per opponent. The best setting:",
+  "review.house.best": "The house way was the best setting.",
+  "review.house.almost": "The house way was within 0.001 of a bet of the best setting:",
+  "review.house.gaveUp":
+    "On average the house way gave up {bets} bets per opponent. The best setting:",
   pastRounds: "Past rounds",
   "pastRounds.none": "No round has finished here yet.",
   "pastRounds.winner": "Won most",

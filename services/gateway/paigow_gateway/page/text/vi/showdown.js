@@ -31,6 +31,10 @@ export const showdown = {
   "review.almost": "Cách xếp của bạn kém cách tốt nhất chưa đến 0,001 lần cược:",
   "review.gaveUp":
     "Tính trung bình, cách xếp của bạn mất {bets} lần cược với mỗi đối thủ. Cách tốt nhất:",
+  "review.house.best": "Kiểu sòng bài cũng là cách xếp tốt nhất.",
+  "review.house.almost": "Kiểu sòng bài kém cách tốt nhất chưa đến 0,001 lần cược:",
+  "review.house.gaveUp":
+    "Tính trung bình, kiểu sòng bài mất {bets} lần cược với mỗi đối thủ. Cách tốt nhất:",
   pastRounds: "Các ván trước",
   "pastRounds.none": "Bàn này chưa có ván nào kết thúc.",
   "pastRounds.winner": "Thắng nhiều nhất",
