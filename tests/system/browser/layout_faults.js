@@ -5,12 +5,16 @@
   const CONTROLS = "button, a, input, select";
   // These must all be in sight at once, and apart.
   const PARTS = `.top-bar :is(a, button), #app > :not(header, main, dialog, .spoken, .notices),
-    .banner > *, .table-bar :is(a, button, h1, .tag), .plate, .empty-seat, .hidden-cards,
+    .table-bar :is(a, button, h1, .tag), .plate, .empty-seat, .hidden-cards,
     .felt .setting-row, .shown-names, .seat-note > *, .middle > *, .slots, .hand-name, .prompt,
     .bet-box > *, .actions :is(a, button)`;
   // Their words must be whole. Names may be cut short.
   const WORDED = `.dock:not(:has(.settled)) .prompt, .state, .leaver, .deal, .empty-seat, .wallet,
     .actions :is(a, button), dialog, .dialog-body, .last-round, .chat`;
+  // What floats may lie over the rest for a while, but never over these.
+  const FLOATING = ".notice, .banner > *";
+  const UNCOVERED = `.top-bar :is(.icon, img), .way-back > strong, .aways, .reports, .countdown, .deal,
+    .slots, .prompt, .actions`;
 
   const faults = [];
   const layer = document.querySelector("dialog[open]") ?? document.body;
@@ -18,7 +22,7 @@
     `${element.localName}.${element.className} "${element.textContent.slice(0, 20)}"`;
   const showing = (selector) =>
     [...layer.querySelectorAll(selector), ...(layer.matches(selector) ? [layer] : [])].filter(
-      (element) => element.offsetHeight > 1 && getComputedStyle(element).opacity !== "0",
+      (element) => element.getBoundingClientRect().height > 1 && getComputedStyle(element).opacity !== "0",
     );
   const boxOf = (element) => {
     if (!element.matches(".hand-name")) return element.getBoundingClientRect();
@@ -49,6 +53,19 @@
         faults.push(`${named(element)} overlaps ${named(other)}`);
     }
   }
+  for (const floater of showing(FLOATING)) {
+    if (!isWithin(boxOf(floater), screen)) faults.push(`${named(floater)} is off the screen`);
+    for (const other of showing(`${UNCOVERED}, ${FLOATING}`))
+      if (other !== floater && overlap(boxOf(floater), boxOf(other)) > SLACK)
+        faults.push(`${named(floater)} covers ${named(other)}`);
+  }
+  for (const hands of showing(".two-hands")) {
+    const [fifth, sixth] = [...hands.querySelectorAll(".card")].slice(4).map(boxOf);
+    if (sixth.left - fifth.right < 12) faults.push("five cards and two read as seven");
+  }
+  for (const title of showing(".way-back bdi"))
+    if (title.clientWidth < Math.min(title.scrollWidth, 64))
+      faults.push(`${named(title)} is too short to tell the table`);
   for (const element of showing(WORDED)) {
     const scrolls = getComputedStyle(element).overflowY === "auto";
     const isTall = !scrolls && element.scrollHeight > element.clientHeight + 2;

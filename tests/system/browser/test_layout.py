@@ -10,8 +10,8 @@ from paigow_api.retries import new_request_id
 from paigow_api.v1.admin_pb2 import GrantChipsRequest
 from paigow_api.v1.admin_pb2_grpc import SettlementAdminServiceStub
 from paigow_rules import LOW_POSITIONS, cards, legal_settings
-from tests.support.playing import staff_token
-from tests.system.browser.page_state import HOLD_BUBBLES, change_table
+from tests.support.playing import deal, seated, staff_token
+from tests.system.browser.page_state import HOLD_BUBBLES, change_table, go_offline
 from tests.system.browser.tabs import finish_round
 
 PHONES = [(320, 568), (360, 640), (390, 844)]
@@ -24,6 +24,7 @@ IN_BOTH_LANGUAGES = f"""async () => {{
     const findFaults = {FAULTS}
     const {{ currentLanguage, switchLanguage }} = await import("/text/translate.js");
     const {{ redraw }} = await import("/ui/dom.js");
+    await redraw();
     const found = {{ [currentLanguage()]: findFaults() }};
     switchLanguage();
     await redraw();
@@ -48,6 +49,13 @@ KEEP_THE_LONGEST_NOTES = """module => {
     for (const round of [1, 2])
         module.keepNote(round, { ...about, hand: { round, chips: -8888, wasSent: true } });
     module.keepNote("seat", { ...about, seat: { idle: true, stack: 888888 } });
+}"""
+
+HOLD_A_NOTICE = """async module => {
+    const { t } = await import("/text/translate.js");
+    const tell = () => module.notify(t("left.idle", { name: "Nguyễn Thị Minh Khai" }));
+    tell();
+    setInterval(tell, 1000);
 }"""
 
 
@@ -188,7 +196,38 @@ async def test_the_table_fits_every_screen_in_every_phase(browse, full_table, ma
     await change_table(tab, HOLD_BUBBLES)
     await change_table(tab, LONGEST_HAND_NAMES)
     await survey.look("showdown", ".felt:has(.bubble):has(.leaver) ~ .dock .prompt.result")
+    await tab.page.set_viewport_size({"width": 360, "height": 640})
+    await tab.click("See why")
+    await survey.look("the review", "dialog .two-hands")
     survey.assert_faultless()
+
+
+async def test_notes_notices_and_the_banner_hide_nothing_that_is_needed(client, browse):
+    async with seated(client, 1) as (_, here), seated(client, 1, title="W" * 60) as (_, there):
+        tab = await browse("Busy", f"table/{there[0].id}")
+        survey = Survey(tab)
+        await tab.run("away/notes.js", KEEP_THE_LONGEST_NOTES)
+        await tab.run("ui/notices.js", HOLD_A_NOTICE)
+        await survey.look("watching under notes", "#app:has(.away) .notice")
+        await tab.sit()
+        await tab.page.goto(tab.page.url.replace(there[0].id, here[0].id))
+        await tab.sit()
+        await deal(there)
+        await deal(here)
+        await tab.hand()
+        await tab.page.get_by_role("link", name="Rules").press("Enter")
+        await survey.look("called to two tables", ".more-clocks")
+        await tab.page.locator(".way-back").click()
+        await tab.submit_house_way()
+        await tab.page.locator(".way-back").click()
+        await expect(tab.page.locator(".way-back")).to_have_count(0)
+        await tab.click("House way")
+        await go_offline(tab)
+        await change_table(tab, "table => table.view.deadlineMs = 1")
+        await survey.look("offline and out of time", "#app:has(.banner p) .prompt.warning")
+        await tab.click("Got it")
+        await survey.look("offline with no notes", "#app:has(.banner p) .notice")
+        survey.assert_faultless()
 
 
 async def test_a_player_with_no_seat_sees_the_whole_of_their_notes(browse, full_table):

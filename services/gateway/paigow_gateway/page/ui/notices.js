@@ -72,7 +72,23 @@ export function tellRefusal(error) {
 /** @param {string} what */
 export const isRunning = (what) => running.has(what);
 
+/** Keeps a notice below the header, and below whichever bars are under that. */
+function placeNotice() {
+  if (!notice) return;
+  const top = document.querySelector("main")?.getBoundingClientRect().top ?? 0;
+  /** @type {HTMLElement | null} */
+  const place = document.querySelector(".notices");
+  place?.style.setProperty("--bars-end", `${top}px`);
+}
+
+window.addEventListener("scroll", placeNotice);
+window.addEventListener("resize", placeNotice);
+
 export function noticeView() {
   const kind = notice?.isError ? "error" : "";
-  return h("div.notices", { role: "alert" }, notice && h("p.notice", { class: kind }, notice.text));
+  return h(
+    "div.notices",
+    { role: "alert", after: placeNotice },
+    notice && h("p.notice", { class: kind }, notice.text),
+  );
 }
