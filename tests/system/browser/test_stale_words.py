@@ -45,3 +45,11 @@ async def test_an_old_note_says_when_it_happened(browse):
     tab = await browse("Returner")
     await tab.run("away/notes.js", KEEP_AN_OLD_NOTE)
     await expect(tab.page.locator(".away")).to_contain_text(re.compile(r"Old: \(Mar 4.*5:05"))
+
+
+async def test_a_note_made_before_the_tables_title_came_shows_that_title(client, browse):
+    async with seated(client, 1, title="Late title") as (_, (table,)):
+        tab = await browse("Early", f"table/{table.id}")
+        note = f'{{ tableId: "{table.id}", title: "", atMs: Date.now(), wait: true }}'
+        await tab.run("away/notes.js", f'module => module.keepNote("wait", {note})')
+        await expect(tab.page.locator(".away")).to_contain_text("Late title:")

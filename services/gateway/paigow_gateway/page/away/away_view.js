@@ -4,6 +4,7 @@ import { referenceOf } from "../fairness/evidence.js";
 import { tableTitle } from "../room/table_list.js";
 import { resultText } from "../table/news.js";
 import { openRound } from "../table/past_rounds.js";
+import { watchedTables } from "../table/visit.js";
 import { dateAndTime, t, tOr } from "../text/translate.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -28,14 +29,16 @@ function story(shown, more) {
   // A small screen shows only the first lines, so a lost place comes before the hands.
   const notes = shown.map(([, note]) => note).sort((a, b) => Number(!b.hand) - Number(!a.hand));
   // A note that was made as the page loaded may have come before the title.
-  const named = notes.find((note) => note.title) ?? notes[0];
+  const { tableId } = notes[0];
+  const watched = watchedTables().find((table) => table.id === tableId);
+  const title = notes.find((note) => note.title)?.title ?? watched?.title ?? "";
   return h(
     "div.away",
     { key: shown[0][0] },
     h(
       "p",
       {},
-      h("strong", {}, h("bdi", {}, tableTitle(named)), ":"),
+      h("strong", {}, h("bdi", {}, tableTitle({ tableId, title })), ":"),
       notes.map((note, at) => [" ", dateOf(note, notes[at - 1]), sentences(note)]),
       more > 0 && ` ${t("away.more", { count: more })}`,
     ),
