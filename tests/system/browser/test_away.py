@@ -105,7 +105,7 @@ async def test_a_new_device_tells_of_a_lost_seat_only_if_it_is_recent(stack, cli
     player = await client.sign_up("Two devices", "long enough")
     async with seated(client, 1) as (_, (table,)):
         await player.table(table.id).sit()
-        await admin(stack, "remove", player.id)
+        await admin(stack, "remove", player.id, "--table", table.id)
         await eventually(lambda: lost_places(player), timeout=60)
     today, next_week = await browse(), await browse()
     await today.sign_in("Two devices", "long enough")
