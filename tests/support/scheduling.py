@@ -10,10 +10,13 @@ import psutil
 from xdist.scheduler import LoadScopeScheduling
 
 # The tests in each of these folders share a stack.
-WHOLE_FOLDERS = ("tests/system/browser/", "tests/system/api/", "tests/services/gateway/")
+WHOLE_FOLDERS = ("tests/system/api/", "tests/services/gateway/")
+# On one worker the browser's tests would outlast all the rest, so two take half each.
+BROWSER_FOLDER = "tests/system/browser/"
+SECOND_BROWSER_HALF = f"{BROWSER_FOLDER}test_l"
 # Begun last, any of these would leave the other workers idle.
 LONGEST_FIRST = (
-    "tests/system/browser/",
+    BROWSER_FOLDER,
     "tests/system/api/",
     "tests/system/examples/",
     "tests/system/faults/",
@@ -64,4 +67,6 @@ class BySharedStack(LoadScopeScheduling):
 
     def _split_scope(self, nodeid):
         file = nodeid.partition("::")[0]
+        if file.startswith(BROWSER_FOLDER):
+            return BROWSER_FOLDER if file < SECOND_BROWSER_HALF else SECOND_BROWSER_HALF
         return next((folder for folder in WHOLE_FOLDERS if file.startswith(folder)), file)
