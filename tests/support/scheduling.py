@@ -44,8 +44,9 @@ def worker_count(config):
     if option.faults or option.simulate or wants_terminal or _names_few_tests(config):
         return 0
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    # Tests with servers mostly wait on them, so more workers than cores still pays.
-    wanted = cores if option.fast else 2 * cores
+    # Tests wait on their servers, so a few more workers than cores pays. Many more do not,
+    # since each keeps a stack that polls even while idle.
+    wanted = cores if option.fast else 3 * cores // 2
     count = min(wanted, MAX_WORKERS, psutil.virtual_memory().available // BYTES_PER_WORKER)
     return count if count > 1 else 0
 

@@ -131,6 +131,8 @@ async def lay_a_foul(tab):
     return bool(foul)
 
 
+# It lays the page out over 300 times, which a busy machine makes slow.
+@pytest.mark.timeout(600)
 async def test_the_table_fits_every_screen_in_every_phase(browse, full_table, make_rich):
     *others, last = full_table
     tab = await browse(LONGEST_NAME, f"table/{last.id}")

@@ -71,7 +71,7 @@ def built(language, copy):
     products = shutil.ignore_patterns("bot", "dist", "gen", "node_modules")
     shutil.copytree(ROOT / "examples" / language, copy / "examples" / language, ignore=products)
     (script,) = (code for code, _ in code_blocks("clients.md", "sh") if f"/{language}" in code)
-    # Go takes half as long to compile gRPC without optimising it.
+    # Go takes half as long to compile gRPC without optimising it. `.ci/run` has the same flags.
     env = {**os.environ, "GOFLAGS": "'-gcflags=all=-N -l -dwarf=false'", "CGO_ENABLED": "0"}
     build = subprocess.run(["sh", "-ec", script], cwd=copy, env=env, capture_output=True, text=True)
     assert build.returncode == 0, build.stdout + build.stderr
