@@ -82,6 +82,14 @@ class Tab:
         await self.page.keyboard.press("Enter")
         await expect(self.page.locator(".account")).to_have_text(name)
 
+    async def return_after(self, *, days):
+        """Loads the page again, that much later by the device's clock.
+
+        A page that sees the leap takes its socket for dead, and fails whichever call is on it.
+        """
+        await self.page.clock.install(time=time.time() + days * 86_400)
+        await self.page.reload()
+
     async def sit(self):
         await self.page.locator(".actions .primary").click()
         await expect(self.own_seat.locator(".stack")).not_to_have_text("Stack 0")

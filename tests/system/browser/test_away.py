@@ -1,7 +1,6 @@
 """What happened while a player was away stays on the screen until they have read it."""
 
 import asyncio
-import time
 
 import pytest
 from playwright.async_api import expect
@@ -111,7 +110,7 @@ async def test_a_new_device_tells_of_a_lost_seat_only_if_it_is_recent(stack, cli
     await today.sign_in("Two devices", "long enough")
     await expect(note(today)).to_contain_text("An operator took you off this table.")
 
-    await next_week.page.clock.install(time=time.time() + 7 * 86_400)
+    await next_week.return_after(days=7)
     await next_week.sign_in("Two devices", "long enough")
     await eventually(lambda: next_week.run("turn/places.js", "m => m.myTables()?.lost.length"))
     assert await next_week.run("away/notes.js", "m => m.unreadNotes()") == []

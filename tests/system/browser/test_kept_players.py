@@ -1,7 +1,5 @@
 """A guest's token is the only way to their chips, so the browser never drops one unasked."""
 
-import time
-
 from playwright.async_api import expect
 
 from tests.support.playing import query, seated
@@ -131,8 +129,7 @@ async def test_a_guest_whom_no_tab_plays_does_not_expire_while_the_browser_visit
     age = "UPDATE paigow_lobby.sessions SET expires_at = now() + '10 days' WHERE player_id = $1"
     await query(stack.admin_database_url, age, resting)
 
-    await tab.page.clock.install(time=time.time() + 80 * 86_400)
-    await tab.page.reload()
+    await tab.return_after(days=80)
     renewed = (
         "SELECT FROM paigow_lobby.sessions WHERE player_id = $1 AND expires_at > now() + '80 days'"
     )
