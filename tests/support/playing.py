@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 import asyncpg
 import pytest
 
-from paigow_api import Refusal
+from paigow_api import Player, Refusal
 from paigow_api.v1.events_pb2 import Event
 from paigow_runtime.keys import load_keyring
 from paigow_runtime.tokens import issue_token
@@ -32,10 +32,10 @@ def staff_token(stack, role, seconds=600):
 
 
 @asynccontextmanager
-async def seated(client, count=2, **options):
+async def seated(client, count=2, open_table=Player.create_table, **options):
     """Yields the players, and each one's watched table. They sit in seats 1, 2, ..."""
     players = [await client.guest(f"Player {seat}") for seat in range(1, count + 1)]
-    listing = await players[0].create_table(**{"no_waits": True, **options})
+    listing = await open_table(players[0], **{"no_waits": True, **options})
     async with AsyncExitStack() as watches:
         tables = []
         for seat, player in enumerate(players, 1):

@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from paigow_api.v1.table_pb2 import CutRequest
 from paigow_rules import cut_commitment
+from tests.support.patient_table import open_patient_table, seated_at_patient_table
 from tests.support.playing import logged_events, seated
 from tests.support.waiting import eventually
 from tests.system.browser.tabs import PHONE, finish_round, play_round
@@ -47,9 +48,9 @@ async def assert_all_is_well(tab, opponents, number):
     await expect(tab.report).to_have_count(0)
 
 
-async def test_a_slow_cut_says_whom_it_waits_for_and_offers_no_deal_or_bet(client, browse):
+async def test_a_slow_cut_says_whom_it_waits_for_and_offers_no_deal_or_bet(stack, client, browse):
     slow, share = await client.guest("Slowcoach"), b"s" * 32
-    table_id = (await slow.create_table()).table_id
+    table_id = (await open_patient_table(stack, slow)).table_id
     tab = await browse("Quick", f"table/{table_id}", device=PHONE, reduced_motion="no-preference")
     await tab.sit()
     await slow.table(table_id, cuts=False).sit()
@@ -72,7 +73,7 @@ async def test_a_slow_cut_says_whom_it_waits_for_and_offers_no_deal_or_bet(clien
 
 
 async def test_a_cut_outlives_a_reload_a_lost_line_a_crash_and_standing_up(stack, client, browse):
-    async with seated(client, 1) as (_, tables):
+    async with seated_at_patient_table(stack, client, 1) as (_, tables):
         tab = await browse("Unlucky", f"table/{tables[0].id}")
         await tab.sit()
 
@@ -99,8 +100,8 @@ async def test_a_cut_outlives_a_reload_a_lost_line_a_crash_and_standing_up(stack
 
 
 @pytest.mark.parametrize("storage", ["full", "refused"])
-async def test_the_page_cuts_without_local_storage(client, browse, storage):
-    async with seated(client, 1) as (_, tables):
+async def test_the_page_cuts_without_local_storage(stack, client, browse, storage):
+    async with seated_at_patient_table(stack, client, 1) as (_, tables):
         tab = await browse(at=f"table/{tables[0].id}")
         if storage == "refused":
             await tab.page.add_init_script(REFUSE_STORAGE)
@@ -173,8 +174,17 @@ async def test_a_player_whose_page_is_closed_misses_a_cut_and_nobody_is_blamed(c
         assert "failed" not in (await tab.verdicts()).values()
 
         await table.until(lambda: table.view.seats[1].cut_commitment)
-        await tab.click("Deal")
-        await assert_all_is_well(tab, [table], 2)
+        # After a miss the page gets only a brief wait, so another cutter keeps the lock open.
+        slow, share = await client.guest("Slowcoach"), b"s" * 32
+        async with slow.table(table.id, cuts=False) as slows_table:
+            await slows_table.sit()
+            commit = CutRequest(table_id=table.id, next_commitment=cut_commitment(share))
+            await slow.call(client.tables.Cut, commit)
+            await tab.click("Deal")
+            await eventually(lambda: tab.shares_sent)
+            await tab.run("net/calls.js", "m => m.call('TableService/GetMaintenance')")
+            await slow.call(client.tables.Cut, CutRequest(table_id=table.id, round=2, share=share))
+            await assert_all_is_well(tab, [table, slows_table], 2)
         await tab.click("Verify this round")
         await expect(tab.dialog).to_contain_text("Rounds with no proof of your share: 1 of 2.")
 

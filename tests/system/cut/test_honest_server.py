@@ -14,6 +14,7 @@ from paigow_rules import cut_commitment
 from paigow_runtime.play.stream import MAX_UNANSWERED
 from paigow_table.engine.open_cut import WAITING_CALLS_PER_PLAYER
 from tests.support.command_line import paigow
+from tests.support.patient_table import open_patient_table, seated_at_patient_table
 from tests.support.playing import NO_SIGN_IN_LIMITS, logged_events, play_round, seated
 from tests.support.waiting import eventually
 from tests.tools.backup.operating import done, exported
@@ -79,7 +80,7 @@ async def test_players_who_watch_nothing_cut_from_the_first_round(client):
 async def test_a_crash_during_the_cut_loses_no_share_and_accuses_nobody(
     stack, client, victim, tmp_path
 ):
-    async with seated(client) as (_, tables):
+    async with seated_at_patient_table(stack, client) as (_, tables):
         table_id = tables[0].id
         slow = await sit_by_hand(client, table_id)
         dealing = asyncio.create_task(tables[0].deal())
@@ -117,7 +118,7 @@ async def test_thousands_of_calls_that_wait_for_cuts_do_not_keep_the_shares_out(
     dealers_at = {}
 
     async def fill(host):
-        table_id = (await host.create_table(seats=7)).table_id
+        table_id = (await open_patient_table(stack, host, seats=7)).table_id
         dealers_at[table_id] = [host, *[await client.guest("Dealer") for _ in range(5)]]
         for dealer in dealers_at[table_id]:
             await dealer.table(table_id, cuts=False).sit(buy_in=200)

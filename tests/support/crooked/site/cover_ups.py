@@ -27,11 +27,12 @@ from paigow_table.engine.live_table import LiveTable
 from paigow_table.engine.watching.views import table_view
 from paigow_table.engine.watching.watchers import Watchers
 from paigow_table.rpc.public import TableApi
+from tests.support.waiting import eventually
 
 PHANTOM, PHANTOMS_SHARE = "0" * 16, b"p" * 32
 STACKED = ["2c 3d 4h 5s 7c 8d 9h", "Ac Ad Ah As Jk Kc Kd", "2d 3h 4s 5c 7d 8h 9s"]
 TRIALS = 3
-SECONDS_FOR_A_TRIAL = 1.0
+SECONDS_FOR_A_WRONG_ANSWER = 1.0
 DAY_MS = 86_400_000
 
 versions.SHUFFLES[2] = lambda seed, entropy, count: [tuple(cards(h)) for h in STACKED[:count]]
@@ -126,6 +127,10 @@ def _show_epoch(live, epoch, lock=None):
         subscription.push(Update(next_order(), update.SerializeToString()))
 
 
+async def _until_all_answer(table_id, cutters):
+    await eventually(lambda: len(answers_to_trials[table_id]) >= len(cutters))
+
+
 @instead_of(TableApi, "deal")
 async def _try_locks_first(honest, api, request, caller):
     trick = trick_at(request.table_id)
@@ -138,7 +143,10 @@ async def _try_locks_first(honest, api, request, caller):
         lock.at_ms = now_ms + DAY_MS
         answers_to_trials[table.id] = []
         _show_epoch(live, f"trial {trial}" if trick == "epoch_reroll" else real, lock)
-        await asyncio.sleep(SECONDS_FOR_A_TRIAL)
+        if trick == "epoch_reroll" or trial == 0:
+            await _until_all_answer(table.id, lock.round_locked.cutters)
+        else:
+            await asyncio.sleep(SECONDS_FOR_A_WRONG_ANSWER)
         if trick == "epoch_flip":
             _show_epoch(live, "made up")
         _show_epoch(live, real)
