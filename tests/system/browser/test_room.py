@@ -11,6 +11,18 @@ from tests.support.waiting import eventually
 from tests.system.browser.tabs import HOST, PHONE, play_round
 
 MARKUP = "<img src=x onerror=alert(1)>{name}"
+# Typed from outside the page, the lines could come slowly enough to stay within the limit.
+TALK_UNTIL_REFUSED = """async ({ isRunning }) => {
+    const box = document.querySelector(".say input");
+    for (let lines = 0; lines < 50; lines++) {
+        box.value = "again";
+        box.form.requestSubmit();
+        while (isRunning("say")) await new Promise(requestAnimationFrame);
+        const refusal = document.querySelector(".notice.error");
+        if (refusal) return refusal.textContent;
+    }
+    return "Every line was taken.";
+}"""
 
 
 async def test_a_newcomer_plays_against_bots_and_they_give_way(browse):
@@ -146,11 +158,7 @@ async def test_chat_stays_text_can_be_muted_is_rate_limited_and_is_not_logged(
         await listener.click(f"Unmute {MARKUP}")
         await expect(lines).to_have_count(2)
 
-        async def is_told_to_slow_down():
-            await talker.say("again")
-            return await talker.text("Not so fast").count()
-
-        await eventually(is_told_to_slow_down)
+        assert "Not so fast" in await talker.run("ui/notices.js", TALK_UNTIL_REFUSED)
         log = b"".join(event.SerializeToString() for event in await logged_events(stack, table.id))
         assert b"still here" not in log
 
