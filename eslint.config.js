@@ -6,7 +6,7 @@ const insecure = "Friends join over plain HTTP, where browsers withhold this.";
 const markup = "Players' text must stay text: build nodes with ui/dom.js.";
 
 export default [
-  { ignores: ["*", "!services", ".*", `${PAGE}/vendor`] },
+  { ignores: ["*", "!services", ".*", `${PAGE}/vendor`, `${PAGE}/bundle`] },
   {
     files: [`${PAGE}/**/*.js`],
     languageOptions: { ecmaVersion: 2022, globals: globals.browser },

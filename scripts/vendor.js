@@ -1,13 +1,13 @@
 // Copies the parts of libraries that the page uses into its vendor folder, with their licences.
 // The copy is committed, so that running or installing the project needs no Node.
-// With --check it writes nothing, and fails if the copy is out of date.
 
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { parseArgs } from "node:util";
 
 import { buildSync } from "esbuild";
+
+import { writeOrCheck } from "./write_or_check.js";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const VENDOR = join(ROOT, "services/gateway/paigow_gateway/page/vendor");
@@ -38,22 +38,11 @@ function vendoredFiles([name, entry]) {
   });
   const stem = name.slice(1).replace("/", "_");
   return [
-    // Browsers are sent only this file, so it carries the licence too.
-    [`${stem}.js`, `${header}/*\n${licence}\n*/\n${bundle.outputFiles[0].text}`],
+    // The "!" keeps the licence in the bundle that browsers are sent.
+    [`${stem}.js`, `${header}/*!\n${licence}\n*/\n${bundle.outputFiles[0].text}`],
     [`${stem}.d.ts`, header + entry],
     [`${stem}.LICENSE`, licence],
   ];
 }
 
-const { check } = parseArgs({ options: { check: { type: "boolean" } } }).values;
-for (const [name, text] of Object.entries(ENTRY_OF_PACKAGE).flatMap(vendoredFiles)) {
-  const path = join(VENDOR, name);
-  if (existsSync(path) && read(path) === text) continue;
-  if (check) {
-    console.error(`Out of date: ${name}. Run \`npm ci && npm run vendor\`.`);
-    process.exitCode = 1;
-  } else {
-    mkdirSync(VENDOR, { recursive: true });
-    writeFileSync(path, text);
-  }
-}
+writeOrCheck(VENDOR, Object.entries(ENTRY_OF_PACKAGE).flatMap(vendoredFiles), "vendor");

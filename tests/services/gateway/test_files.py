@@ -28,7 +28,7 @@ async def test_every_answer_has_a_policy_that_allows_only_our_own_files(stack, h
 
 
 async def test_a_file_is_compressed_if_asked_and_not_sent_again_while_unchanged(stack, http):
-    url, source = f"{stack.url}/main.js", (PAGE_FOLDER / "main.js").read_bytes()
+    url, source = f"{stack.url}/main.js", (PAGE_FOLDER / "bundle/main.js").read_bytes()
     async with http.get(url) as zipped:
         assert (zipped.headers["Content-Encoding"], await zipped.read()) == ("gzip", source)
     async with http.get(url, headers={"Accept-Encoding": "identity"}) as plain:

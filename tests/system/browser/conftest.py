@@ -1,7 +1,10 @@
+import subprocess
+
 import pytest
 
 from paigow_api import Client
 from paigow_tools.stack.ports import free_port
+from tests.support.checkout import ROOT
 from tests.support.chromium import chromium_path
 from tests.support.playing import NO_SIGN_IN_LIMITS
 from tests.system.browser.tabs import DESKTOP, HOST, PATIENCE_MS, Tab
@@ -14,17 +17,31 @@ offer_hold = 300
 showdown_wait = 300
 cut_wait = 10
 """
+# No test looks at pixels, and drawing them is over a quarter of a tab's work. With less memory
+# than one tile takes, Chromium lays out, hit-tests and paints as ever, and fills no tile.
+NO_PIXELS = (
+    "--force-gpu-mem-available-mb=1",
+    "--default-tile-width=1024",
+    "--default-tile-height=1024",
+)
+
+
+def require_fresh_bundle():
+    """Otherwise the tests would pass on the page as it was before an edit."""
+    if (ROOT / "node_modules/esbuild").exists():
+        subprocess.run(["node", ROOT / "scripts/bundle.js", "--check"], check=True)
 
 
 @pytest.fixture(scope="package")
 async def chromium():
     path = chromium_path()
+    require_fresh_bundle()
     from playwright.async_api import async_playwright, expect
 
     expect.set_options(timeout=PATIENCE_MS)
     # Under that name the page is an insecure origin, as it is for a friend's phone.
     flags = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-    flags += ["--no-proxy-server", "--disable-gpu", "--disable-quic"]
+    flags += ["--no-proxy-server", "--disable-gpu", "--disable-quic", *NO_PIXELS]
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=path, args=flags)
         yield browser

@@ -144,7 +144,7 @@ class Tab:
 
     async def run(self, module, function, argument=None):
         """Calls `function(module, argument)` on one of the page's own modules."""
-        script = f"async argument => ({function})(await import('/{module}'), argument)"
+        script = f"async given => ({function})((await import('/main.js'))['{module}'], given)"
         return await self.page.evaluate(script, argument)
 
 

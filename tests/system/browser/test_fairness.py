@@ -47,7 +47,7 @@ LIES = {
         "signature",
     ],
     "evidence.showdown = evidence.submission.receipt": ["receipt"],
-    "evidence.cut.receipt = (await import('/cut/records.js')).locksKept()[0].receipt": ["lock"],
+    "evidence.cut.receipt = modules['cut/records.js'].locksKept()[0].receipt": ["lock"],
     "round.receipt.epoch += 'x'": ["signature"],
     "evidence.cut.receipt.signature = round.receipt.signature": ["signature"],
     "evidence.submission.receipt.signature = ''": ["signature"],
@@ -99,7 +99,7 @@ async def test_the_first_seed_hash_seen_stands_unless_the_log_resets_the_dealer(
 
 async def test_after_a_restore_lost_rounds_accuse_no_new_one_and_keep_their_receipts(browse):
     see = """async ({ witness, evidenceOf, referencesKept }) => {
-        const playerId = (await import("/net/session.js")).myId();
+        const playerId = (await import("/main.js"))["net/session.js"].myId();
         const showdown = (round, epoch) => witness({
             view: { tableId: "T", round, nextSeedHash: `${epoch} ${round + 1}` },
             events: [],
@@ -178,7 +178,8 @@ async def test_the_check_catches_each_lie_and_admits_to_what_it_saw_late(client,
 
         for lie, caught_by in LIES.items():
             check = f"""async ({{ verifyRound, evidenceFor }}) => {{
-                const {{ lastRound }} = (await import("/table/visit.js")).currentTable();
+                const modules = await import("/main.js");
+                const {{ lastRound }} = modules["table/visit.js"].currentTable();
                 const round = structuredClone(lastRound), evidence = evidenceFor(round);
                 {lie};
                 const checks = verifyRound(round, evidence);

@@ -22,8 +22,8 @@ SIZES = PHONES + SIDEWAYS + TABLETS + DESKTOPS
 FAULTS = Path(__file__).with_name("layout_faults.js").read_text("utf-8")
 IN_BOTH_LANGUAGES = f"""async () => {{
     const findFaults = {FAULTS}
-    const {{ currentLanguage, switchLanguage }} = await import("/text/translate.js");
-    const {{ redraw }} = await import("/ui/dom.js");
+    const {{ currentLanguage, switchLanguage }} = (await import("/main.js"))["text/translate.js"];
+    const {{ redraw }} = (await import("/main.js"))["ui/dom.js"];
     await redraw();
     const found = {{ [currentLanguage()]: findFaults() }};
     switchLanguage();
@@ -52,7 +52,7 @@ KEEP_THE_LONGEST_NOTES = """module => {
 }"""
 
 HOLD_A_NOTICE = """async module => {
-    const { t } = await import("/text/translate.js");
+    const { t } = (await import("/main.js"))["text/translate.js"];
     const tell = () => module.notify(t("left.idle", { name: "Nguyễn Thị Minh Khai" }));
     tell();
     setInterval(tell, 1000);

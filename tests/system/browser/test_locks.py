@@ -9,7 +9,7 @@ from paigow_runtime.keys import load_keyring
 # Each step is an update, "tab" for a new watch, "old tab" for one that began before all others,
 # "dismiss" for all reports, or "forget" to undo what localStorage has learnt.
 FOLLOW = """async ({ TableCut }, steps) => {
-    const { dismiss, reportsKept } = await import("/cut/reports.js");
+    const { dismiss, reportsKept } = (await import("/main.js"))["cut/reports.js"];
     const before = { ...localStorage };
     const newCut = () => new TableCut(() => true);
     let [cut, isFirst, askedAtMs, shares] = [newCut(), true, 0, 0];

@@ -19,9 +19,8 @@ def serve_released(tmp_path_factory):
     )
 
     async def serve(route):
-        # Today's document also preloads modules that the release lacks, and never imports.
         file = folder / urlsplit(route.request.url).path[1:]
-        await route.fulfill(body=file.read_bytes() if file.exists() else "", content_type=SCRIPT)
+        await route.fulfill(body=file.read_bytes(), content_type=SCRIPT)
 
     return serve
 

@@ -8,8 +8,13 @@ from typing import NamedTuple
 from aiohttp import hdrs, web
 
 PAGE_FOLDER = Path(__file__).parent.parent / "page"
-PRELOADS_MARK = b"<!-- module preloads -->"
 
+_FILE_OF_PATH = {
+    "/": "index.html",
+    "/icon.svg": "icon.svg",
+    "/main.js": "bundle/main.js",
+    "/styles.css": "bundle/styles.css",
+}
 _TYPES = {
     ".html": "text/html",
     ".js": "text/javascript",
@@ -26,7 +31,7 @@ class Asset(NamedTuple):
 
     async def serve(self, request: web.Request) -> web.Response:
         # The tag is weak, since it stands for both encodings. `no-cache` makes an upgrade show at
-        # the next load, and never as a mix of old and new modules.
+        # the next load, and never as a mix of old and new files.
         headers: dict[str, str] = {
             hdrs.ETAG: f'W/"{self.digest}"',
             hdrs.CACHE_CONTROL: "no-cache",
@@ -44,20 +49,10 @@ class Asset(NamedTuple):
 
 def load_assets() -> dict[str, Asset]:
     """Reads the files, keyed by URL path. Nothing else is served, so no request can name a file."""
-    files = {
-        file.relative_to(PAGE_FOLDER).as_posix(): file
-        for file in sorted(PAGE_FOLDER.rglob("*"))
-        if file.suffix in _TYPES
-    }
-    # Otherwise a browser finds the modules one level of imports at a time.
-    preloads = "".join(
-        f'<link rel="modulepreload" href="{name}">' for name in files if name.endswith(".js")
-    )
-    index = files.pop("index.html").read_bytes().replace(PRELOADS_MARK, preloads.encode())
-    assets = {f"/{name}": _asset(file.suffix, file.read_bytes()) for name, file in files.items()}
-    return {"/": _asset(".html", index), **assets}
+    return {path: _asset(PAGE_FOLDER / file) for path, file in _FILE_OF_PATH.items()}
 
 
-def _asset(suffix: str, content: bytes) -> Asset:
+def _asset(file: Path) -> Asset:
+    content = file.read_bytes()
     digest = sha256(content).hexdigest()[:16]
-    return Asset(_TYPES[suffix], content, gzip.compress(content, mtime=0), digest)
+    return Asset(_TYPES[file.suffix], content, gzip.compress(content, mtime=0), digest)
