@@ -19,11 +19,12 @@ LONGEST_FIRST = (
     BROWSER_FOLDER,
     "tests/system/api/",
     "tests/system/examples/",
-    "tests/system/faults/",
     "tests/system/packaging/",
     "tests/system/released/",
     "tests/deploy/",
     "tests/tools/backup/",
+    # These two play flat out, which would starve a browser, so they wait until its tests are over.
+    "tests/system/faults/",
     "tests/system/upgrade/",
     "tests/tools/stack/",
     "tests/simulation/",
