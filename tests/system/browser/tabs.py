@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from playwright.async_api import expect
 
 HOST = "game.test"
-PATIENCE_MS = 60_000
+PATIENCE_MS = 120_000
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 

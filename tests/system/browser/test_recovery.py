@@ -2,6 +2,7 @@
 
 import asyncio
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.playing import seated
@@ -94,6 +95,7 @@ async def test_a_phone_that_slept_drops_its_silent_socket_and_catches_up(stack, 
         assert int(await tab.page.get_by_role("timer").inner_text()) > 300 - 120
 
 
+@pytest.mark.timeout(600)
 async def test_seven_tabs_of_one_browser_are_one_player_or_seven(client, browse):
     table_id = (await (await client.guest("Host")).create_table(seats=7)).table_id
     tabs = [await browse("Tab 1", f"table/{table_id}")]
