@@ -23,7 +23,7 @@ LONGEST_FIRST = (
     "tests/system/released/",
     "tests/deploy/",
     "tests/tools/backup/",
-    # These two play flat out, which would starve a browser, so they wait until its tests are over.
+    # These two play flat out, which would starve a browser, so they start late.
     "tests/system/faults/",
     "tests/system/upgrade/",
     "tests/tools/stack/",

@@ -5,8 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from paigow_api.v1.table_pb2 import CutRequest
-from paigow_rules import cut_commitment
+from tests.support.by_hand import cut_by_hand, sit_by_hand
 from tests.support.patient_table import open_patient_table, seated_at_patient_table
 from tests.support.playing import logged_events, seated
 from tests.support.waiting import eventually
@@ -49,13 +48,10 @@ async def assert_all_is_well(tab, opponents, number):
 
 
 async def test_a_slow_cut_says_whom_it_waits_for_and_offers_no_deal_or_bet(stack, client, browse):
-    slow, share = await client.guest("Slowcoach"), b"s" * 32
-    table_id = (await open_patient_table(stack, slow)).table_id
+    table_id = (await open_patient_table(stack, await client.guest("Host"))).table_id
     tab = await browse("Quick", f"table/{table_id}", device=PHONE, reduced_motion="no-preference")
     await tab.sit()
-    await slow.table(table_id, cuts=False).sit()
-    commit = CutRequest(table_id=table_id, next_commitment=cut_commitment(share))
-    await slow.call(client.tables.Cut, commit)
+    slow = await sit_by_hand(client, table_id, "Slowcoach")
     await expect(tab.page.get_by_label("Bet")).to_be_editable()
     await tab.click("Deal")
     spoken, half = tab.page.locator("#app > .spoken"), tab.page.locator(".deck .card-back").first
@@ -67,7 +63,7 @@ async def test_a_slow_cut_says_whom_it_waits_for_and_offers_no_deal_or_bet(stack
     await expect(half).to_have_css("animation-name", "part")
     await tab.page.emulate_media(reduced_motion="reduce")
     await expect(half).to_have_css("animation-name", "none")
-    await slow.call(client.tables.Cut, CutRequest(table_id=table_id, round=1, share=share))
+    await cut_by_hand(slow, table_id)
     await expect(tab.page.locator(".was-cut")).to_have_text("2 of 2 cut")
     await expect(spoken).to_contain_text("The deck is cut. Your cards: ")
 
@@ -175,15 +171,13 @@ async def test_a_player_whose_page_is_closed_misses_a_cut_and_nobody_is_blamed(c
 
         await table.until(lambda: table.view.seats[1].cut_commitment)
         # After a miss the page gets only a brief wait, so another cutter keeps the lock open.
-        slow, share = await client.guest("Slowcoach"), b"s" * 32
+        slow = await sit_by_hand(client, table.id)
         async with slow.table(table.id, cuts=False) as slows_table:
-            await slows_table.sit()
-            commit = CutRequest(table_id=table.id, next_commitment=cut_commitment(share))
-            await slow.call(client.tables.Cut, commit)
             await tab.click("Deal")
             await eventually(lambda: tab.shares_sent)
+            # A round trip on the same socket lets the page's share arrive first.
             await tab.run("net/calls.js", "m => m.call('TableService/GetMaintenance')")
-            await slow.call(client.tables.Cut, CutRequest(table_id=table.id, round=2, share=share))
+            await cut_by_hand(slow, table.id, round=2)
             await assert_all_is_well(tab, [table, slows_table], 2)
         await tab.click("Verify this round")
         await expect(tab.dialog).to_contain_text("Rounds with no proof of your share: 1 of 2.")

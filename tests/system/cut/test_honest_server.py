@@ -7,19 +7,16 @@ import pytest
 
 from paigow_api import Client, CutProblem, Reason
 from paigow_api.stream import COMMANDS_PER_MESSAGE
-from paigow_api.v1 import table_pb2 as pb
 from paigow_api.v1.events_pb2 import LEAVE_CAUSE_ABSENT
-from paigow_api.v1.play_pb2 import Command
-from paigow_rules import cut_commitment
 from paigow_runtime.play.stream import MAX_UNANSWERED
 from paigow_table.engine.open_cut import WAITING_CALLS_PER_PLAYER
+from tests.support.by_hand import cut_by_hand, sit_by_hand
 from tests.support.command_line import paigow
 from tests.support.patient_table import open_patient_table, seated_at_patient_table
 from tests.support.playing import NO_SIGN_IN_LIMITS, logged_events, play_round, seated
 from tests.support.waiting import eventually
 from tests.tools.backup.operating import done, exported
 
-SHARE = b"s" * 32
 # No test waits this out, so a slow machine makes nobody miss a cut.
 PATIENT = "[seconds]\ncut_wait = 10\n"
 HASTY = "[seconds]\ncut_wait = 0.5\nabsence = 2\n"
@@ -44,19 +41,6 @@ async def client(stack):
 
 async def of_kind(stack, table_id, kind):
     return [event for event in await logged_events(stack, table_id) if event.HasField(kind)]
-
-
-async def sit_by_hand(client, table_id):
-    """Seats a player whose client commits to SHARE, and cuts only when the test says so."""
-    player = await client.guest("By hand")
-    await player.play(
-        Command(sit=pb.SitRequest(table_id=table_id, cut_commitment=cut_commitment(SHARE)))
-    )
-    return player
-
-
-def cut_by_hand(player, table_id):
-    return player.play(Command(cut=pb.CutRequest(table_id=table_id, round=1, share=SHARE)))
 
 
 async def test_players_who_watch_nothing_cut_from_the_first_round(client):
