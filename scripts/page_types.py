@@ -17,6 +17,8 @@ OPTIONAL_FIELDS = {
     "WatchTableResponse.view",
     "WatchTableResponse.hand",
     "WatchTableResponse.lock",
+    "WatchTableResponse.view_changes",
+    "WatchTableResponse.review",
     "RoundDealt.cut",
     "GetRoundResponse.review",
     "GetLeaderboardResponse.own",

@@ -245,6 +245,238 @@ class TableView(_message.Message):
 Global___TableView: _TypeAlias = TableView  # noqa: Y015
 
 @_typing.final
+class SeatChanges(_message.Message):
+    """The fields of a `SeatView` that have changed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
+    STACK_FIELD_NUMBER: _builtins.int
+    ARRIVING_FIELD_NUMBER: _builtins.int
+    SITTING_OUT_FIELD_NUMBER: _builtins.int
+    LEAVING_FIELD_NUMBER: _builtins.int
+    IN_ROUND_FIELD_NUMBER: _builtins.int
+    SUBMITTED_FIELD_NUMBER: _builtins.int
+    READY_FIELD_NUMBER: _builtins.int
+    STACK_NEEDED_FIELD_NUMBER: _builtins.int
+    CUT_COMMITMENT_FIELD_NUMBER: _builtins.int
+    IDLE_UNTIL_MS_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    player_id: _builtins.str
+    bot: _builtins.bool
+    stack: _builtins.int
+    arriving: _builtins.bool
+    sitting_out: _builtins.bool
+    leaving: _builtins.bool
+    in_round: _builtins.bool
+    submitted: _builtins.bool
+    ready: _builtins.bool
+    stack_needed: _builtins.int
+    cut_commitment: _builtins.bytes
+    idle_until_ms: _builtins.int
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+        player_id: _builtins.str | None = ...,
+        bot: _builtins.bool | None = ...,
+        stack: _builtins.int | None = ...,
+        arriving: _builtins.bool | None = ...,
+        sitting_out: _builtins.bool | None = ...,
+        leaving: _builtins.bool | None = ...,
+        in_round: _builtins.bool | None = ...,
+        submitted: _builtins.bool | None = ...,
+        ready: _builtins.bool | None = ...,
+        stack_needed: _builtins.int | None = ...,
+        cut_commitment: _builtins.bytes | None = ...,
+        idle_until_ms: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_arriving", b"_arriving", "_bot", b"_bot", "_cut_commitment", b"_cut_commitment", "_idle_until_ms", b"_idle_until_ms", "_in_round", b"_in_round", "_leaving", b"_leaving", "_player_id", b"_player_id", "_ready", b"_ready", "_sitting_out", b"_sitting_out", "_stack", b"_stack", "_stack_needed", b"_stack_needed", "_submitted", b"_submitted", "arriving", b"arriving", "bot", b"bot", "cut_commitment", b"cut_commitment", "idle_until_ms", b"idle_until_ms", "in_round", b"in_round", "leaving", b"leaving", "player_id", b"player_id", "ready", b"ready", "sitting_out", b"sitting_out", "stack", b"stack", "stack_needed", b"stack_needed", "submitted", b"submitted"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_arriving", b"_arriving", "_bot", b"_bot", "_cut_commitment", b"_cut_commitment", "_idle_until_ms", b"_idle_until_ms", "_in_round", b"_in_round", "_leaving", b"_leaving", "_player_id", b"_player_id", "_ready", b"_ready", "_sitting_out", b"_sitting_out", "_stack", b"_stack", "_stack_needed", b"_stack_needed", "_submitted", b"_submitted", "arriving", b"arriving", "bot", b"bot", "cut_commitment", b"cut_commitment", "idle_until_ms", b"idle_until_ms", "in_round", b"in_round", "leaving", b"leaving", "number", b"number", "player_id", b"player_id", "ready", b"ready", "sitting_out", b"sitting_out", "stack", b"stack", "stack_needed", b"stack_needed", "submitted", b"submitted"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__arriving: _TypeAlias = _typing.Literal["arriving"]  # noqa: Y015
+    _WhichOneofArgType__arriving: _TypeAlias = _typing.Literal["_arriving", b"_arriving"]  # noqa: Y015
+    _WhichOneofReturnType__bot: _TypeAlias = _typing.Literal["bot"]  # noqa: Y015
+    _WhichOneofArgType__bot: _TypeAlias = _typing.Literal["_bot", b"_bot"]  # noqa: Y015
+    _WhichOneofReturnType__cut_commitment: _TypeAlias = _typing.Literal["cut_commitment"]  # noqa: Y015
+    _WhichOneofArgType__cut_commitment: _TypeAlias = _typing.Literal["_cut_commitment", b"_cut_commitment"]  # noqa: Y015
+    _WhichOneofReturnType__idle_until_ms: _TypeAlias = _typing.Literal["idle_until_ms"]  # noqa: Y015
+    _WhichOneofArgType__idle_until_ms: _TypeAlias = _typing.Literal["_idle_until_ms", b"_idle_until_ms"]  # noqa: Y015
+    _WhichOneofReturnType__in_round: _TypeAlias = _typing.Literal["in_round"]  # noqa: Y015
+    _WhichOneofArgType__in_round: _TypeAlias = _typing.Literal["_in_round", b"_in_round"]  # noqa: Y015
+    _WhichOneofReturnType__leaving: _TypeAlias = _typing.Literal["leaving"]  # noqa: Y015
+    _WhichOneofArgType__leaving: _TypeAlias = _typing.Literal["_leaving", b"_leaving"]  # noqa: Y015
+    _WhichOneofReturnType__player_id: _TypeAlias = _typing.Literal["player_id"]  # noqa: Y015
+    _WhichOneofArgType__player_id: _TypeAlias = _typing.Literal["_player_id", b"_player_id"]  # noqa: Y015
+    _WhichOneofReturnType__ready: _TypeAlias = _typing.Literal["ready"]  # noqa: Y015
+    _WhichOneofArgType__ready: _TypeAlias = _typing.Literal["_ready", b"_ready"]  # noqa: Y015
+    _WhichOneofReturnType__sitting_out: _TypeAlias = _typing.Literal["sitting_out"]  # noqa: Y015
+    _WhichOneofArgType__sitting_out: _TypeAlias = _typing.Literal["_sitting_out", b"_sitting_out"]  # noqa: Y015
+    _WhichOneofReturnType__stack: _TypeAlias = _typing.Literal["stack"]  # noqa: Y015
+    _WhichOneofArgType__stack: _TypeAlias = _typing.Literal["_stack", b"_stack"]  # noqa: Y015
+    _WhichOneofReturnType__stack_needed: _TypeAlias = _typing.Literal["stack_needed"]  # noqa: Y015
+    _WhichOneofArgType__stack_needed: _TypeAlias = _typing.Literal["_stack_needed", b"_stack_needed"]  # noqa: Y015
+    _WhichOneofReturnType__submitted: _TypeAlias = _typing.Literal["submitted"]  # noqa: Y015
+    _WhichOneofArgType__submitted: _TypeAlias = _typing.Literal["_submitted", b"_submitted"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__arriving) -> _WhichOneofReturnType__arriving | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bot) -> _WhichOneofReturnType__bot | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cut_commitment) -> _WhichOneofReturnType__cut_commitment | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__idle_until_ms) -> _WhichOneofReturnType__idle_until_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__in_round) -> _WhichOneofReturnType__in_round | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__leaving) -> _WhichOneofReturnType__leaving | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__player_id) -> _WhichOneofReturnType__player_id | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ready) -> _WhichOneofReturnType__ready | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__sitting_out) -> _WhichOneofReturnType__sitting_out | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__stack) -> _WhichOneofReturnType__stack | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__stack_needed) -> _WhichOneofReturnType__stack_needed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__submitted) -> _WhichOneofReturnType__submitted | None: ...
+
+Global___SeatChanges: _TypeAlias = SeatChanges  # noqa: Y015
+
+@_typing.final
+class ViewChanges(_message.Message):
+    """The fields of a `TableView` that have changed since the watch's last update. Its `seq` is the
+    update's.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Waiting(_message.Message):
+        """A whole waiting list."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        WAITERS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def waiters(self) -> _containers.RepeatedCompositeFieldContainer[Global___WaiterView]: ...
+        def __init__(
+            self,
+            *,
+            waiters: _abc.Iterable[Global___WaiterView] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["waiters", b"waiters"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    PHASE_FIELD_NUMBER: _builtins.int
+    BET_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    WAITING_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    DEADLINE_MS_FIELD_NUMBER: _builtins.int
+    DEAL_AFTER_MS_FIELD_NUMBER: _builtins.int
+    ENOUGH_PLAYERS_FIELD_NUMBER: _builtins.int
+    SEED_HASH_FIELD_NUMBER: _builtins.int
+    NEXT_SEED_HASH_FIELD_NUMBER: _builtins.int
+    DEFAULT_BUY_IN_FIELD_NUMBER: _builtins.int
+    TAKES_CUTS_FIELD_NUMBER: _builtins.int
+    LOCKED_ROUND_FIELD_NUMBER: _builtins.int
+    phase: Global___Phase.ValueType
+    bet: _builtins.int
+    round: _builtins.int
+    deadline_ms: _builtins.int
+    deal_after_ms: _builtins.int
+    enough_players: _builtins.bool
+    seed_hash: _builtins.bytes
+    next_seed_hash: _builtins.bytes
+    default_buy_in: _builtins.int
+    takes_cuts: _builtins.bool
+    locked_round: _builtins.int
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatChanges]: ...
+    @_builtins.property
+    def waiting(self) -> Global___ViewChanges.Waiting: ...
+    def __init__(
+        self,
+        *,
+        phase: Global___Phase.ValueType | None = ...,
+        bet: _builtins.int | None = ...,
+        seats: _abc.Iterable[Global___SeatChanges] | None = ...,
+        waiting: Global___ViewChanges.Waiting | None = ...,
+        round: _builtins.int | None = ...,
+        deadline_ms: _builtins.int | None = ...,
+        deal_after_ms: _builtins.int | None = ...,
+        enough_players: _builtins.bool | None = ...,
+        seed_hash: _builtins.bytes | None = ...,
+        next_seed_hash: _builtins.bytes | None = ...,
+        default_buy_in: _builtins.int | None = ...,
+        takes_cuts: _builtins.bool | None = ...,
+        locked_round: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_bet", b"_bet", "_deadline_ms", b"_deadline_ms", "_deal_after_ms", b"_deal_after_ms", "_default_buy_in", b"_default_buy_in", "_enough_players", b"_enough_players", "_locked_round", b"_locked_round", "_next_seed_hash", b"_next_seed_hash", "_phase", b"_phase", "_round", b"_round", "_seed_hash", b"_seed_hash", "_takes_cuts", b"_takes_cuts", "_waiting", b"_waiting", "bet", b"bet", "deadline_ms", b"deadline_ms", "deal_after_ms", b"deal_after_ms", "default_buy_in", b"default_buy_in", "enough_players", b"enough_players", "locked_round", b"locked_round", "next_seed_hash", b"next_seed_hash", "phase", b"phase", "round", b"round", "seed_hash", b"seed_hash", "takes_cuts", b"takes_cuts", "waiting", b"waiting"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bet", b"_bet", "_deadline_ms", b"_deadline_ms", "_deal_after_ms", b"_deal_after_ms", "_default_buy_in", b"_default_buy_in", "_enough_players", b"_enough_players", "_locked_round", b"_locked_round", "_next_seed_hash", b"_next_seed_hash", "_phase", b"_phase", "_round", b"_round", "_seed_hash", b"_seed_hash", "_takes_cuts", b"_takes_cuts", "_waiting", b"_waiting", "bet", b"bet", "deadline_ms", b"deadline_ms", "deal_after_ms", b"deal_after_ms", "default_buy_in", b"default_buy_in", "enough_players", b"enough_players", "locked_round", b"locked_round", "next_seed_hash", b"next_seed_hash", "phase", b"phase", "round", b"round", "seats", b"seats", "seed_hash", b"seed_hash", "takes_cuts", b"takes_cuts", "waiting", b"waiting"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__bet: _TypeAlias = _typing.Literal["bet"]  # noqa: Y015
+    _WhichOneofArgType__bet: _TypeAlias = _typing.Literal["_bet", b"_bet"]  # noqa: Y015
+    _WhichOneofReturnType__deadline_ms: _TypeAlias = _typing.Literal["deadline_ms"]  # noqa: Y015
+    _WhichOneofArgType__deadline_ms: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms"]  # noqa: Y015
+    _WhichOneofReturnType__deal_after_ms: _TypeAlias = _typing.Literal["deal_after_ms"]  # noqa: Y015
+    _WhichOneofArgType__deal_after_ms: _TypeAlias = _typing.Literal["_deal_after_ms", b"_deal_after_ms"]  # noqa: Y015
+    _WhichOneofReturnType__default_buy_in: _TypeAlias = _typing.Literal["default_buy_in"]  # noqa: Y015
+    _WhichOneofArgType__default_buy_in: _TypeAlias = _typing.Literal["_default_buy_in", b"_default_buy_in"]  # noqa: Y015
+    _WhichOneofReturnType__enough_players: _TypeAlias = _typing.Literal["enough_players"]  # noqa: Y015
+    _WhichOneofArgType__enough_players: _TypeAlias = _typing.Literal["_enough_players", b"_enough_players"]  # noqa: Y015
+    _WhichOneofReturnType__locked_round: _TypeAlias = _typing.Literal["locked_round"]  # noqa: Y015
+    _WhichOneofArgType__locked_round: _TypeAlias = _typing.Literal["_locked_round", b"_locked_round"]  # noqa: Y015
+    _WhichOneofReturnType__next_seed_hash: _TypeAlias = _typing.Literal["next_seed_hash"]  # noqa: Y015
+    _WhichOneofArgType__next_seed_hash: _TypeAlias = _typing.Literal["_next_seed_hash", b"_next_seed_hash"]  # noqa: Y015
+    _WhichOneofReturnType__phase: _TypeAlias = _typing.Literal["phase"]  # noqa: Y015
+    _WhichOneofArgType__phase: _TypeAlias = _typing.Literal["_phase", b"_phase"]  # noqa: Y015
+    _WhichOneofReturnType__round: _TypeAlias = _typing.Literal["round"]  # noqa: Y015
+    _WhichOneofArgType__round: _TypeAlias = _typing.Literal["_round", b"_round"]  # noqa: Y015
+    _WhichOneofReturnType__seed_hash: _TypeAlias = _typing.Literal["seed_hash"]  # noqa: Y015
+    _WhichOneofArgType__seed_hash: _TypeAlias = _typing.Literal["_seed_hash", b"_seed_hash"]  # noqa: Y015
+    _WhichOneofReturnType__takes_cuts: _TypeAlias = _typing.Literal["takes_cuts"]  # noqa: Y015
+    _WhichOneofArgType__takes_cuts: _TypeAlias = _typing.Literal["_takes_cuts", b"_takes_cuts"]  # noqa: Y015
+    _WhichOneofReturnType__waiting: _TypeAlias = _typing.Literal["waiting"]  # noqa: Y015
+    _WhichOneofArgType__waiting: _TypeAlias = _typing.Literal["_waiting", b"_waiting"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bet) -> _WhichOneofReturnType__bet | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__deadline_ms) -> _WhichOneofReturnType__deadline_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__deal_after_ms) -> _WhichOneofReturnType__deal_after_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__default_buy_in) -> _WhichOneofReturnType__default_buy_in | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__enough_players) -> _WhichOneofReturnType__enough_players | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__locked_round) -> _WhichOneofReturnType__locked_round | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__next_seed_hash) -> _WhichOneofReturnType__next_seed_hash | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__phase) -> _WhichOneofReturnType__phase | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__round) -> _WhichOneofReturnType__round | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seed_hash) -> _WhichOneofReturnType__seed_hash | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__takes_cuts) -> _WhichOneofReturnType__takes_cuts | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__waiting) -> _WhichOneofReturnType__waiting | None: ...
+
+Global___ViewChanges: _TypeAlias = ViewChanges  # noqa: Y015
+
+@_typing.final
 class Split(_message.Message):
     """One of the 21 ways to set seven cards."""
 
@@ -566,12 +798,17 @@ class WatchTableRequest(_message.Message):
     AFTER_SEQ_FIELD_NUMBER: _builtins.int
     WITH_SPLITS_FIELD_NUMBER: _builtins.int
     PASSIVE_FIELD_NUMBER: _builtins.int
+    BRIEF_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     after_seq: _builtins.int
     """The `seq` of the last update seen. The events since come first, if they are at most 1,000."""
     with_splits: _builtins.bool
     passive: _builtins.bool
     """The watch is only there to cut, and does not keep an absent player's seat."""
+    brief: _builtins.bool
+    """Updates after the first leave out what the watcher has or can copy, as protocol.md lists, and
+    bring `review`. A replica from before this field sends them whole.
+    """
     def __init__(
         self,
         *,
@@ -579,10 +816,11 @@ class WatchTableRequest(_message.Message):
         after_seq: _builtins.int = ...,
         with_splits: _builtins.bool = ...,
         passive: _builtins.bool = ...,
+        brief: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_seq", b"after_seq", "passive", b"passive", "table_id", b"table_id", "with_splits", b"with_splits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_seq", b"after_seq", "brief", b"brief", "passive", b"passive", "table_id", b"table_id", "with_splits", b"with_splits"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -604,6 +842,8 @@ class WatchTableResponse(_message.Message):
     CHAT_FIELD_NUMBER: _builtins.int
     LOCK_FIELD_NUMBER: _builtins.int
     EPOCH_FIELD_NUMBER: _builtins.int
+    VIEW_CHANGES_FIELD_NUMBER: _builtins.int
+    REVIEW_FIELD_NUMBER: _builtins.int
     seq: _builtins.int
     """The last event that the watcher now knows of."""
     now_ms: _builtins.int
@@ -640,6 +880,14 @@ class WatchTableResponse(_message.Message):
         update.
         """
 
+    @_builtins.property
+    def view_changes(self) -> Global___ViewChanges:
+        """In a brief update, in place of `view`."""
+
+    @_builtins.property
+    def review(self) -> Global___Review:
+        """In a brief update: of the watcher's own hand in the last of `rounds`, if they played."""
+
     def __init__(
         self,
         *,
@@ -653,10 +901,12 @@ class WatchTableResponse(_message.Message):
         chat: _abc.Iterable[Global___ChatLine] | None = ...,
         lock: _events_pb2.Receipt | None = ...,
         epoch: _builtins.str = ...,
+        view_changes: Global___ViewChanges | None = ...,
+        review: Global___Review | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "lock", b"lock", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "lock", b"lock", "review", b"review", "view", b"view", "view_changes", b"view_changes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "epoch", b"epoch", "events", b"events", "hand", b"hand", "lock", b"lock", "now_ms", b"now_ms", "rounds", b"rounds", "seq", b"seq", "snapshot", b"snapshot", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "epoch", b"epoch", "events", b"events", "hand", b"hand", "lock", b"lock", "now_ms", b"now_ms", "review", b"review", "rounds", b"rounds", "seq", b"seq", "snapshot", b"snapshot", "view", b"view", "view_changes", b"view_changes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

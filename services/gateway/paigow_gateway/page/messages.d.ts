@@ -398,6 +398,21 @@ declare namespace pb {
   }
   interface SayResponse {
   }
+  interface SeatChanges {
+    number: number;
+    playerId?: string;
+    bot?: boolean;
+    stack?: number;
+    arriving?: boolean;
+    sittingOut?: boolean;
+    leaving?: boolean;
+    inRound?: boolean;
+    submitted?: boolean;
+    ready?: boolean;
+    stackNeeded?: number;
+    cutCommitment?: string;
+    idleUntilMs?: number;
+  }
   interface SeatOffered {
     playerId: string;
     seat: number;
@@ -569,6 +584,24 @@ declare namespace pb {
   interface UpgradeGuestResponse {
     player: Player;
   }
+  interface ViewChanges {
+    phase?: Phase;
+    bet?: number;
+    seats: SeatChanges[];
+    waiting?: ViewChangesWaiting;
+    round?: number;
+    deadlineMs?: number;
+    dealAfterMs?: number;
+    enoughPlayers?: boolean;
+    seedHash?: string;
+    nextSeedHash?: string;
+    defaultBuyIn?: number;
+    takesCuts?: boolean;
+    lockedRound?: number;
+  }
+  interface ViewChangesWaiting {
+    waiters: WaiterView[];
+  }
   type VoidCause =
     | "VOID_CAUSE_UNSPECIFIED"
     | "VOID_CAUSE_RESTORE"
@@ -597,6 +630,8 @@ declare namespace pb {
     chat: ChatLine[];
     lock?: Receipt;
     epoch: string;
+    viewChanges?: ViewChanges;
+    review?: Review;
   }
   interface WatchTablesResponse {
     tables: Listing[];

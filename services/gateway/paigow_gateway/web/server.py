@@ -14,10 +14,9 @@ from paigow_gateway.settings import GatewaySettings
 from paigow_gateway.web import frames
 from paigow_gateway.web.assets import load_assets
 from paigow_gateway.web.browser_socket import BrowserSocket
-from paigow_gateway.web.hosted_bots import HostedBots
-from paigow_gateway.web.invitations import describe_invitation
+from paigow_gateway.web.calls import Calls
 from paigow_gateway.web.listener import listen
-from paigow_gateway.web.upstream import Browser, OnUpdate, Upstream
+from paigow_gateway.web.upstream import Upstream
 from paigow_runtime.limits import Quota
 from paigow_runtime.service import Service
 
@@ -49,7 +48,7 @@ class PageServer:
     ) -> None:
         self._settings = settings
         self._upstream = Upstream(service.peers, replicas, service.guard.calls_at_once)
-        self._bots = HostedBots(api_address, service.guard, settings.max_bots)
+        self._calls = Calls(service, self._upstream, settings, api_address)
         self._sockets: set[web.WebSocketResponse] = set()
         self._most_connections = service.connections.page
         most_sockets = min(MAX_SOCKETS, int(self._most_connections * SOCKETS_SHARE))
@@ -95,7 +94,7 @@ class PageServer:
             cleanup.callback(self._sockets.discard, socket)
             browser = self._upstream.add_browser(address, page_url)
             cleanup.callback(self._upstream.remove_browser, browser)
-            handle, hang_up = partial(self._handle, browser), partial(_hang_up, request)
+            handle, hang_up = partial(self._calls.answer, browser), partial(_hang_up, request)
             await BrowserSocket(socket, handle, hang_up).serve()
         return socket
 
@@ -108,18 +107,6 @@ class PageServer:
         if origin not in ours or len(origin) > MAX_ORIGIN_LENGTH or not origin.isascii():
             raise web.HTTPForbidden(text="only this server's own page may open the socket")
         return public or origin
-
-    async def _handle(self, browser: Browser, call: frames.Call, on_update: OnUpdate) -> str:
-        match call.name:
-            case "Gateway/DescribeInvitation":
-                return frames.compact(describe_invitation(call, browser.page_url))
-            case "Gateway/AddBot":
-                return frames.compact(await self._bots.add(call, browser.address))
-            case "Gateway/TendBots":
-                return frames.compact(await self._bots.tend(call, browser.address))
-            case "Gateway/DismissBot":
-                return frames.compact(await self._bots.dismiss(call))
-        return await self._upstream.forward(call, browser, on_update)
 
 
 def _hang_up(request: web.Request) -> None:
