@@ -8,6 +8,7 @@ from pathlib import Path
 
 from api_reference import CustomOptions, api_reference
 from google.protobuf import descriptor_pb2
+from page_schema import page_schema
 from page_types import page_types
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -89,6 +90,7 @@ def generate() -> dict[Path, str]:
     files = {
         ROOT / "docs/api.md": api_reference(image),
         PAGE_TYPES: page_types(image),
+        PAGE_TYPES.parent / "net/schema.js": page_schema(image),
         GENERATED / "__init__.py": HEADER,
         GENERATED / "reasons.py": reasons_module(reasons(image)),
         GENERATED / "refusals.py": refusals_module(reasons(image)),

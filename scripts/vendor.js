@@ -14,6 +14,7 @@ const VENDOR = join(ROOT, "services/gateway/paigow_gateway/page/vendor");
 const ENTRY_OF_PACKAGE = {
   "@noble/hashes": 'export { sha256, sha512 } from "@noble/hashes/sha2.js";\n',
   "@noble/ed25519": 'export { hashes, Point, verify } from "@noble/ed25519";\n',
+  pbf: 'export { PbfReader } from "pbf";\n',
 };
 
 const read = (...parts) => readFileSync(join(...parts), "utf8");
@@ -36,7 +37,7 @@ function vendoredFiles([name, entry]) {
     target: "es2022",
     write: false,
   });
-  const stem = name.slice(1).replace("/", "_");
+  const stem = name.replace("@", "").replace("/", "_");
   return [
     // The "!" keeps the licence in the bundle that browsers are sent.
     [`${stem}.js`, `${header}/*!\n${licence}\n*/\n${bundle.outputFiles[0].text}`],

@@ -44,6 +44,7 @@ class PlayStream:
         self._outbox: list[bytes] = []
         """Each is a `PlayRequest` of one command. Encoded messages merge when they are joined."""
         self._has_commands = asyncio.Event()
+        self._gathering: asyncio.TimerHandle | None = None
         self._connection: asyncio.Task[None] | None = None
         self.closed = False
 
@@ -86,8 +87,13 @@ class PlayStream:
         command: Command,
         on_answer: OnAnswer,
         on_update: OnUpdate | None = None,
+        *,
+        gather_seconds: float = 0,
     ) -> int:
-        """Sends a command with no task waiting for it, and returns the tag that it is given."""
+        """Sends a command with no task waiting for it, and returns the tag that it is given.
+
+        For up to `gather_seconds` it waits for others to share its message.
+        """
         if self.closed:
             raise client_closed()
         if command.ByteSize() > MAX_COMMAND_BYTES:
@@ -101,7 +107,7 @@ class PlayStream:
         self._answers[tag] = on_answer
         if on_update is not None:
             self._watches[tag] = on_update
-        self._post(command, tag, identity)
+        self._post(command, tag, identity, gather_seconds)
         return tag
 
     def abandon(self, tag: int) -> None:
@@ -129,13 +135,23 @@ class PlayStream:
                 del self._identified[identity]
             self._post(Command(identify=Identify(access_token=token)), identity=identity)
 
-    def _post(self, command: Command, tag: int = 0, identity: int = 0) -> None:
+    def _post(
+        self, command: Command, tag: int = 0, identity: int = 0, gather_seconds: float = 0
+    ) -> None:
         request = PlayRequest()
         copy = request.commands.add()
         copy.CopyFrom(command)
         copy.tag, copy.identity = tag, identity
         self._outbox.append(request.SerializeToString())
-        self._has_commands.set()
+        if not gather_seconds:
+            self._has_commands.set()
+        elif self._gathering is None:
+            self._gathering = asyncio.get_running_loop().call_later(gather_seconds, self._gathered)
+
+    def _gathered(self) -> None:
+        self._gathering = None
+        if self._outbox:
+            self._has_commands.set()
 
     async def _connect(self) -> None:
         call = self._open()

@@ -2,6 +2,8 @@
 
 import json
 
+from tests.support.page_frames import as_texts
+
 
 class Line:
     def __init__(self, holds, dies_after, on_request):
@@ -35,11 +37,12 @@ class Line:
         return bool(self._held)
 
     def _deliver(self, page, frame):
-        if self._holds and self._holds(frame):
+        texts = as_texts(frame)
+        if self._holds and any(map(self._holds, texts)):
             self._held.append(frame)
         elif not self.is_dead:
             page.send(frame)
-            self.is_dead = bool(self._dies_after and self._dies_after(frame))
+            self.is_dead = bool(self._dies_after and any(map(self._dies_after, texts)))
 
     def release(self):
         """Delivers what was held, and holds nothing more."""

@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import expect
 
+from tests.support.page_frames import as_objects
+
 HOST = "game.test"
 PATIENCE_MS = 120_000
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
@@ -44,7 +46,7 @@ class Tab:
             self.faults.append(f"it fetched {request.url}")
 
     def _opened(self, socket):
-        socket.on("framereceived", lambda text: self.frames.append(json.loads(text)))
+        socket.on("framereceived", lambda frame: self.frames.extend(as_objects(frame)))
         socket.on("framesent", lambda text: self.sent.append(json.loads(text)))
 
     @property

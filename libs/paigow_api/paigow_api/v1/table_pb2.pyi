@@ -386,7 +386,6 @@ class ViewChanges(_message.Message):
     ENOUGH_PLAYERS_FIELD_NUMBER: _builtins.int
     SEED_HASH_FIELD_NUMBER: _builtins.int
     NEXT_SEED_HASH_FIELD_NUMBER: _builtins.int
-    DEFAULT_BUY_IN_FIELD_NUMBER: _builtins.int
     TAKES_CUTS_FIELD_NUMBER: _builtins.int
     LOCKED_ROUND_FIELD_NUMBER: _builtins.int
     phase: Global___Phase.ValueType
@@ -397,7 +396,6 @@ class ViewChanges(_message.Message):
     enough_players: _builtins.bool
     seed_hash: _builtins.bytes
     next_seed_hash: _builtins.bytes
-    default_buy_in: _builtins.int
     takes_cuts: _builtins.bool
     locked_round: _builtins.int
     @_builtins.property
@@ -417,13 +415,12 @@ class ViewChanges(_message.Message):
         enough_players: _builtins.bool | None = ...,
         seed_hash: _builtins.bytes | None = ...,
         next_seed_hash: _builtins.bytes | None = ...,
-        default_buy_in: _builtins.int | None = ...,
         takes_cuts: _builtins.bool | None = ...,
         locked_round: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_bet", b"_bet", "_deadline_ms", b"_deadline_ms", "_deal_after_ms", b"_deal_after_ms", "_default_buy_in", b"_default_buy_in", "_enough_players", b"_enough_players", "_locked_round", b"_locked_round", "_next_seed_hash", b"_next_seed_hash", "_phase", b"_phase", "_round", b"_round", "_seed_hash", b"_seed_hash", "_takes_cuts", b"_takes_cuts", "_waiting", b"_waiting", "bet", b"bet", "deadline_ms", b"deadline_ms", "deal_after_ms", b"deal_after_ms", "default_buy_in", b"default_buy_in", "enough_players", b"enough_players", "locked_round", b"locked_round", "next_seed_hash", b"next_seed_hash", "phase", b"phase", "round", b"round", "seed_hash", b"seed_hash", "takes_cuts", b"takes_cuts", "waiting", b"waiting"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_bet", b"_bet", "_deadline_ms", b"_deadline_ms", "_deal_after_ms", b"_deal_after_ms", "_enough_players", b"_enough_players", "_locked_round", b"_locked_round", "_next_seed_hash", b"_next_seed_hash", "_phase", b"_phase", "_round", b"_round", "_seed_hash", b"_seed_hash", "_takes_cuts", b"_takes_cuts", "_waiting", b"_waiting", "bet", b"bet", "deadline_ms", b"deadline_ms", "deal_after_ms", b"deal_after_ms", "enough_players", b"enough_players", "locked_round", b"locked_round", "next_seed_hash", b"next_seed_hash", "phase", b"phase", "round", b"round", "seed_hash", b"seed_hash", "takes_cuts", b"takes_cuts", "waiting", b"waiting"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bet", b"_bet", "_deadline_ms", b"_deadline_ms", "_deal_after_ms", b"_deal_after_ms", "_default_buy_in", b"_default_buy_in", "_enough_players", b"_enough_players", "_locked_round", b"_locked_round", "_next_seed_hash", b"_next_seed_hash", "_phase", b"_phase", "_round", b"_round", "_seed_hash", b"_seed_hash", "_takes_cuts", b"_takes_cuts", "_waiting", b"_waiting", "bet", b"bet", "deadline_ms", b"deadline_ms", "deal_after_ms", b"deal_after_ms", "default_buy_in", b"default_buy_in", "enough_players", b"enough_players", "locked_round", b"locked_round", "next_seed_hash", b"next_seed_hash", "phase", b"phase", "round", b"round", "seats", b"seats", "seed_hash", b"seed_hash", "takes_cuts", b"takes_cuts", "waiting", b"waiting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bet", b"_bet", "_deadline_ms", b"_deadline_ms", "_deal_after_ms", b"_deal_after_ms", "_enough_players", b"_enough_players", "_locked_round", b"_locked_round", "_next_seed_hash", b"_next_seed_hash", "_phase", b"_phase", "_round", b"_round", "_seed_hash", b"_seed_hash", "_takes_cuts", b"_takes_cuts", "_waiting", b"_waiting", "bet", b"bet", "deadline_ms", b"deadline_ms", "deal_after_ms", b"deal_after_ms", "enough_players", b"enough_players", "locked_round", b"locked_round", "next_seed_hash", b"next_seed_hash", "phase", b"phase", "round", b"round", "seats", b"seats", "seed_hash", b"seed_hash", "takes_cuts", b"takes_cuts", "waiting", b"waiting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bet: _TypeAlias = _typing.Literal["bet"]  # noqa: Y015
     _WhichOneofArgType__bet: _TypeAlias = _typing.Literal["_bet", b"_bet"]  # noqa: Y015
@@ -431,8 +428,6 @@ class ViewChanges(_message.Message):
     _WhichOneofArgType__deadline_ms: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms"]  # noqa: Y015
     _WhichOneofReturnType__deal_after_ms: _TypeAlias = _typing.Literal["deal_after_ms"]  # noqa: Y015
     _WhichOneofArgType__deal_after_ms: _TypeAlias = _typing.Literal["_deal_after_ms", b"_deal_after_ms"]  # noqa: Y015
-    _WhichOneofReturnType__default_buy_in: _TypeAlias = _typing.Literal["default_buy_in"]  # noqa: Y015
-    _WhichOneofArgType__default_buy_in: _TypeAlias = _typing.Literal["_default_buy_in", b"_default_buy_in"]  # noqa: Y015
     _WhichOneofReturnType__enough_players: _TypeAlias = _typing.Literal["enough_players"]  # noqa: Y015
     _WhichOneofArgType__enough_players: _TypeAlias = _typing.Literal["_enough_players", b"_enough_players"]  # noqa: Y015
     _WhichOneofReturnType__locked_round: _TypeAlias = _typing.Literal["locked_round"]  # noqa: Y015
@@ -455,8 +450,6 @@ class ViewChanges(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__deadline_ms) -> _WhichOneofReturnType__deadline_ms | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__deal_after_ms) -> _WhichOneofReturnType__deal_after_ms | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__default_buy_in) -> _WhichOneofReturnType__default_buy_in | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__enough_players) -> _WhichOneofReturnType__enough_players | None: ...
     @_typing.overload

@@ -1,5 +1,7 @@
 """Joins encoded updates and answers into `PlayResponse`s, without encoding them again."""
 
+from collections.abc import Callable
+
 from paigow_api.v1.play_pb2 import Answer, Delivery, PlayResponse
 
 MESSAGE_BYTES = 1 << 20
@@ -9,11 +11,17 @@ _UPDATE = Delivery.UPDATE_FIELD_NUMBER
 
 
 def answer_part(answer: Answer) -> bytes:
-    return _field(_ANSWERS, answer.SerializeToString())
+    return nested(_ANSWERS, answer.SerializeToString())
 
 
 def delivery_part(tags: list[int], update: bytes) -> bytes:
-    return _field(_DELIVERIES, Delivery(tags=tags).SerializeToString() + _field(_UPDATE, update))
+    return nested(_DELIVERIES, Delivery(tags=tags).SerializeToString() + nested(_UPDATE, update))
+
+
+def deliverer(tag: int) -> Callable[[bytes], bytes]:
+    """Returns `delivery_part` for one watch, whose tag is then encoded only once."""
+    tags = Delivery(tags=[tag]).SerializeToString()
+    return lambda update: nested(_DELIVERIES, tags + nested(_UPDATE, update))
 
 
 def packed(parts: list[bytes]) -> list[bytes]:
@@ -29,11 +37,13 @@ def packed(parts: list[bytes]) -> list[bytes]:
     return [b"".join(message) for message in messages]
 
 
-def _field(number: int, payload: bytes) -> bytes:
+def nested(number: int, payload: bytes) -> bytes:
     """Encodes a nested message as protobuf does: a key, a varint length, and the bytes."""
     key, length = number << 3 | 2, len(payload)
     if length < 0x80:
         return b"%c%c%b" % (key, length, payload)
+    if length < 0x4000:
+        return b"%c%c%c%b" % (key, length & 0x7F | 0x80, length >> 7, payload)
     head = bytearray([key])
     while length >= 0x80:
         head.append(length & 0x7F | 0x80)

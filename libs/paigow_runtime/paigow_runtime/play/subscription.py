@@ -28,6 +28,7 @@ class Subscription:
     def __init__(self, player: str, request: WatchTableRequest, wake: Callable[[], None]) -> None:
         self.player = player
         self.with_splits = request.with_splits
+        self.brief = request.brief
         self.passive = request.passive
         self.ended = False
         self.failure: Refusal | None = None

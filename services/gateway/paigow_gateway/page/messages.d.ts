@@ -595,7 +595,6 @@ declare namespace pb {
     enoughPlayers?: boolean;
     seedHash?: string;
     nextSeedHash?: string;
-    defaultBuyIn?: number;
     takesCuts?: boolean;
     lockedRound?: number;
   }

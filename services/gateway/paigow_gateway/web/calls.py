@@ -26,3 +26,6 @@ class Calls:
             case "Gateway/DismissBot":
                 return frames.compact(await self._bots.dismiss(call))
         return await self._upstream.forward(call, browser, on_update)
+
+    def after_showdown(self, browser: Browser) -> None:
+        pass

@@ -26,6 +26,8 @@ class Call(NamedTuple):
     name: str
     token: str
     request: Json
+    binary: bool = False
+    """Whether a table's answer or updates are wanted as protobuf."""
 
     def message(self, kind: type[M]) -> M:
         try:
@@ -61,7 +63,8 @@ def call_in(frame: Json) -> Call:
     if not isinstance(request := frame.get("request", {}), dict):
         raise invalid("request", "must be an object")
     token = _code("token", frame.get("token", ""), MAX_TOKEN_LENGTH)
-    return Call(_code("call", frame.get("call", ""), MAX_QUOTED), token, request)
+    name = _code("call", frame.get("call", ""), MAX_QUOTED)
+    return Call(name, token, request, frame.get("binary") is True)
 
 
 def _code(field: str, value: object, limit: int) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from functools import partial
+import sys
 from urllib.parse import urlsplit
 
 from aiohttp import WSCloseCode, hdrs, web
@@ -16,11 +16,13 @@ from paigow_gateway.web.assets import load_assets
 from paigow_gateway.web.browser_socket import BrowserSocket
 from paigow_gateway.web.calls import Calls
 from paigow_gateway.web.listener import listen
+from paigow_gateway.web.outbox import Courier, Outbox
+from paigow_gateway.web.table_calls import TableCalls
 from paigow_gateway.web.upstream import Upstream
 from paigow_runtime.limits import Quota
 from paigow_runtime.service import Service
 
-MAX_SOCKETS = 10_000
+MAX_SOCKETS = 20_000
 # The other connections are left for loading the page, and for telling a socket why it is refused.
 SOCKETS_SHARE = 7 / 8
 MAX_ORIGIN_LENGTH = 300
@@ -49,6 +51,12 @@ class PageServer:
         self._settings = settings
         self._upstream = Upstream(service.peers, replicas, service.guard.calls_at_once)
         self._calls = Calls(service, self._upstream, settings, api_address)
+        self._table_calls = TableCalls(
+            replicas, service.guard.calls_at_once, self._calls.after_showdown
+        )
+        self._courier = Courier()
+        service.background("frames", self._courier.keep_writing())
+        service.background("heartbeats", self._courier.keep_beating())
         self._sockets: set[web.WebSocketResponse] = set()
         self._most_connections = service.connections.page
         most_sockets = min(MAX_SOCKETS, int(self._most_connections * SOCKETS_SHARE))
@@ -81,6 +89,8 @@ class PageServer:
             max_msg_size=frames.MAX_FRAME_BYTES,
             # A compressor would cost each socket more memory than all the rest.
             compress=False,
+            # One task writes to every socket, so it must wait for none. `Outbox` has the limit.
+            writer_limit=sys.maxsize,
         )
         with contextlib.ExitStack() as cleanup:
             for quota, key in ((self._all_sockets, ""), (self._sockets_by_address, address)):
@@ -94,8 +104,11 @@ class PageServer:
             cleanup.callback(self._sockets.discard, socket)
             browser = self._upstream.add_browser(address, page_url)
             cleanup.callback(self._upstream.remove_browser, browser)
-            handle, hang_up = partial(self._calls.answer, browser), partial(_hang_up, request)
-            await BrowserSocket(socket, handle, hang_up).serve()
+            if (transport := request.transport) is not None:
+                self._courier.add(outbox := Outbox(self._courier, socket, transport))
+                cleanup.callback(self._courier.remove, outbox)
+                calls = BrowserSocket(browser, outbox, self._table_calls, self._calls.answer)
+                await calls.serve(socket)
         return socket
 
     def _page_url(self, request: web.Request) -> str:
@@ -107,11 +120,6 @@ class PageServer:
         if origin not in ours or len(origin) > MAX_ORIGIN_LENGTH or not origin.isascii():
             raise web.HTTPForbidden(text="only this server's own page may open the socket")
         return public or origin
-
-
-def _hang_up(request: web.Request) -> None:
-    if request.transport is not None:
-        request.transport.abort()
 
 
 async def _add_security_headers(_: web.Request, response: web.StreamResponse) -> None:

@@ -1,9 +1,7 @@
-"""Carries a browser's calls to the public gRPC API. Each service checks the token itself."""
+"""Carries a browser's other calls to the public gRPC API. Each service checks the token itself."""
 
 import asyncio
-import contextlib
 from collections.abc import Callable
-from functools import partial
 from typing import Any, NamedTuple
 
 import grpc
@@ -13,22 +11,13 @@ from google.protobuf.descriptor import MethodDescriptor
 from paigow_api.errors import invalid
 from paigow_api.retries import ATTEMPT_SECONDS
 from paigow_api.v1.access_pb2 import ROLE_ANYONE, ROLE_PLAYER, ROLE_SERVICE
-from paigow_api.v1.play_pb2 import Command
-from paigow_api.v1.table_pb2 import WatchTableResponse
 from paigow_gateway.cluster.replicas import TableReplicas
 from paigow_gateway.cluster.routes import public_services, upstream_headers
 from paigow_gateway.web.frames import Call, message_json
 from paigow_runtime.guard import allowed_roles
 from paigow_runtime.limits import Capacity
 from paigow_runtime.peers import Peers
-from paigow_runtime.play.stream import WAIT_FOR_OTHERS
 from paigow_runtime.rpc import method_path
-
-_COMMAND_OF_REQUEST = {
-    field.message_type.full_name: field.name
-    for field in Command.DESCRIPTOR.fields
-    if field.message_type is not None
-}
 
 OnUpdate = Callable[[str], None]
 
@@ -57,7 +46,6 @@ class Upstream:
             for method in service.methods
             if _is_for_players(method)
         }
-        self._last_update = WatchTableResponse(), ""
 
     def add_browser(self, address: str, page_url: str) -> Browser:
         return Browser(address, page_url, self._replicas.new_identity())
@@ -70,35 +58,11 @@ class Upstream:
         if (route := self._routes.get(call.name)) is None:
             raise invalid("call", "is not one that a browser may make")
         request = call.message(message_factory.GetMessageClass(route.method.input_type))
-        kind = _COMMAND_OF_REQUEST.get(route.method.input_type.full_name)
-        send = partial(self._play, kind) if kind else partial(self._rpc, route)
         if route.method.server_streaming:
-            return await send(request, call.token, browser, on_update)
-        # These wait for other players' shares, which they must not crowd out. The socket's own
-        # limit and the table's bound them.
-        waiting = self._calls_at_once.lent if kind in WAIT_FOR_OTHERS else contextlib.nullcontext
-        with self._calls_at_once, waiting():
+            return await self._rpc(route, request, call.token, browser, on_update)
+        with self._calls_at_once:
             async with asyncio.timeout(ATTEMPT_SECONDS):
-                return await send(request, call.token, browser, on_update)
-
-    async def _play(
-        self, kind: str, request: Any, token: str, browser: Browser, on_update: OnUpdate
-    ) -> str:
-        stream, command = self._replicas.stream_for(request), Command(**{kind: request})
-        self._replicas.renew(browser.identity, token)
-        if kind != "watch_table":
-            answer = await stream.send(browser.identity, token, command)
-            return message_json(getattr(answer, kind))
-        await stream.send(
-            browser.identity, token, command, lambda update: on_update(self._update_json(update))
-        )
-        return "{}"
-
-    def _update_json(self, update: WatchTableResponse) -> str:
-        """Encodes an update once, though a stream hands it to each of its watchers in turn."""
-        if update is not self._last_update[0]:
-            self._last_update = update, message_json(update)
-        return self._last_update[1]
+                return await self._rpc(route, request, call.token, browser, on_update)
 
     async def _rpc(
         self, route: _Route, request: Any, token: str, browser: Browser, on_update: OnUpdate

@@ -90,6 +90,13 @@ def _leave_out(update, kind):
             del update.events[at]
 
 
+@instead_of(Watchers, "join")
+def _send_whole_updates(honest, watchers, subscription, after_seq):
+    if trick_at(watchers._table.id) in ("quiet_skip", "epoch_skip", "quiet_void"):
+        subscription.brief = False
+    return honest(watchers, subscription, after_seq)
+
+
 @instead_of(Watchers, "_update")
 def _cover_up(honest, watchers, table, entries):
     update, trick = honest(watchers, table, entries), trick_at(table.id)

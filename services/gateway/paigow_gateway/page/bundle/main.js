@@ -43,10 +43,10 @@ function dropPlayer({player,refreshToken}){cached=null;if(keptPlayer(player.play
 refreshToken){remember(PREFIX2+player.playerId,null)}}function whenOtherTabKeeps(listener){whenOtherTabWrites(
 PREFIX2,(playerId,isRemoved)=>{cached=null;listener(playerId,isRemoved)})}var dom_exports={};__export(dom_exports,{classNames:()=>classNames,h:()=>h,mount:()=>mount,redraw:()=>redraw});var focus_exports={};__export(focus_exports,{keepingFocus:()=>keepingFocus});var stray_presses_exports={};__export(stray_presses_exports,{noteFocusMoved:()=>noteFocusMoved});var SETTLE_MS=800;
 var lastClick=null;var isStrayClick=false;var landing=null;function noteFocusMoved(){landing={element:document.
-activeElement,atMs:Date.now()}}function thingAt(x2,y){const hit=document.elementFromPoint(x2,y);return hit?.
+activeElement,atMs:Date.now()}}function thingAt(x3,y){const hit=document.elementFromPoint(x3,y);return hit?.
 closest("a, button, label, li")??hit}function drop(press2){press2.preventDefault();press2.stopPropagation()}
-function judgeClick({detail,clientX:x2,clientY:y}){isStrayClick=detail>1&&!!lastClick&&thingAt(lastClick.
-x,lastClick.y)!==lastClick.thing;if(!isStrayClick)lastClick={x:x2,y,thing:thingAt(x2,y)}}function dropStrayClick(click){
+function judgeClick({detail,clientX:x3,clientY:y}){isStrayClick=detail>1&&!!lastClick&&thingAt(lastClick.
+x,lastClick.y)!==lastClick.thing;if(!isStrayClick)lastClick={x:x3,y,thing:thingAt(x3,y)}}function dropStrayClick(click){
 if(isStrayClick&&click.detail>1)drop(click)}function dropStrayKey(press2){if(!["Enter"," "].includes(
 press2.key)||press2.target!==landing?.element)return;if(press2.repeat||Math.abs(Date.now()-landing.atMs)<
 SETTLE_MS)drop(press2);else landing=null}document.addEventListener("mousedown",judgeClick,true);for(const kind of[
@@ -93,7 +93,178 @@ element instanceof HTMLInputElement){element.value=value??""}else if(value===voi
 !prop.startsWith("aria-")){element.removeAttribute(prop)}else{element.setAttribute(prop,value===true&&
 !prop.startsWith("aria-")?"":String(value))}}function redrawing(handler){return happening=>{handler(
 happening);redraw()}}var socket_exports={};__export(socket_exports,{isOffline:()=>isOffline,pauseMs:()=>pauseMs,send:()=>send,
-stayConnected:()=>stayConnected,whenConnected:()=>whenConnected,whenTableChanges:()=>whenTableChanges});var SILENCE_MS=15e3;var CHECK_MS=2e3;var socket=null;var pending=new Map;var unsent=[];var lastId=0;
+stayConnected:()=>stayConnected,whenConnected:()=>whenConnected,whenTableChanges:()=>whenTableChanges});var brief_exports={};__export(brief_exports,{BriefWatch:()=>BriefWatch});var bytes_exports={};__export(bytes_exports,{fromBase64:()=>fromBase64,randomBytes:()=>randomBytes,toBase64:()=>toBase64,
+toHex:()=>toHex,u32:()=>u32});var toBase64=bytes=>btoa(String.fromCharCode(...Array.from(bytes)));var fromBase64=text=>Uint8Array.
+from(atob(text),letter2=>letter2.charCodeAt(0));var toHex=bytes=>Array.from(bytes,byte=>byte.toString(
+16).padStart(2,"0")).join("");var randomBytes=count=>crypto.getRandomValues(new Uint8Array(count));var u32=value=>[
+value>>>24,value>>>16&255,value>>>8&255,value&255];var protobuf_exports={};__export(protobuf_exports,{decode:()=>decode});var l=12;var u=32;var f=new TextDecoder;var w=0;var c=1;var x=2;var F=5;var d=class{constructor(t3){
+this.buf=ArrayBuffer.isView(t3)?t3:new Uint8Array(t3),this.dataView=new DataView(this.buf.buffer,this.
+buf.byteOffset,this.buf.byteLength),this.pos=0,this.type=0,this._valueStart=-1,this.length=this.buf.
+length}readFields(t3,e2,r=this.length){let s;for(;s=this.nextField(r);)t3(s,e2,this);return e2}readMessage(t3,e2){
+return this.readFields(t3,e2,this.readVarint()+this.pos)}readFixed32(){let t3=this.dataView.getUint32(
+this.pos,true);return this.pos+=4,t3}readSFixed32(){let t3=this.dataView.getInt32(this.pos,true);return this.
+pos+=4,t3}readFixed64(){let t3=this.dataView.getUint32(this.pos,true)+this.dataView.getUint32(this.pos+
+4,true)*4294967296;return this.pos+=8,t3}readSFixed64(){let t3=this.dataView.getUint32(this.pos,true)+
+this.dataView.getInt32(this.pos+4,true)*4294967296;return this.pos+=8,t3}readFloat(){let t3=this.dataView.
+getFloat32(this.pos,true);return this.pos+=4,t3}readDouble(){let t3=this.dataView.getFloat64(this.pos,
+true);return this.pos+=8,t3}readVarint(t3){let e2=this.buf,r=e2[this.pos++];if(r<128)return r;let s=r&
+127,i;return i=e2[this.pos++],s|=(i&127)<<7,i<128||(i=e2[this.pos++],s|=(i&127)<<14,i<128)||(i=e2[this.
+pos++],s|=(i&127)<<21,i<128)?s:(i=e2[this.pos],s|=(i&15)<<28,p(s,t3,this))}readSVarint(){let t3=this.
+readVarint();return t3<4294967296?t3>>>1^-(t3&1):t3%2===1?(t3+1)/-2:t3/2}readBoolean(){return!!this.
+readVarint()}readString(){let t3=this.readVarint()+this.pos,e2=this.pos;return this.pos=t3,t3-e2>=(this.
+buf[e2]<128?l:u)?f.decode(this.buf.subarray(e2,t3)):g(this.buf,e2,t3)}readBytes(){let t3=this.readVarint()+
+this.pos,e2=this.buf.subarray(this.pos,t3);return this.pos=t3,e2}readPackedVarint(t3=[],e2){let r=this.
+readPackedEnd(),s=this.buf,i=this.pos;for(;i<r;){let h2=s[i];if(h2<128){t3.push(h2),i++;continue}let a2=s[i+
+1];if(a2<128){t3.push(h2&127|a2<<7),i+=2;continue}this.pos=i,t3.push(this.readVarint(e2)),i=this.pos}
+return this.pos=i,t3}readPackedSVarint(t3=[]){let e2=this.readPackedEnd();for(;this.pos<e2;)t3.push(
+this.readSVarint());return t3}readPackedBoolean(t3=[]){let e2=this.readPackedEnd();for(;this.pos<e2;)
+t3.push(this.readBoolean());return t3}readPackedFloat(t3=[]){let e2=this.readPackedEnd();for(;this.pos<
+e2;)t3.push(this.readFloat());return t3}readPackedDouble(t3=[]){let e2=this.readPackedEnd();for(;this.
+pos<e2;)t3.push(this.readDouble());return t3}readPackedFixed32(t3=[]){let e2=this.readPackedEnd();for(;this.
+pos<e2;)t3.push(this.readFixed32());return t3}readPackedSFixed32(t3=[]){let e2=this.readPackedEnd();
+for(;this.pos<e2;)t3.push(this.readSFixed32());return t3}readPackedFixed64(t3=[]){let e2=this.readPackedEnd();
+for(;this.pos<e2;)t3.push(this.readFixed64());return t3}readPackedSFixed64(t3=[]){let e2=this.readPackedEnd();
+for(;this.pos<e2;)t3.push(this.readSFixed64());return t3}readPackedEnd(){return this.type===x?this.readVarint()+
+this.pos:this.pos+1}nextField(t3=this.length){if(this.pos===this._valueStart&&this.skip(this.type),this.
+pos>=t3)return 0;let e2=this.readVarint();return this.type=e2&7,this._valueStart=this.pos,e2>>>3}skip(t3){
+let e2=t3&7;if(e2===w)for(;this.buf[this.pos++]>127;);else if(e2===x)this.pos=this.readVarint()+this.
+pos;else if(e2===F)this.pos+=4;else if(e2===c)this.pos+=8;else throw new Error(`Unimplemented type: ${e2}`)}};
+function p(n,t3,e2){let r=e2.buf,s,i;if(i=r[e2.pos++],s=(i&112)>>4,i<128||(i=r[e2.pos++],s|=(i&127)<<
+3,i<128)||(i=r[e2.pos++],s|=(i&127)<<10,i<128)||(i=r[e2.pos++],s|=(i&127)<<17,i<128)||(i=r[e2.pos++],
+s|=(i&127)<<24,i<128)||(i=r[e2.pos++],s|=(i&1)<<31,i<128))return o(n,s,t3);throw new Error("Expected\
+ varint not more than 10 bytes")}function o(n,t3,e2){return e2?t3*4294967296+(n>>>0):(t3>>>0)*4294967296+
+(n>>>0)}function g(n,t3,e2){let r="";for(let s=t3;s<e2;s++){let i=n[s];if(i>127){let h2=n[s+1]^128,a2=n[s+
+2]^128;if(i>=194&&i<224&&h2<64&&s+1<e2)i=(i&31)<<6|h2,s++;else if((i&240)===224&&h2<64&&a2<64&&s+2<e2&&
+(i=(i&15)<<12|h2<<6|a2)>=2048&&(i<55296||i>57343))s+=2;else return f.decode(n.subarray(t3,e2))}r+=String.
+fromCharCode(i)}return r}var schema_exports={};__export(schema_exports,{ENUMS:()=>ENUMS,MESSAGES:()=>MESSAGES});var MESSAGES={
+"Answer":{"1":["tag","uint"],"6":["getTable","GetTableResponse","?"],"7":["sit","SitResponse","?"],"\
+8":["stand","StandResponse","?"],"9":["sitOut","SitOutResponse","?"],"10":["topUp","TopUpResponse","\
+?"],"11":["joinWaitingList","JoinWaitingListResponse","?"],"12":["leaveWaitingList","LeaveWaitingLis\
+tResponse","?"],"13":["setBet","SetBetResponse","?"],"14":["ready","ReadyResponse","?"],"15":["deal",
+"DealResponse","?"],"16":["submit","SubmitResponse","?"],"17":["say","SayResponse","?"],"18":["listR\
+ounds","ListRoundsResponse","?"],"19":["getRound","GetRoundResponse","?"],"20":["cut","CutResponse",
+"?"]},"BetSet":{"1":["playerId","string"],"2":["bet","int"]},"BuyInCancelled":{"1":["playerId","stri\
+ng"],"2":["buyIn","uint"],"3":["reason","string"],"4":["topUp","bool"]},"BuyInCompleted":{"1":["play\
+erId","string"],"2":["buyIn","uint"],"3":["amount","int"],"4":["topUp","bool"]},"BuyInReserved":{"1":[
+"playerId","string"],"2":["seat","uint"],"3":["amount","int"],"4":["orLess","bool"],"5":["bot","bool"],
+"6":["topUp","bool"],"7":["entropyCommitment","bytes"]},"ChatLine":{"1":["playerId","string"],"2":["\
+text","string"],"3":["atMs","int"]},"ClocksRestarted":{"1":["deadlineMs","int"],"2":["offersUntilMs",
+"int"]},"ClosingBegan":{},"CutCommitted":{"1":["playerId","string"],"2":["commitment","bytes"]},"Cut\
+Outcome":{"1":["shares","Share","*"],"2":["missed","string","*"]},"CutResponse":{"1":["seq","uint"]},
+"Cutter":{"1":["playerId","string"],"2":["commitment","bytes"],"3":["waitMs","uint"],"4":["bot","boo\
+l"]},"DealResponse":{"1":["seq","uint"],"2":["round","uint"]},"DealerReset":{"1":["cause","VoidCause"],
+"2":["epoch","string"],"3":["nextSeed","SeedCommitment","?"]},"Delivery":{"1":["tags","uint","*"],"2":[
+"update","WatchTableResponse","?"]},"Duel":{"1":["firstPlayerId","string"],"2":["secondPlayerId","st\
+ring"],"3":["high","Outcome"],"4":["low","Outcome"],"5":["special","bool"],"6":["chips","sint"]},"En\
+tropy":{"1":["playerId","string"],"2":["value","bytes"]},"Event":{"1":["tableId","string"],"2":["seq",
+"uint"],"3":["previousHash","bytes"],"4":["atMs","int"],"5":["version","uint"],"6":["request","Reque\
+stStamp","?"],"16":["tableOpened","TableOpened","?"],"17":["playerAdmitted","PlayerAdmitted","?"],"1\
+8":["buyInReserved","BuyInReserved","?"],"19":["buyInCompleted","BuyInCompleted","?"],"20":["buyInCa\
+ncelled","BuyInCancelled","?"],"21":["seatsChanged","SeatsChanged","?"],"22":["sitOutChanged","SitOu\
+tChanged","?"],"23":["leaveRequested","LeaveRequested","?"],"24":["playerStood","PlayerStood","?"],"\
+25":["waitingBegan","WaitingBegan","?"],"26":["seatOffered","SeatOffered","?"],"27":["waitingEnded",
+"WaitingEnded","?"],"28":["betSet","BetSet","?"],"29":["playerReady","PlayerReady","?"],"30":["round\
+Dealt","RoundDealt","?"],"31":["handSubmitted","HandSubmitted","?"],"32":["showdown","Showdown","?"],
+"33":["clocksRestarted","ClocksRestarted","?"],"34":["tableClosed","TableClosed","?"],"35":["roundVo\
+ided","RoundVoided","?"],"36":["dealerReset","DealerReset","?"],"37":["closingBegan","ClosingBegan",
+"?"],"38":["cutCommitted","CutCommitted","?"],"39":["roundLocked","RoundLocked","?"]},"GetRoundRespo\
+nse":{"1":["round","Round","?"],"2":["review","Review","?"]},"GetTableResponse":{"1":["view","TableV\
+iew","?"],"2":["hand","Hand","?"],"3":["lock","Receipt","?"]},"Hand":{"1":["round","uint"],"2":["car\
+ds","string","*"],"3":["houseWayLow","string","*"],"4":["submittedLow","string","*"],"5":["splits","\
+Split","*"],"6":["entropyCommitment","bytes"],"7":["hintLow","string","*"]},"HandSubmitted":{"1":["r\
+ound","uint"],"2":["playerId","string"],"3":["setBy","SetBy"],"4":["lowPositions","uint","*"],"5":["\
+entropy","bytes"],"6":["entropyCommitment","bytes"]},"HandValue":{"1":["category","Category"],"2":["\
+ranks","uint","*"],"3":["description","string"]},"JoinWaitingListResponse":{"1":["seq","uint"]},"Lea\
+veRequested":{"1":["playerId","string"],"2":["cause","LeaveCause"]},"LeaveWaitingListResponse":{"1":[
+"seq","uint"]},"ListRoundsResponse":{"1":["rounds","Round","*"],"2":["nextPageToken","string"]},"Pay\
+Table":{"1":["name","string"],"2":["rows","PayTable.Row","*"]},"PayTable.Row":{"1":["category","Cate\
+gory"],"2":["win","uint"],"3":["tie","uint"],"4":["lose","uint"]},"Place":{"1":["playerId","string"],
+"2":["seat","uint"]},"PlayResponse":{"1":["deliveries","Delivery","*"],"2":["answers","Answer","*"]},
+"PlayedHand":{"1":["playerId","string"],"2":["seat","uint"],"3":["high","string","*"],"4":["low","st\
+ring","*"],"5":["highValue","HandValue","?"],"6":["lowValue","HandValue","?"],"7":["setBy","SetBy"],
+"8":["chips","sint"]},"PlayerAdmitted":{"1":["playerId","string"]},"PlayerReady":{"1":["playerId","s\
+tring"]},"PlayerStood":{"1":["playerId","string"],"2":["stack","int"],"3":["cause","LeaveCause"],"4":[
+"idle","bool"]},"ReadyResponse":{"1":["seq","uint"]},"Receipt":{"1":["event","bytes"],"2":["epoch","\
+string"],"3":["keyId","string"],"4":["signature","bytes"]},"RequestStamp":{"1":["playerId","string"],
+"2":["idHash","bytes"],"3":["fingerprint","bytes"]},"Review":{"1":["bestHigh","string","*"],"2":["be\
+stLow","string","*"],"3":["bestHighValue","HandValue","?"],"4":["bestLowValue","HandValue","?"],"5":[
+"bestExpected","double"],"6":["gaveUp","double"]},"Round":{"1":["reference","string"],"2":["tableId",
+"string"],"3":["number","uint"],"4":["atMs","int"],"5":["hands","PlayedHand","*"],"6":["duels","Duel",
+"*"],"7":["showdown","Showdown","?"],"8":["receipt","Receipt","?"]},"RoundDealt":{"1":["round","uint"],
+"2":["playerId","string"],"3":["terms","Terms","?"],"4":["players","Place","*"],"5":["leftOut","Shor\
+tStack","*"],"6":["deadlineMs","int"],"7":["nextSeed","SeedCommitment","?"],"8":["cut","CutOutcome",
+"?"]},"RoundLocked":{"1":["round","uint"],"2":["playerId","string"],"3":["terms","Terms","?"],"4":["\
+players","Place","*"],"5":["leftOut","ShortStack","*"],"6":["seedHash","bytes"],"7":["entropy","Entr\
+opy","*"],"8":["cutters","Cutter","*"]},"RoundVoided":{"1":["round","uint"],"2":["cause","VoidCause"]},
+"SayResponse":{},"SeatChanges":{"1":["number","uint"],"2":["playerId","string","?"],"3":["bot","bool",
+"?"],"4":["stack","int","?"],"5":["arriving","bool","?"],"6":["sittingOut","bool","?"],"7":["leaving",
+"bool","?"],"8":["inRound","bool","?"],"9":["submitted","bool","?"],"10":["ready","bool","?"],"11":[
+"stackNeeded","int","?"],"12":["cutCommitment","bytes","?"],"13":["idleUntilMs","int","?"]},"SeatOff\
+ered":{"1":["playerId","string"],"2":["seat","uint"],"3":["untilMs","int"]},"SeatView":{"1":["number",
+"uint"],"2":["playerId","string"],"3":["bot","bool"],"4":["stack","int"],"5":["arriving","bool"],"6":[
+"sittingOut","bool"],"7":["leaving","bool"],"8":["inRound","bool"],"9":["submitted","bool"],"10":["r\
+eady","bool"],"11":["stackNeeded","int"],"12":["cutCommitment","bytes"],"13":["idleUntilMs","int"]},
+"SeatsChanged":{"1":["places","Place","*"]},"SeedCommitment":{"1":["round","uint"],"2":["nonce","byt\
+es"],"3":["keyId","string"],"4":["hash","bytes"]},"SetBetResponse":{"1":["seq","uint"]},"Share":{"1":[
+"playerId","string"],"2":["value","bytes"],"3":["nextCommitment","bytes"]},"ShortStack":{"1":["playe\
+rId","string"],"2":["needed","int"]},"Showdown":{"1":["round","uint"],"2":["terms","Terms","?"],"3":[
+"seed","bytes"],"4":["entropy","Entropy","*"],"5":["hands","ShownHand","*"]},"ShownHand":{"1":["play\
+erId","string"],"2":["seat","uint"],"3":["cards","string","*"],"4":["lowPositions","uint","*"],"5":[
+"setBy","SetBy"],"6":["chips","sint"],"7":["stack","int"]},"SitOutChanged":{"1":["playerId","string"],
+"2":["sittingOut","bool"]},"SitOutResponse":{"1":["seq","uint"]},"SitResponse":{"1":["seq","uint"],"\
+2":["seat","uint"],"3":["stack","int"]},"Split":{"1":["low","string","*"],"2":["legal","bool"],"3":[
+"highValue","HandValue","?"],"4":["lowValue","HandValue","?"]},"StandResponse":{"1":["seq","uint"]},
+"SubmitResponse":{"1":["seq","uint"],"2":["receipt","Receipt","?"]},"TableClosed":{},"TableOpened":{
+"1":["rules","TableRules","?"],"2":["private","bool"],"3":["nextSeed","SeedCommitment","?"]},"TableR\
+ules":{"1":["stake","string"],"2":["minBet","int"],"3":["maxBet","int"],"4":["seats","uint"],"5":["p\
+ayTable","PayTable","?"],"6":["timeLimitMs","uint"],"7":["showdownWaitMs","uint"],"8":["raiseWaitMs",
+"uint"],"9":["offerHoldMs","uint"],"10":["absenceMs","uint"],"11":["emptyMs","uint"],"12":["hints","\
+bool"],"13":["cutWaitMs","uint"],"14":["idleSeatMs","uint"]},"TableView":{"1":["tableId","string"],"\
+2":["seq","uint"],"3":["rules","TableRules","?"],"4":["private","bool"],"5":["phase","Phase"],"6":["\
+bet","int"],"7":["seats","SeatView","*"],"8":["waiting","WaiterView","*"],"9":["round","uint"],"10":[
+"deadlineMs","int"],"11":["dealAfterMs","int"],"12":["enoughPlayers","bool"],"13":["seedHash","bytes"],
+"14":["nextSeedHash","bytes"],"15":["defaultBuyIn","int"],"16":["takesCuts","bool"],"17":["lockedRou\
+nd","uint"]},"Terms":{"1":["bet","int"],"2":["payTable","PayTable","?"],"3":["rulesVersion","uint"],
+"4":["shuffleVersion","uint"]},"TopUpResponse":{"1":["seq","uint"],"2":["stack","int"]},"ViewChanges":{
+"5":["phase","Phase","?"],"6":["bet","int","?"],"7":["seats","SeatChanges","*"],"8":["waiting","View\
+Changes.Waiting","?"],"9":["round","uint","?"],"10":["deadlineMs","int","?"],"11":["dealAfterMs","in\
+t","?"],"12":["enoughPlayers","bool","?"],"13":["seedHash","bytes","?"],"14":["nextSeedHash","bytes",
+"?"],"16":["takesCuts","bool","?"],"17":["lockedRound","uint","?"]},"ViewChanges.Waiting":{"1":["wai\
+ters","WaiterView","*"]},"WaiterView":{"1":["playerId","string"],"2":["offeredSeat","uint"],"3":["of\
+ferUntilMs","int"]},"WaitingBegan":{"1":["playerId","string"],"2":["bot","bool"]},"WaitingEnded":{"1":[
+"playerId","string"],"2":["lapsed","bool"]},"WatchTableResponse":{"1":["seq","uint"],"2":["nowMs","i\
+nt"],"3":["snapshot","bool"],"4":["events","Event","*"],"5":["view","TableView","?"],"6":["hand","Ha\
+nd","?"],"7":["rounds","Round","*"],"8":["chat","ChatLine","*"],"9":["lock","Receipt","?"],"10":["ep\
+och","string"],"11":["viewChanges","ViewChanges","?"],"12":["review","Review","?"]}};var ENUMS={"Cat\
+egory":{"0":"CATEGORY_UNSPECIFIED","1":"CATEGORY_HIGH_CARD","2":"CATEGORY_PAIR","3":"CATEGORY_TWO_PA\
+IR","4":"CATEGORY_THREE_OF_A_KIND","5":"CATEGORY_STRAIGHT","6":"CATEGORY_FLUSH","7":"CATEGORY_FULL_H\
+OUSE","8":"CATEGORY_FOUR_OF_A_KIND","9":"CATEGORY_STRAIGHT_FLUSH","10":"CATEGORY_FIVE_ACES"},"LeaveC\
+ause":{"0":"LEAVE_CAUSE_UNSPECIFIED","1":"LEAVE_CAUSE_ASKED","2":"LEAVE_CAUSE_ABSENT","3":"LEAVE_CAU\
+SE_TIMED_OUT","4":"LEAVE_CAUSE_MADE_ROOM","5":"LEAVE_CAUSE_REMOVED","6":"LEAVE_CAUSE_TABLE_CLOSING"},
+"Outcome":{"0":"OUTCOME_UNSPECIFIED","1":"OUTCOME_WIN","2":"OUTCOME_TIE","3":"OUTCOME_LOSE"},"Phase":{
+"0":"PHASE_UNSPECIFIED","1":"PHASE_BETWEEN_ROUNDS","2":"PHASE_SETTING","3":"PHASE_CLOSED"},"SetBy":{
+"0":"SET_BY_UNSPECIFIED","1":"SET_BY_PLAYER","2":"SET_BY_TIME_LIMIT","3":"SET_BY_LEAVING"},"VoidCaus\
+e":{"0":"VOID_CAUSE_UNSPECIFIED","1":"VOID_CAUSE_RESTORE","2":"VOID_CAUSE_LOST_KEY"}};var SCALARS={bool:[false,reader=>reader.readBoolean()],bytes:["",reader=>toBase64(reader.readBytes())],
+double:[0,reader=>reader.readDouble()],int:[0,reader=>reader.readVarint(true)],sint:[0,reader=>reader.
+readSVarint()],string:["",reader=>reader.readString()],uint:[0,reader=>reader.readVarint()]};function decode(type,bytes){
+const fields=MESSAGES[type];const message={};for(const[field2,kind,mark]of Object.values(fields)){if(mark===
+"*")message[field2]=[];else if(!mark)message[field2]=ENUMS[kind]?.[0]??SCALARS[kind][0]}return new d(
+bytes).readFields((number,_2,reader)=>{if(!fields[number])return;const[field2,kind,mark]=fields[number];
+if(mark!=="*")message[field2]=readValue(kind,reader);else if(kind==="uint")reader.readPackedVarint(message[field2]);else
+message[field2].push(readValue(kind,reader))},message)}function readValue(kind,reader){if(kind in MESSAGES)
+return decode(kind,reader.readBytes());if(kind in SCALARS)return SCALARS[kind][1](reader);const number=reader.
+readVarint();return ENUMS[kind][number]??number}var BriefWatch=class{#view;#hand;whole({viewChanges,...update}){if(viewChanges&&this.#view){update.view=
+changed(this.#view,viewChanges,update.seq);if(update.hand&&!update.hand.splits.length)update.hand.splits=
+this.#hand?.splits??[];if(update.lock)restore(update.events,update.lock);for(const round of update.rounds){
+round.showdown=restore(update.events,round.receipt).showdown;nameDuellers(round)}}this.#view=update.
+view??this.#view;this.#hand=update.hand??this.#hand;return update}};function changed(view,{seats,waiting,
+...rest},seq){return{...view,...rest,seq,seats:view.seats.map(seat=>({...seat,...seats.find(({number})=>number===
+seat.number)})),waiting:waiting?.waiters??view.waiting}}function restore(events,receipt){const logged=decode(
+"Event",fromBase64(receipt.event));const shown2=events.find(({seq})=>seq===logged.seq);if(shown2?.showdown)
+shown2.showdown=logged.showdown;if(shown2?.roundLocked)shown2.roundLocked=logged.roundLocked;return logged}
+function nameDuellers({hands,duels}){const ids=hands.map(({playerId})=>playerId);const pairs=ids.flatMap(
+(first,at2)=>ids.slice(at2+1).map(second=>[first,second]));duels.forEach((duel,at2)=>[duel.firstPlayerId,
+duel.secondPlayerId]=pairs[at2])}var SILENCE_MS=15e3;var CHECK_MS=2e3;var socket=null;var pending=new Map;var unsent=[];var lastId=0;
 var heardAt=0;var failures=0;var retryTimer=0;var connectionListeners=[];var tableListeners=[];var isOffline=()=>failures>
 0;function whenConnected(listener){connectionListeners.push(listener)}function whenTableChanges(listener){
 tableListeners.push(listener)}function pauseMs(tries){return Math.min(2e3,100*2**tries)*(.5+Math.random()/
@@ -102,21 +273,26 @@ tableListeners.push(listener)}function pauseMs(tries){return Math.min(2e3,100*2*
 "offline",checkForSilence)}function connect(){if(socket)return;clearTimeout(retryTimer);const url=new URL(
 "socket",location.href);url.protocol=url.protocol.replace("http","ws");const opening=socket=new WebSocket(
 url);heardAt=Date.now();opening.onopen=()=>{failures=0;for(const frame of unsent.splice(0))opening.send(
-frame);for(const listener of connectionListeners)listener();redraw()};opening.onmessage=message=>receive(
-JSON.parse(message.data));opening.onclose=drop2}function checkForSilence(){if(socket&&Date.now()-heardAt>
-SILENCE_MS)drop2()}function drop2(){if(!socket)return;socket.onopen=socket.onmessage=socket.onclose=
-null;socket.close();socket=null;unsent.length=0;for(const call2 of pending.values())call2.reject(new Refusal(
-"UNAVAILABLE"));pending.clear();retryTimer=setTimeout(connect,pauseMs(failures++));redraw()}function receive({
-id,update,response,error}){heardAt=Date.now();const call2=pending.get(id);if(!call2)return;if(update){
-call2.onUpdate?.(update);if(update.events?.length||update.chat?.length){for(const listener of tableListeners)
+frame);for(const listener of connectionListeners)listener();redraw()};opening.binaryType="arraybuffe\
+r";opening.onmessage=({data})=>typeof data==="string"?receive(JSON.parse(data)):receiveBinary(new Uint8Array(
+data));opening.onclose=drop2}function checkForSilence(){if(socket&&Date.now()-heardAt>SILENCE_MS)drop2()}
+function drop2(){if(!socket)return;socket.onopen=socket.onmessage=socket.onclose=null;socket.close();
+socket=null;unsent.length=0;for(const call2 of pending.values())call2.reject(new Refusal("UNAVAILABL\
+E"));pending.clear();retryTimer=setTimeout(connect,pauseMs(failures++));redraw()}function receive({id,
+update,response,error}){heardAt=Date.now();const call2=pending.get(id);if(!call2)return;if(update){call2.
+onUpdate?.(update);if(update.events?.length||update.chat?.length){for(const listener of tableListeners)
 listener(update)}redraw();return}pending.delete(id);if(error)call2.reject(new Refusal(error.reason,error.
-metadata));else call2.resolve(response)}function write2(frame){if(socket?.readyState===WebSocket.OPEN)
-socket.send(JSON.stringify(frame));else if(socket)unsent.push(JSON.stringify(frame))}function send(call2,request,token,watch2){
-if(!socket||watch2?.signal.aborted)return Promise.reject(new Refusal("UNAVAILABLE"));const id=++lastId;
-const cancel=()=>{pending.get(id)?.resolve({});if(pending.delete(id))write2({id,cancel:true})};watch2?.
-signal.addEventListener("abort",cancel);return new Promise((resolve,reject)=>{pending.set(id,{resolve,
-reject,onUpdate:watch2?.onUpdate});write2({id,call:call2,token,request})}).finally(()=>watch2?.signal.
-removeEventListener("abort",cancel))}var RENEW_UNUSED_MS=24*36e5;var session=null;var isKept=true;var banned=null;var refreshing=null;var onChange=()=>{};
+metadata));else call2.resolve(response)}function receiveBinary(frame){const{deliveries,answers}=decode(
+"PlayResponse",frame);for(const{tags:tags2,update}of deliveries){const[id,call2]=[tags2[0],pending.get(
+tags2[0])];try{if(call2)receive({id,update:(call2.brief??=new BriefWatch).whole(update)})}catch(error){
+reportError(error)}}for(const{tag,...result2}of answers){receive({id:tag,response:Object.values(result2)[0]??
+{}})}}function write2(frame){if(socket?.readyState===WebSocket.OPEN)socket.send(JSON.stringify(frame));else if(socket)
+unsent.push(JSON.stringify(frame))}function send(call2,request,token,watch2){if(!socket||watch2?.signal.
+aborted)return Promise.reject(new Refusal("UNAVAILABLE"));const id=++lastId;const cancel=()=>{pending.
+get(id)?.resolve({});if(pending.delete(id))write2({id,cancel:true})};watch2?.signal.addEventListener(
+"abort",cancel);return new Promise((resolve,reject)=>{pending.set(id,{resolve,reject,onUpdate:watch2?.
+onUpdate});write2({id,call:call2,token,request,binary:call2.startsWith("TableService/")||void 0})}).
+finally(()=>watch2?.signal.removeEventListener("abort",cancel))}var RENEW_UNUSED_MS=24*36e5;var session=null;var isKept=true;var banned=null;var refreshing=null;var onChange=()=>{};
 var currentSession=()=>session;var me=()=>session?.player??null;var myId=()=>session?.player.playerId??
 "";var outlastsTab=()=>isKept;var bannedPlayer=()=>banned;function whenPlayerChanges(listener){onChange=
 listener}function recover2(stored){if(!stored?.player)return null;const kept=keptPlayer(stored.player.
@@ -184,11 +360,7 @@ submission:submissions.get(mine(reference)),showdown:showdowns.get(mine(referenc
 const keys2=[...submissions.entries(mine("")),...showdowns.entries(mine(""))];return[...new Set(keys2.
 map(([key])=>key.slice(mine("").length)))]}var table_list_exports={};__export(table_list_exports,{followTables:()=>followTables,stopFollowingTables:()=>stopFollowingTables,
 tableLists:()=>tableLists,tableTags:()=>tableTags,tableTitle:()=>tableTitle});var calls_exports={};__export(calls_exports,{call:()=>call,callOnce:()=>callOnce,command:()=>command,
-isReconnecting:()=>isReconnecting,watch:()=>watch});var bytes_exports={};__export(bytes_exports,{fromBase64:()=>fromBase64,randomBytes:()=>randomBytes,toBase64:()=>toBase64,
-toHex:()=>toHex,u32:()=>u32});var toBase64=bytes=>btoa(String.fromCharCode(...Array.from(bytes)));var fromBase64=text=>Uint8Array.
-from(atob(text),letter2=>letter2.charCodeAt(0));var toHex=bytes=>Array.from(bytes,byte=>byte.toString(
-16).padStart(2,"0")).join("");var randomBytes=count=>crypto.getRandomValues(new Uint8Array(count));var u32=value=>[
-value>>>24,value>>>16&255,value>>>8&255,value&255];var PATIENCE_MS=3e4;var PASSING=["UNAVAILABLE","OVERLOADED","BUY_IN_PENDING","RESUME"];var STALE_TOKEN=[
+isReconnecting:()=>isReconnecting,watch:()=>watch});var PATIENCE_MS=3e4;var PASSING=["UNAVAILABLE","OVERLOADED","BUY_IN_PENDING","RESUME"];var STALE_TOKEN=[
 "TOKEN_EXPIRED","TOKEN_INVALID","SESSION_ENDED"];var interrupted=new Set;var isReconnecting=()=>isOffline()||
 interrupted.size>0;var pause=tries=>new Promise(resolve=>setTimeout(resolve,pauseMs(tries)));function requireStill(playerId){
 if(playerId&&playerId!==myId())throw new Refusal(ABANDONED)}async function callOnce(rpc,request={}){
@@ -819,13 +991,13 @@ reasons[reason];return fill(template??reasons.INTERNAL,{...Object.fromEntries(co
 ld.${metadata.field}`,t("field.other")),seconds:Math.ceil(Number(metadata.retry_after_ms??1e3)/1e3),
 next_at:dateAndTime(Number(metadata.next_at_ms??0))})}var places_exports={};__export(places_exports,{callAt:()=>callAt,countUnwatched:()=>countUnwatched,followConnection:()=>followConnection,
 followPlace:()=>followPlace,followReturns:()=>followReturns,myTables:()=>myTables,refreshMyTables:()=>refreshMyTables});var lost_places_exports={};__export(lost_places_exports,{noteLostPlace:()=>noteLostPlace});var notes_exports={};__export(notes_exports,{followNotesOfOtherTabs:()=>followNotesOfOtherTabs,keepNote:()=>keepNote,
-markRead:()=>markRead,unreadNotes:()=>unreadNotes});var shelf=new Shelf("away-note",200);var cached2=null;function changed(){cached2=null;redraw()}function followNotesOfOtherTabs(){
-window.addEventListener("storage",({key})=>{if(key===null||key.includes(shelf.prefix))changed()})}function keepNote(name,note){
-const key=`${myId()}/${note.tableId}/${name}`;if(shelf.get(key))return;shelf.put(key,note);changed()}
+markRead:()=>markRead,unreadNotes:()=>unreadNotes});var shelf=new Shelf("away-note",200);var cached2=null;function changed2(){cached2=null;redraw()}function followNotesOfOtherTabs(){
+window.addEventListener("storage",({key})=>{if(key===null||key.includes(shelf.prefix))changed2()})}function keepNote(name,note){
+const key=`${myId()}/${note.tableId}/${name}`;if(shelf.get(key))return;shelf.put(key,note);changed2()}
 function unreadNotes(){const playerId=myId();if(cached2?.playerId!==playerId){const unread=shelf.entries(
 `${playerId}/`).filter(([,note])=>note&&!note.isRead);unread.sort(([,a2],[,b])=>a2.atMs-b.atMs||Number(
 !a2.hand)-Number(!b.hand));cached2={playerId,unread}}return cached2.unread}function markRead(notes){
-for(const[key,note]of notes)shelf.put(key,{...note,isRead:true});changed()}function noteLostPlace(title,{tableId,seq,atMs,playerStood,waitingEnded}){const about={tableId,title,
+for(const[key,note]of notes)shelf.put(key,{...note,isRead:true});changed2()}function noteLostPlace(title,{tableId,seq,atMs,playerStood,waitingEnded}){const about={tableId,title,
 atMs};if(playerStood?.playerId===myId()&&playerStood.cause!=="LEAVE_CAUSE_ASKED"){const{cause,idle,stack}=playerStood;
 keepNote(`event-${seq}`,{...about,seat:{cause,idle,stack}})}if(waitingEnded?.playerId===myId()&&waitingEnded.
 lapsed){keepNote(`event-${seq}`,{...about,wait:true})}}var missed_hands_exports={};__export(missed_hands_exports,{followHands:()=>followHands,lookUpMissedHands:()=>lookUpMissedHands});var ROUNDS_LOOKED_UP=3;var lastRounds=new Shelf("away-round",50);var keyOf=tableId=>`${myId()}/${tableId}`;
@@ -874,100 +1046,103 @@ playerId:cutter.text(1),commitment:cutter.base64(2),waitMs:cutter.number(3)}))})
 firstCards:()=>firstCards,keepFate:()=>keepFate,keepLock:()=>keepLock,keptLock:()=>keptLock,keyOfRound:()=>keyOfRound,
 locksKept:()=>locksKept,locksOpen:()=>locksOpen,noteSharePromised:()=>noteSharePromised,openLock:()=>openLock,
 tally:()=>tally});var entropy_exports={};__export(entropy_exports,{commitEntropy:()=>commitEntropy,commitmentOf:()=>commitmentOf,
-revealEntropy:()=>revealEntropy});var sha256_exports={};__export(sha256_exports,{sha256:()=>sha256});var gt=t3=>t3/2**32|0;var At=t3=>t3>>>0;function W(t3,e2,n,o){let r=gt(n),i=At(n);t3.setUint32(e2,o?
-i:r,o),t3.setUint32(e2+4,o?r:i,o)}function tt(t3){return t3 instanceof Uint8Array||ArrayBuffer.isView(
+revealEntropy:()=>revealEntropy});var sha256_exports={};__export(sha256_exports,{sha256:()=>sha256});var gt=t3=>t3/2**32|0;var At=t3=>t3>>>0;function W(t3,e2,n,o2){let r=gt(n),i=At(n);t3.setUint32(e2,o2?
+i:r,o2),t3.setUint32(e2+4,o2?r:i,o2)}function tt(t3){return t3 instanceof Uint8Array||ArrayBuffer.isView(
 t3)&&t3.constructor.name==="Uint8Array"&&"BYTES_PER_ELEMENT"in t3&&t3.BYTES_PER_ELEMENT===1}var T=t3=>t3?
 `"${t3}" `:"";function U(t3,e2=""){if(typeof t3!="number")throw new TypeError(T(e2)+"expected number\
 , got "+typeof t3);if(!Number.isSafeInteger(t3)||t3<0)throw new RangeError(T(e2)+"expected integer >\
 = 0, got "+t3);return t3}function et(t3,e2=""){if(typeof t3!="boolean")throw new TypeError(T(e2)+"ex\
 pected boolean, got type="+typeof t3);return t3}function V(t3,e2,n=""){if(tt(t3)&&(e2===void 0||t3.length===
-e2))return t3;e2!==void 0&&U(e2,"length");let o=tt(t3),r=e2!==void 0?` of length ${e2}`:"",i=o?`leng\
-th=${t3.length}`:`type=${typeof t3}`,c=T(n)+"expected Uint8Array"+r+", got "+i;throw o?new RangeError(
-c):new TypeError(c)}function M(t3,e2=true){if(e2!==true&&e2!==false)throw new TypeError('"checkFinis\
-hed" expected boolean, got type='+typeof e2);if(t3.destroyed)throw new Error("hash was destroyed");if(e2&&
-t3.finished)throw new Error("digest() was already called")}function nt(t3,e2){V(t3,void 0,"output");
-let n=e2.outputLen;if(!(t3.length>=n))throw new RangeError('"output" expected length >= '+n)}function H(...t3){
-for(let e2=0;e2<t3.length;e2++)t3[e2].fill(0)}function P(t3){return new DataView(t3.buffer,t3.byteOffset,
-t3.byteLength)}function R(t3,e2,n,o=false){let r=Uint8Array.prototype,i=Object.getPrototypeOf,c=ArrayBuffer.
-isView,s=Object.prototype.hasOwnProperty,u=Object.getOwnPropertyDescriptor(i(r),Symbol.toStringTag).
-get;return Object.freeze(Object.assign((f,l)=>o&&l!==void 0||!c(f)||i(f)!==r||u.call(f)!=="Uint8Arra\
-y"||s.call(f,"length")||s.call(f,"buffer")||s.call(f,"byteOffset")||s.call(f,"byteLength")||f.length>
-e2?t3(f,l):n(f,f.length),t3))}function mt(t3,e2,n){let o=e2(void 0);return t3.outputLen=o.outputLen,
-t3.blockLen=o.blockLen,t3.canXOF=o.canXOF,t3.create=r=>e2(r),n&&Object.assign(t3,n),Object.freeze(t3)}
-function $(t3,e2){return mt((o,r)=>{let i=t3(r);try{return i.update(o).digest()}catch(c){throw i.destroy(),
-c}},t3,e2)}var N=t3=>({oid:Uint8Array.from([6,9,96,134,72,1,101,3,4,2,t3])});var I=class{blockLen;outputLen;canXOF=false;padOffset;isLE;buffer;view;finished=false;length=0;pos=0;destroyed=false;constructor(e2,n,o,r){
-U(e2,"blockLen"),U(n,"outputLen"),U(o,"padOffset"),et(r,"isLE"),this.blockLen=e2,this.outputLen=n,this.
-padOffset=o,this.isLE=r,this.buffer=new Uint8Array(e2),this.view=P(this.buffer)}update(e2){M(this),V(
-e2);let{view:n,buffer:o,blockLen:r}=this,i=e2.length,c=false;for(let s=0;s<i;){let u=Math.min(r-this.
-pos,i-s);if(u===r){if(i-s<2*r&&e2.byteLength-s>=r){o.set(i===r?e2:e2.subarray(s,s+r)),this.process(n,
-0),o.fill(0),s+=r,c=true;continue}let a2=P(e2);for(;r<=i-s;s+=r)this.process(a2,s);c=true;continue}o.
-set(s===0&&u===i?e2:e2.subarray(s,s+u),this.pos),this.pos+=u,s+=u,this.pos===r&&(this.process(n,0),this.
-pos=0,c=true)}return this.length+=e2.length,c&&this.roundClean(),this}digestInto(e2){M(this),nt(e2,this),
-this.finished=true;let{buffer:n,view:o,blockLen:r,isLE:i}=this,{pos:c}=this;n[c++]=128,n.fill(0,c),this.
-padOffset>r-c&&(this.process(o,0),n.fill(0)),W(o,r-8,this.length*8,i),this.process(o,0),this.roundClean();
-let s=this.outputLen,u=s/4,a2=this.get();if(s%4||u>a2.length)throw new Error("invalid outputLen");for(let f=0,
-l=0;f<u;f++,l+=4){let p2=a2[f];i?(e2[l]=p2,e2[l+1]=p2>>>8,e2[l+2]=p2>>>16,e2[l+3]=p2>>>24):(e2[l]=p2>>>
-24,e2[l+1]=p2>>>16,e2[l+2]=p2>>>8,e2[l+3]=p2)}}digest(){let{buffer:e2,outputLen:n}=this;this.digestInto(
-e2);let o=e2.slice(0,n);return this.destroy(),o}_cloneIntoMeta(e2){let{buffer:n,length:o,finished:r,
-destroyed:i,pos:c}=this;return e2.destroyed=i,e2.finished=r,e2.length=o,e2.pos=c,c&&e2.buffer.set(n),
-e2}clone(){return this._cloneInto()}};function C(t3,e2,n){let o=0;for(let r=2,i=0;i<t3.length;r++){let c=2;
-for(;r%c;)c++;if(c===r){let s=e2(r)%1*4294967296|0;t3[i++]=s,o=(o<<5)-o+s|0}}if(o!==n)throw new Error(
-"invalid SHA2 constants");return t3}var D=C(new Uint32Array(8),Math.sqrt,-1516613119);var F=Uint32Array.
-from([1779033703,4089235720,3144134277,2227873595,1013904242,4271175723,2773480762,1595750129,1359893119,
-2917565137,2600822924,725511199,528734635,4215389547,1541459225,327033209]);var rt=C(new Int32Array(
-64),Math.cbrt,-366505483);var j=new Int32Array(new ArrayBuffer(64));var G=false;function ct(t3,e2,n){
-t3[e2]=n>>>24,t3[e2+1]=n>>>16,t3[e2+2]=n>>>8,t3[e2+3]=n}var Ot=new Int32Array(8);function it(t3,e2){
-let n=t3[0],o=t3[1],r=t3[2],i=t3[3],c=t3[4],s=t3[5],u=t3[6],a2=t3[7],f=0,l=0;for(let p2=0;p2<64;p2+=
-2){let x2=p2&15,A2=e2[x2];if(p2>=16){let d=e2[x2+1&15],y=e2[x2+14&15];A2=(A2+((d>>>7|d<<25)^(d>>>18|
-d<<14)^d>>>3)|0)+(e2[x2+9&15]+((y>>>17|y<<15)^(y>>>19|y<<13)^y>>>10)|0)|0,e2[x2]=A2}f=((a2+rt[p2]|0)+
-A2|0)+(u^c&(s^u))|0,f=f+((c>>>6|c<<26)^(c>>>11|c<<21)^(c>>>25|c<<7))|0,l=((n>>>2|n<<30)^(n>>>13|n<<19)^
-(n>>>22|n<<10))+(n&o^r&(n^o))|0,a2=u,u=s,s=c,c=i+f|0,i=r,r=o,o=n,n=f+l|0;let b=p2+1&15,g=e2[b];if(p2>=
-16){let d=e2[b+1&15],y=e2[b+14&15];g=(g+((d>>>7|d<<25)^(d>>>18|d<<14)^d>>>3)|0)+(e2[b+9&15]+((y>>>17|
-y<<15)^(y>>>19|y<<13)^y>>>10)|0)|0,e2[b]=g}f=((a2+rt[p2+1]|0)+g|0)+(u^c&(s^u))|0,f=f+((c>>>6|c<<26)^
-(c>>>11|c<<21)^(c>>>25|c<<7))|0,l=((n>>>2|n<<30)^(n>>>13|n<<19)^(n>>>22|n<<10))+(n&o^r&(n^o))|0,a2=u,
-u=s,s=c,c=i+f|0,i=r,r=o,o=n,n=f+l|0}t3[0]=n+t3[0]|0,t3[1]=o+t3[1]|0,t3[2]=r+t3[2]|0,t3[3]=i+t3[3]|0,
-t3[4]=c+t3[4]|0,t3[5]=s+t3[5]|0,t3[6]=u+t3[6]|0,t3[7]=a2+t3[7]|0}function _t(t3,e2,n,o,r,i){i.set(n);
-for(let s=0;;s+=64){let u=Math.min(64,Math.max(0,e2-s)),a2=0;for(;a2+4<=u;a2+=4){let x2=s+a2;r[a2>>>
-2]=t3[x2]<<24|t3[x2+1]<<16|t3[x2+2]<<8|t3[x2+3]}for(let x2=a2>>>2;x2<16;x2++)r[x2]=0;let f=0,l=24;for(;a2<
-u;a2++,l-=8)f|=t3[s+a2]<<l;e2>=s&&u<64&&(r[a2>>>2]=f|128<<l);let p2=e2-s<56;if(p2&&(r[15]=e2*8),it(i,
-r),p2)break}let c=new Uint8Array(o);for(let s=0;s<o;s+=4)ct(c,s,i[s>>>2]);return c}function Et(t3,e2,n,o){
-let r=!G,i=r?j:new Int32Array(16),c=r?Ot:new Int32Array(8);r&&(G=true);try{return _t(t3,e2,n,o,i,c)}finally{
-for(let s=0;s<16;s++)i[s]=0;for(let s=0;s<8;s++)c[s]=0;r&&(G=false)}}function Lt(t3,e2){let n=t3.outputLen;
-return R(t3,119,(o,r)=>Et(o,r,e2,n))}var X=class extends I{S;constructor(e2,n){super(64,e2,8,false);
-let o=new Int32Array(8);o.set(n),this.S=o}get(){return this.S}_cloneInto(e2){return(e2||=new this.constructor).
-S.set(this.S),this._cloneIntoMeta(e2)}process(e2,n){for(let o=0;o<16;o++,n+=4)j[o]=e2.getInt32(n,false);
-it(this.S,j)}roundClean(){for(let e2=0;e2<16;e2++)j[e2]=0}destroy(){this.destroyed=true,this.buffer.
-fill(0);for(let e2=0;e2<8;e2++)this.S[e2]=0}};var Y=class extends X{constructor(){super(32,D)}};var ot=(()=>{
-let t3=new Uint32Array(160),e2=BigInt,n=e2(2),o=e2(3),r=e2(2**32);for(let i=2,c=0;c<160;i++){let s=2;
-for(;i%s;)s++;if(s<i)continue;let u=e2(i)<<e2(192),a2=e2(Math.ceil(Math.cbrt(i)*2**40))<<e2(24),f;do
-f=a2,a2=(n*f+u/(f*f))/o;while(a2<f);t3[c++]=Number(f/r),t3[c++]=Number(f%r)}return t3})();var B=new Uint32Array(
-16);var k=new Uint32Array(16);var Ut=new Int32Array(16);var K=false;function ft(t3,e2,n){let o=t3[0]|
-0,r=t3[1]|0,i=t3[2]|0,c=t3[3]|0,s=t3[4]|0,u=t3[5]|0,a2=t3[6]|0,f=t3[7]|0,l=t3[8]|0,p2=t3[9]|0,x2=t3[10]|
-0,A2=t3[11]|0,b=t3[12]|0,g=t3[13]|0,d=t3[14]|0,y=t3[15]|0;for(let m=0;m<80;m++){let w2=m&15;if(m>=16){
-let O=e2[w2+1&15],E2=n[w2+1&15],_2=e2[w2+14&15],L2=n[w2+14&15],dt2=O>>>1^E2<<31^O>>>8^E2<<24^O>>>7,yt2=O<<
-31^E2>>>1^O<<24^E2>>>8^O<<25^E2>>>7,wt=_2>>>19^L2<<13^_2<<3^L2>>>29^_2>>>6,bt=_2<<13^L2>>>19^_2>>>29^
-L2<<3^_2<<26^L2>>>6,S2=n[w2+9&15]+n[w2]+(yt2>>>0)+(bt>>>0);e2[w2]=e2[w2+9&15]+e2[w2]+dt2+wt+(S2/2**32|
-0),n[w2]=S2}let at2=l>>>14^p2<<18^l>>>18^p2<<14^l<<23^p2>>>9,ut2=l<<18^p2>>>14^l<<14^p2>>>18^l>>>9^p2<<
-23,q2=(y>>>0)+ot[2*m+1]+n[w2]+((g^p2&(A2^g))>>>0)+(ut2>>>0),Q2=d+ot[2*m]+e2[w2]+(b^l&(x2^b))+at2,lt2=o>>>
-28^r<<4^o<<30^r>>>2^o<<25^r>>>7,pt=o<<4^r>>>28^o>>>2^r<<30^o>>>7^r<<25,ht2=o&i^s&(o^i),xt=r&c^u&(r^c);
-d=b,y=g,b=x2,g=A2,x2=l,A2=p2;let Z2=(f>>>0)+q2;l=a2+Q2+(Z2/2**32|0)|0,p2=Z2|0,a2=s,f=u,s=i,u=c,i=o,c=
-r;let v2=q2+(pt>>>0)+(xt>>>0);o=Q2+lt2+ht2+(v2/2**32|0)|0,r=v2|0}let h2=(t3[1]>>>0)+(r>>>0);t3[0]+=o+
-(h2/2**32|0),t3[1]=h2,h2=(t3[3]>>>0)+(c>>>0),t3[2]+=i+(h2/2**32|0),t3[3]=h2,h2=(t3[5]>>>0)+(u>>>0),t3[4]+=
-s+(h2/2**32|0),t3[5]=h2,h2=(t3[7]>>>0)+(f>>>0),t3[6]+=a2+(h2/2**32|0),t3[7]=h2,h2=(t3[9]>>>0)+(p2>>>
-0),t3[8]+=l+(h2/2**32|0),t3[9]=h2,h2=(t3[11]>>>0)+(A2>>>0),t3[10]+=x2+(h2/2**32|0),t3[11]=h2,h2=(t3[13]>>>
-0)+(g>>>0),t3[12]+=b+(h2/2**32|0),t3[13]=h2,h2=(t3[15]>>>0)+(y>>>0),t3[14]+=d+(h2/2**32|0),t3[15]=h2}
-function st(t3,e2,n){if(n+4<=e2)return t3[n]<<24|t3[n+1]<<16|t3[n+2]<<8|t3[n+3];let o=0;for(let r=0;r<
-4&&n+r<=e2;r++)o|=(n+r<e2?t3[n+r]:128)<<24-8*r;return o}function It(t3,e2,n,o,r,i,c){r.set(n);let s=e2<
-112?128:256;for(let a2=0;a2<s;a2+=128){for(let f=0;f<16;f++)i[f]=st(t3,e2,a2+f*8),c[f]=st(t3,e2,a2+f*
-8+4);a2+128===s&&(c[15]=e2*8),ft(r,i,c)}let u=new Uint8Array(o);for(let a2=0;a2<o;a2+=4)ct(u,a2,r[a2>>>
-2]);return u}function Tt(t3,e2,n,o){let r=!K,i=r?Ut:new Int32Array(16),c=r?B:new Uint32Array(16),s=r?
-k:new Uint32Array(16);r&&(K=true);try{return It(t3,e2,n,o,i,c,s)}finally{H(i,c,s),r&&(K=false)}}function Ht(t3,e2){
-let n=t3.outputLen;return R(t3,239,(o,r)=>Tt(o,r,e2,n))}var z=class extends I{S;constructor(e2,n){super(
-128,e2,16,false),this.S=new Int32Array(n)}get(){return this.S}_cloneInto(e2){return(e2||=new this.constructor).
-S.set(this.S),this._cloneIntoMeta(e2)}process(e2,n){for(let o=0;o<16;o++,n+=8)B[o]=e2.getUint32(n),k[o]=
-e2.getUint32(n+4);ft(this.S,B,k)}roundClean(){H(B,k)}destroy(){this.destroyed=true,H(this.buffer,this.
-S)}};var J=class extends z{constructor(){super(64,F)}};var jt=Lt($(()=>new Y,N(1)),D);var Bt=Ht($(()=>new J,
-N(3)),F);var sha256=message=>jt(Uint8Array.from(message));var ENTROPY_BYTES=32;var pouch=new Shelf("entropy",200);var commitmentOf=value=>toBase64(sha256(fromBase64(
+e2))return t3;e2!==void 0&&U(e2,"length");let o2=tt(t3),r=e2!==void 0?` of length ${e2}`:"",i=o2?`le\
+ngth=${t3.length}`:`type=${typeof t3}`,c2=T(n)+"expected Uint8Array"+r+", got "+i;throw o2?new RangeError(
+c2):new TypeError(c2)}function M(t3,e2=true){if(e2!==true&&e2!==false)throw new TypeError('"checkFin\
+ished" expected boolean, got type='+typeof e2);if(t3.destroyed)throw new Error("hash was destroyed");
+if(e2&&t3.finished)throw new Error("digest() was already called")}function nt(t3,e2){V(t3,void 0,"ou\
+tput");let n=e2.outputLen;if(!(t3.length>=n))throw new RangeError('"output" expected length >= '+n)}
+function H(...t3){for(let e2=0;e2<t3.length;e2++)t3[e2].fill(0)}function P(t3){return new DataView(t3.
+buffer,t3.byteOffset,t3.byteLength)}function R(t3,e2,n,o2=false){let r=Uint8Array.prototype,i=Object.
+getPrototypeOf,c2=ArrayBuffer.isView,s=Object.prototype.hasOwnProperty,u2=Object.getOwnPropertyDescriptor(
+i(r),Symbol.toStringTag).get;return Object.freeze(Object.assign((f2,l2)=>o2&&l2!==void 0||!c2(f2)||i(
+f2)!==r||u2.call(f2)!=="Uint8Array"||s.call(f2,"length")||s.call(f2,"buffer")||s.call(f2,"byteOffset")||
+s.call(f2,"byteLength")||f2.length>e2?t3(f2,l2):n(f2,f2.length),t3))}function mt(t3,e2,n){let o2=e2(
+void 0);return t3.outputLen=o2.outputLen,t3.blockLen=o2.blockLen,t3.canXOF=o2.canXOF,t3.create=r=>e2(
+r),n&&Object.assign(t3,n),Object.freeze(t3)}function $(t3,e2){return mt((o2,r)=>{let i=t3(r);try{return i.
+update(o2).digest()}catch(c2){throw i.destroy(),c2}},t3,e2)}var N=t3=>({oid:Uint8Array.from([6,9,96,
+134,72,1,101,3,4,2,t3])});var I=class{blockLen;outputLen;canXOF=false;padOffset;isLE;buffer;view;finished=false;length=0;pos=0;destroyed=false;constructor(e2,n,o2,r){
+U(e2,"blockLen"),U(n,"outputLen"),U(o2,"padOffset"),et(r,"isLE"),this.blockLen=e2,this.outputLen=n,this.
+padOffset=o2,this.isLE=r,this.buffer=new Uint8Array(e2),this.view=P(this.buffer)}update(e2){M(this),
+V(e2);let{view:n,buffer:o2,blockLen:r}=this,i=e2.length,c2=false;for(let s=0;s<i;){let u2=Math.min(r-
+this.pos,i-s);if(u2===r){if(i-s<2*r&&e2.byteLength-s>=r){o2.set(i===r?e2:e2.subarray(s,s+r)),this.process(
+n,0),o2.fill(0),s+=r,c2=true;continue}let a2=P(e2);for(;r<=i-s;s+=r)this.process(a2,s);c2=true;continue}
+o2.set(s===0&&u2===i?e2:e2.subarray(s,s+u2),this.pos),this.pos+=u2,s+=u2,this.pos===r&&(this.process(
+n,0),this.pos=0,c2=true)}return this.length+=e2.length,c2&&this.roundClean(),this}digestInto(e2){M(this),
+nt(e2,this),this.finished=true;let{buffer:n,view:o2,blockLen:r,isLE:i}=this,{pos:c2}=this;n[c2++]=128,
+n.fill(0,c2),this.padOffset>r-c2&&(this.process(o2,0),n.fill(0)),W(o2,r-8,this.length*8,i),this.process(
+o2,0),this.roundClean();let s=this.outputLen,u2=s/4,a2=this.get();if(s%4||u2>a2.length)throw new Error(
+"invalid outputLen");for(let f2=0,l2=0;f2<u2;f2++,l2+=4){let p3=a2[f2];i?(e2[l2]=p3,e2[l2+1]=p3>>>8,
+e2[l2+2]=p3>>>16,e2[l2+3]=p3>>>24):(e2[l2]=p3>>>24,e2[l2+1]=p3>>>16,e2[l2+2]=p3>>>8,e2[l2+3]=p3)}}digest(){
+let{buffer:e2,outputLen:n}=this;this.digestInto(e2);let o2=e2.slice(0,n);return this.destroy(),o2}_cloneIntoMeta(e2){
+let{buffer:n,length:o2,finished:r,destroyed:i,pos:c2}=this;return e2.destroyed=i,e2.finished=r,e2.length=
+o2,e2.pos=c2,c2&&e2.buffer.set(n),e2}clone(){return this._cloneInto()}};function C(t3,e2,n){let o2=0;
+for(let r=2,i=0;i<t3.length;r++){let c2=2;for(;r%c2;)c2++;if(c2===r){let s=e2(r)%1*4294967296|0;t3[i++]=
+s,o2=(o2<<5)-o2+s|0}}if(o2!==n)throw new Error("invalid SHA2 constants");return t3}var D=C(new Uint32Array(
+8),Math.sqrt,-1516613119);var F2=Uint32Array.from([1779033703,4089235720,3144134277,2227873595,1013904242,
+4271175723,2773480762,1595750129,1359893119,2917565137,2600822924,725511199,528734635,4215389547,1541459225,
+327033209]);var rt=C(new Int32Array(64),Math.cbrt,-366505483);var j=new Int32Array(new ArrayBuffer(64));
+var G=false;function ct(t3,e2,n){t3[e2]=n>>>24,t3[e2+1]=n>>>16,t3[e2+2]=n>>>8,t3[e2+3]=n}var Ot=new Int32Array(
+8);function it(t3,e2){let n=t3[0],o2=t3[1],r=t3[2],i=t3[3],c2=t3[4],s=t3[5],u2=t3[6],a2=t3[7],f2=0,l2=0;
+for(let p3=0;p3<64;p3+=2){let x3=p3&15,A2=e2[x3];if(p3>=16){let d2=e2[x3+1&15],y=e2[x3+14&15];A2=(A2+
+((d2>>>7|d2<<25)^(d2>>>18|d2<<14)^d2>>>3)|0)+(e2[x3+9&15]+((y>>>17|y<<15)^(y>>>19|y<<13)^y>>>10)|0)|
+0,e2[x3]=A2}f2=((a2+rt[p3]|0)+A2|0)+(u2^c2&(s^u2))|0,f2=f2+((c2>>>6|c2<<26)^(c2>>>11|c2<<21)^(c2>>>25|
+c2<<7))|0,l2=((n>>>2|n<<30)^(n>>>13|n<<19)^(n>>>22|n<<10))+(n&o2^r&(n^o2))|0,a2=u2,u2=s,s=c2,c2=i+f2|
+0,i=r,r=o2,o2=n,n=f2+l2|0;let b=p3+1&15,g2=e2[b];if(p3>=16){let d2=e2[b+1&15],y=e2[b+14&15];g2=(g2+((d2>>>
+7|d2<<25)^(d2>>>18|d2<<14)^d2>>>3)|0)+(e2[b+9&15]+((y>>>17|y<<15)^(y>>>19|y<<13)^y>>>10)|0)|0,e2[b]=
+g2}f2=((a2+rt[p3+1]|0)+g2|0)+(u2^c2&(s^u2))|0,f2=f2+((c2>>>6|c2<<26)^(c2>>>11|c2<<21)^(c2>>>25|c2<<7))|
+0,l2=((n>>>2|n<<30)^(n>>>13|n<<19)^(n>>>22|n<<10))+(n&o2^r&(n^o2))|0,a2=u2,u2=s,s=c2,c2=i+f2|0,i=r,r=
+o2,o2=n,n=f2+l2|0}t3[0]=n+t3[0]|0,t3[1]=o2+t3[1]|0,t3[2]=r+t3[2]|0,t3[3]=i+t3[3]|0,t3[4]=c2+t3[4]|0,
+t3[5]=s+t3[5]|0,t3[6]=u2+t3[6]|0,t3[7]=a2+t3[7]|0}function _t(t3,e2,n,o2,r,i){i.set(n);for(let s=0;;s+=
+64){let u2=Math.min(64,Math.max(0,e2-s)),a2=0;for(;a2+4<=u2;a2+=4){let x3=s+a2;r[a2>>>2]=t3[x3]<<24|
+t3[x3+1]<<16|t3[x3+2]<<8|t3[x3+3]}for(let x3=a2>>>2;x3<16;x3++)r[x3]=0;let f2=0,l2=24;for(;a2<u2;a2++,
+l2-=8)f2|=t3[s+a2]<<l2;e2>=s&&u2<64&&(r[a2>>>2]=f2|128<<l2);let p3=e2-s<56;if(p3&&(r[15]=e2*8),it(i,
+r),p3)break}let c2=new Uint8Array(o2);for(let s=0;s<o2;s+=4)ct(c2,s,i[s>>>2]);return c2}function Et(t3,e2,n,o2){
+let r=!G,i=r?j:new Int32Array(16),c2=r?Ot:new Int32Array(8);r&&(G=true);try{return _t(t3,e2,n,o2,i,c2)}finally{
+for(let s=0;s<16;s++)i[s]=0;for(let s=0;s<8;s++)c2[s]=0;r&&(G=false)}}function Lt(t3,e2){let n=t3.outputLen;
+return R(t3,119,(o2,r)=>Et(o2,r,e2,n))}var X=class extends I{S;constructor(e2,n){super(64,e2,8,false);
+let o2=new Int32Array(8);o2.set(n),this.S=o2}get(){return this.S}_cloneInto(e2){return(e2||=new this.
+constructor).S.set(this.S),this._cloneIntoMeta(e2)}process(e2,n){for(let o2=0;o2<16;o2++,n+=4)j[o2]=
+e2.getInt32(n,false);it(this.S,j)}roundClean(){for(let e2=0;e2<16;e2++)j[e2]=0}destroy(){this.destroyed=
+true,this.buffer.fill(0);for(let e2=0;e2<8;e2++)this.S[e2]=0}};var Y=class extends X{constructor(){super(
+32,D)}};var ot=(()=>{let t3=new Uint32Array(160),e2=BigInt,n=e2(2),o2=e2(3),r=e2(2**32);for(let i=2,
+c2=0;c2<160;i++){let s=2;for(;i%s;)s++;if(s<i)continue;let u2=e2(i)<<e2(192),a2=e2(Math.ceil(Math.cbrt(
+i)*2**40))<<e2(24),f2;do f2=a2,a2=(n*f2+u2/(f2*f2))/o2;while(a2<f2);t3[c2++]=Number(f2/r),t3[c2++]=Number(
+f2%r)}return t3})();var B=new Uint32Array(16);var k=new Uint32Array(16);var Ut=new Int32Array(16);var K=false;
+function ft(t3,e2,n){let o2=t3[0]|0,r=t3[1]|0,i=t3[2]|0,c2=t3[3]|0,s=t3[4]|0,u2=t3[5]|0,a2=t3[6]|0,f2=t3[7]|
+0,l2=t3[8]|0,p3=t3[9]|0,x3=t3[10]|0,A2=t3[11]|0,b=t3[12]|0,g2=t3[13]|0,d2=t3[14]|0,y=t3[15]|0;for(let m=0;m<
+80;m++){let w3=m&15;if(m>=16){let O=e2[w3+1&15],E2=n[w3+1&15],_2=e2[w3+14&15],L2=n[w3+14&15],dt2=O>>>
+1^E2<<31^O>>>8^E2<<24^O>>>7,yt2=O<<31^E2>>>1^O<<24^E2>>>8^O<<25^E2>>>7,wt=_2>>>19^L2<<13^_2<<3^L2>>>
+29^_2>>>6,bt=_2<<13^L2>>>19^_2>>>29^L2<<3^_2<<26^L2>>>6,S2=n[w3+9&15]+n[w3]+(yt2>>>0)+(bt>>>0);e2[w3]=
+e2[w3+9&15]+e2[w3]+dt2+wt+(S2/2**32|0),n[w3]=S2}let at2=l2>>>14^p3<<18^l2>>>18^p3<<14^l2<<23^p3>>>9,
+ut2=l2<<18^p3>>>14^l2<<14^p3>>>18^l2>>>9^p3<<23,q2=(y>>>0)+ot[2*m+1]+n[w3]+((g2^p3&(A2^g2))>>>0)+(ut2>>>
+0),Q2=d2+ot[2*m]+e2[w3]+(b^l2&(x3^b))+at2,lt2=o2>>>28^r<<4^o2<<30^r>>>2^o2<<25^r>>>7,pt=o2<<4^r>>>28^
+o2>>>2^r<<30^o2>>>7^r<<25,ht2=o2&i^s&(o2^i),xt=r&c2^u2&(r^c2);d2=b,y=g2,b=x3,g2=A2,x3=l2,A2=p3;let Z2=(f2>>>
+0)+q2;l2=a2+Q2+(Z2/2**32|0)|0,p3=Z2|0,a2=s,f2=u2,s=i,u2=c2,i=o2,c2=r;let v2=q2+(pt>>>0)+(xt>>>0);o2=
+Q2+lt2+ht2+(v2/2**32|0)|0,r=v2|0}let h2=(t3[1]>>>0)+(r>>>0);t3[0]+=o2+(h2/2**32|0),t3[1]=h2,h2=(t3[3]>>>
+0)+(c2>>>0),t3[2]+=i+(h2/2**32|0),t3[3]=h2,h2=(t3[5]>>>0)+(u2>>>0),t3[4]+=s+(h2/2**32|0),t3[5]=h2,h2=
+(t3[7]>>>0)+(f2>>>0),t3[6]+=a2+(h2/2**32|0),t3[7]=h2,h2=(t3[9]>>>0)+(p3>>>0),t3[8]+=l2+(h2/2**32|0),
+t3[9]=h2,h2=(t3[11]>>>0)+(A2>>>0),t3[10]+=x3+(h2/2**32|0),t3[11]=h2,h2=(t3[13]>>>0)+(g2>>>0),t3[12]+=
+b+(h2/2**32|0),t3[13]=h2,h2=(t3[15]>>>0)+(y>>>0),t3[14]+=d2+(h2/2**32|0),t3[15]=h2}function st(t3,e2,n){
+if(n+4<=e2)return t3[n]<<24|t3[n+1]<<16|t3[n+2]<<8|t3[n+3];let o2=0;for(let r=0;r<4&&n+r<=e2;r++)o2|=
+(n+r<e2?t3[n+r]:128)<<24-8*r;return o2}function It(t3,e2,n,o2,r,i,c2){r.set(n);let s=e2<112?128:256;
+for(let a2=0;a2<s;a2+=128){for(let f2=0;f2<16;f2++)i[f2]=st(t3,e2,a2+f2*8),c2[f2]=st(t3,e2,a2+f2*8+4);
+a2+128===s&&(c2[15]=e2*8),ft(r,i,c2)}let u2=new Uint8Array(o2);for(let a2=0;a2<o2;a2+=4)ct(u2,a2,r[a2>>>
+2]);return u2}function Tt(t3,e2,n,o2){let r=!K,i=r?Ut:new Int32Array(16),c2=r?B:new Uint32Array(16),
+s=r?k:new Uint32Array(16);r&&(K=true);try{return It(t3,e2,n,o2,i,c2,s)}finally{H(i,c2,s),r&&(K=false)}}
+function Ht(t3,e2){let n=t3.outputLen;return R(t3,239,(o2,r)=>Tt(o2,r,e2,n))}var z=class extends I{S;constructor(e2,n){
+super(128,e2,16,false),this.S=new Int32Array(n)}get(){return this.S}_cloneInto(e2){return(e2||=new this.
+constructor).S.set(this.S),this._cloneIntoMeta(e2)}process(e2,n){for(let o2=0;o2<16;o2++,n+=8)B[o2]=
+e2.getUint32(n),k[o2]=e2.getUint32(n+4);ft(this.S,B,k)}roundClean(){H(B,k)}destroy(){this.destroyed=
+true,H(this.buffer,this.S)}};var J=class extends z{constructor(){super(64,F2)}};var jt=Lt($(()=>new Y,
+N(1)),D);var Bt=Ht($(()=>new J,N(3)),F2);var sha256=message=>jt(Uint8Array.from(message));var ENTROPY_BYTES=32;var pouch=new Shelf("entropy",200);var commitmentOf=value=>toBase64(sha256(fromBase64(
 value)));function commitEntropy(){const value=toBase64(randomBytes(ENTROPY_BYTES));const commitment=commitmentOf(
 value);pouch.put(commitment,value);return commitment}var revealEntropy=commitment=>pouch.get(commitment)??
 "";var playedLocks=new Shelf("cut-lock",ROUNDS_KEPT);var watchedLocks=new Shelf("cut-watched",50);var openLocks=new Shelf(
@@ -990,20 +1165,20 @@ const id={reference,epoch:receipt.epoch};const[kept,fate]=[keptLock(id),fateOf(i
 one.receipt)?.seedHash===seedHash)??{}}var reports_exports={};__export(reports_exports,{dismiss:()=>dismiss,followOtherTabs:()=>followOtherTabs,
 forgetCutWasOff:()=>forgetCutWasOff,reportFault:()=>reportFault,reportLeftOut:()=>reportLeftOut,reportMishap:()=>reportMishap,
 reportsKept:()=>reportsKept});var faults=new Shelf("cut-report/fault",50);var others=new Shelf("cut-report/other",50);var cached3=null;
-function changed2(){cached3=null;redraw()}function followOtherTabs(){window.addEventListener("storag\
-e",({key})=>{if(key===null||key.includes("cut-report/"))changed2()})}function file(shelf2,kind,{reference,
-epoch},report){const key=`${myId()}/${kind}/${reference}@${epoch}`;shelf2.putOnce(key,report);changed2()}
+function changed3(){cached3=null;redraw()}function followOtherTabs(){window.addEventListener("storag\
+e",({key})=>{if(key===null||key.includes("cut-report/"))changed3()})}function file(shelf2,kind,{reference,
+epoch},report){const key=`${myId()}/${kind}/${reference}@${epoch}`;shelf2.putOnce(key,report);changed3()}
 function reportFault(fault,id,receipts){const kind=`${fault} ${receipts.at(-1)?.signature.slice(0,12)??
 ""}`;const{reference}=id;file(faults,kind,id,{says:`cut.report.${fault}`,reference,receipts,isFault:true})}
 function reportMishap(mishap,id,...receipts){const{reference}=id;file(others,mishap,id,{says:`cut.re\
 port.${mishap}`,reference,receipts})}function reportLeftOut(absence,reference){const report={says:`c\
 ut.fate.${absence}`,reference,receipts:[]};if(absence==="off")others.putOnce(keyOfOff(reference.replace(
-/-\d+$/,"")),report);else others.put(`${myId()}/${absence}`,report);changed2()}var keyOfOff=tableId=>`${myId()}\
+/-\d+$/,"")),report);else others.put(`${myId()}/${absence}`,report);changed3()}var keyOfOff=tableId=>`${myId()}\
 /off/${tableId}`;function forgetCutWasOff(tableId){if(others.get(keyOfOff(tableId))?.isDismissed)others.
 remove(keyOfOff(tableId))}function reportsKept(){const playerId=myId();if(cached3?.playerId!==playerId){
 const reports=[faults,others].flatMap(shelf2=>shelf2.entries(`${playerId}/`));cached3={playerId,reports}}
 return cached3.reports}function dismiss(key,report){(report.isFault?faults:others).put(key,{...report,
-isDismissed:true});changed2()}var showdowns_exports={};__export(showdowns_exports,{judgeShowdown:()=>judgeShowdown});var round_checks_exports={};__export(round_checks_exports,{checkPayout:()=>checkPayout,checkShuffle:()=>checkShuffle,
+isDismissed:true});changed3()}var showdowns_exports={};__export(showdowns_exports,{judgeShowdown:()=>judgeShowdown});var round_checks_exports={};__export(round_checks_exports,{checkPayout:()=>checkPayout,checkShuffle:()=>checkShuffle,
 judged:()=>judged,receiptTells:()=>receiptTells,same:()=>same,sameCards:()=>sameCards,unchecked:()=>unchecked});var payout_exports={};__export(payout_exports,{RULES_VERSION:()=>RULES_VERSION,settle:()=>settle});var ranking_exports={};__export(ranking_exports,{compare:()=>compare,evaluate:()=>evaluate});var JOKER="\
 Jk";var ACE=14;var RANKS=Array.from({length:13},(_2,at2)=>ACE-at2);var STRAIGHTS=[RANKS.slice(0,5),[
 ACE,5,4,3,2],...RANKS.slice(1,9).map(top=>[0,1,2,3,4].map(below=>top-below))];var[HIGH_CARD,STRAIGHT,
@@ -1055,69 +1230,70 @@ var X2=0x52036cee2b6ffe738cc740797779e89800700a4d4141d8ab75eb4dca135978a3n;var K
 var P2=0x6666666666666666666666666666666666666666666666666666666666666658n;var Y2=T2-1n;var Q=G2({p:T2,
 n:S,h:8n,a:Y2,d:X2,Gx:K2,Gy:P2});var v=32;var q=t3=>t3 instanceof Uint8Array||ArrayBuffer.isView(t3)&&
 t3.constructor.name==="Uint8Array"&&t3.BYTES_PER_ELEMENT===1;var E=(t3,n,s="")=>{if(q(t3)&&(n===void 0||
-t3.length===n))return t3;let o=q(t3),c=n!==void 0?` of length ${n}`:"",r=o?`length=${t3.length}`:`ty\
-pe=${typeof t3}`,i=(s?`"${s}" `:"")+"expected Uint8Array"+c+", got "+r;throw o?new RangeError(i):new TypeError(
-i)};var tt2=(t3,n="",s)=>Uint8Array.from(E(t3,s,n));var k2=(t3,n)=>t3.toString(16).padStart(n,"0");var z2=t3=>{
-let n="";for(let s of E(t3))n+=k2(s,2);return n};var $2=t3=>{let n="hex invalid";if(typeof t3!="stri\
-ng")throw new TypeError(n);if(t3.length%2||!/^[\da-f]*$/i.test(t3))throw new RangeError(n);let s=new Uint8Array(
-t3.length/2);for(let o=0,c=0;o<s.length;o++,c+=2){let r=t3.charCodeAt(c),i=t3.charCodeAt(c+1);s[o]=((r&
-15)+(r>>6)*9)*16+(i&15)+(i>>6)*9}return s};var C2=(...t3)=>{let n=0;for(let c of t3)n+=E(c).length;let s=new Uint8Array(
-n),o=0;for(let c of t3)s.set(c,o),o+=c.length;return s};var A=(t3,n,s,o="bad number: out of range")=>{
-if(typeof t3!="bigint")throw new TypeError(o);if(n<=t3&&t3<s)return t3;throw new RangeError(o)};var a=(t3,n=T2)=>(t3%=
-n)>=0n?t3:n+t3;var H2=(1n<<255n)-1n;var e=t3=>{if(t3<0n)throw new RangeError("negative coordinate");
-let n=(t3>>255n)*19n+(t3&H2);return n=(n>>255n)*19n+(n&H2),n%T2};var nt2=t3=>a(t3,S);var st2=(t3,n)=>{
-if(t3===0n)throw new Error("invert: expected non-zero number");if(n<=1n)throw new Error("invert: exp\
-ected modulus > 1, got "+n);let s=a(t3,n),o=n,c=0n,r=1n;for(;s!==0n;){let f=o/s,h2=o-s*f,l=c-r*f;o=s,
-s=h2,c=r,r=l}if(o!==1n)throw new Error("invert: does not exist");return a(c,n)};var et2=t3=>{let n=j2[t3];
-if(typeof n!="function")throw new Error("hashes."+t3+" not set");return n};var ot2=(t3,...n)=>E(et2(
-t3)(C2(...n)),64,"digest");var U2=t3=>{if(t3 instanceof p)return t3;throw new TypeError("Point expec\
-ted")};var M2=2n**256n;var p=class t2{static BASE;static ZERO;X;Y;Z;T;constructor(n,s,o,c){let r=M2;
-this.X=A(n,0n,r),this.Y=A(s,0n,r),this.Z=A(o,1n,r),this.T=A(c,0n,r),G2(this)}static CURVE(){return Q}static fromAffine(n){
-return new t2(n.x,n.y,1n,e(n.x*n.y))}static fromBytes(n,s=false){let o=tt2(n,"point",v),c=o[31];o[31]=
-c&-129;let r=L(o);s||A(r,0n,T2);let i=e(r*r),f=a(i-1n),h2=e(X2*i+1n),{isValid:l,value:d}=it2(f,h2);if(!l)
-throw new Error("bad point: y not sqrt");let y=!!(c&128);if(!s&&d===0n&&y)throw new Error("bad point\
-: x==0, isLastByteOdd");return y!==!!(d&1n)&&(d=a(-d)),new t2(d,r,1n,e(d*r))}static fromHex(n,s){return t2.
-fromBytes($2(n),s)}get x(){return this.toAffine().x}get y(){return this.toAffine().y}assertValidity(){
-let n=Y2,s=X2,o=this;if(o.is0())throw new Error("bad point: ZERO");let{X:c,Y:r,Z:i,T:f}=o,h2=e(c*c),
-l=e(r*r),d=e(i*i),y=e(d*d),b=e(h2*n),u=e(d*(b+l)),g=a(y+e(s*e(h2*l)));if(u!==g)throw new Error("bad \
-point: equation left != right (1)");let m=e(c*r),B2=e(i*f);if(m!==B2)throw new Error("bad point: equ\
-ation left != right (2)");return this}equals(n){let{X:s,Y:o,Z:c}=this,{X:r,Y:i,Z:f}=U2(n);return e(s*
-f)===e(r*c)&&e(o*f)===e(i*c)}is0(){return this.equals(x)}negate(){return new t2(a(-this.X),this.Y,this.
-Z,a(-this.T))}double(){let{X:n,Y:s,Z:o}=this,c=Y2,r=e(n*n),i=e(s*s),f=e(2n*o*o),h2=e(c*r),l=a(n+s),d=a(
-e(l*l)-r-i),y=a(h2+i),b=a(y-f),u=a(h2-i),g=e(d*b),m=e(y*u),B2=e(d*u),R2=e(b*y);return new t2(g,m,R2,
-B2)}add(n){let{X:s,Y:o,Z:c,T:r}=this,{X:i,Y:f,Z:h2,T:l}=U2(n),d=Y2,y=X2,b=e(s*i),u=e(o*f),g=e(e(r*y)*
-l),m=e(c*h2),B2=a(e(a(s+o)*a(i+f))-b-u),R2=a(m-g),O=a(m+g),V2=a(u-e(d*b)),D2=e(B2*R2),I2=e(O*V2),W2=e(
-B2*V2),J2=e(R2*O);return new t2(D2,I2,J2,W2)}subtract(n){return this.add(U2(n).negate())}multiply(n,s=true){
-if(!s&&n===0n||(A(n,1n,S),!s&&this.is0()))return x;if(n===1n)return this;if(this.equals(Z))return ut(
-n).p;let o=x,c=Z,r=this;for(let i=0;s?i<256:n>0n;i++)n&1n?o=o.add(r):s&&(c=c.add(r)),r=r.double(),n>>=
-1n;return o}multiplyUnsafe(n){return this.multiply(n,false)}toAffine(){let{X:n,Y:s,Z:o}=this;if(this.
-equals(x))return{x:0n,y:1n};let c=st2(o,T2);if(e(o*c)!==1n)throw new Error("invalid inverse");return{
-x:e(n*c),y:e(s*c)}}toBytes(){let{x:n,y:s}=this.toAffine(),o=rt2(s);return o[31]|=n&1n?128:0,o}toHex(){
-return z2(this.toBytes())}clearCofactor(){return this.multiply(8n,false)}isSmallOrder(){return this.
-clearCofactor().is0()}isTorsionFree(){return this.multiply(S/2n,false).double().add(this).is0()}};var Z=new p(
-K2,P2,1n,a(K2*P2));var x=new p(0n,1n,1n,0n);p.BASE=Z;p.ZERO=x;var rt2=t3=>$2(k2(A(t3,0n,M2),64)).reverse();
-var L=t3=>BigInt("0x"+z2(Uint8Array.from(E(t3)).reverse()));var w=(t3,n)=>{let s=t3;for(;n-- >0;)s=e(
-s*s);return s};var ct2=t3=>{let n=e(t3*t3),s=e(n*t3),o=e(w(s,2)*s),c=e(w(o,1)*t3),r=e(w(c,5)*c),i=e(
-w(r,10)*r),f=e(w(i,20)*i),h2=e(w(f,40)*f),l=e(w(h2,80)*h2),d=e(w(l,80)*h2),y=e(w(d,10)*r);return e(w(
-y,2)*t3)};var N2=0x2b8324804fc1df0b2b4d00993dfbd7a72f431806ad2fe478c4ee1b274a0ea0b0n;var it2=(t3,n)=>{
-let s=e(n*e(n*n)),o=e(e(s*s)*n),c=ct2(e(t3*o)),r=e(t3*e(s*c)),i=e(n*e(r*r)),f=r,h2=e(r*N2),l=i===t3,
-d=i===a(-t3),y=i===a(-t3*N2);return l&&(r=f),(d||y)&&(r=h2),(a(r)&1n)===1n&&(r=a(-r)),{isValid:l||d,
-value:r}};var ft2=t3=>nt2(L(t3));var at=t3=>t3[1](ot2("sha512",t3[0]));var dt=t3=>{if(t3===null||typeof t3!=
-"object")throw new TypeError("expected valid options object");return t3.zip215??true};var ht=(t3,n,s,o)=>{
-t3=E(t3,64,"signature"),n=E(n,void 0,"message"),s=E(s,v,"publicKey");let c=dt(o),r=t3.subarray(0,v),
-i=L(t3.subarray(v,64)),f,h2,l,d=Uint8Array.of(),y=false;try{f=p.fromBytes(s,c),h2=p.fromBytes(r,c),l=
-Z.multiply(i,false),d=C2(r,s,n),y=true}catch{}return[d,u=>{if(!y||!c&&f.isSmallOrder())return false;
-let g=ft2(u);return h2.add(f.multiply(g,false)).subtract(l).clearCofactor().is0()}]};var lt=(t3,n,s,o={})=>at(
-ht(t3,n,s,o));var j2={sha512Async:async t3=>{let n=globalThis?.crypto?.subtle;if(!n)throw new Error(
-"crypto.subtle must be defined, consider polyfill");return new Uint8Array(await n.digest("SHA-512",C2(
-t3)))},sha512:void 0};var yt=()=>{let t3=[],n=Z,s;for(let o=0;o<33;o++){s=n,t3.push(s);for(let c=1;c<
-128;c++)s=s.add(n),t3.push(s);n=s.double()}return t3};var _;var F2=(t3,n)=>{let s=n.negate();return t3?
-s:n};var ut=t3=>{let n=_||(_=yt()),s=x,o=Z;for(let c=0;c<33;c++){let r=Number(t3&255n);t3>>=8n,r>128&&
-(r-=256,t3+=1n);let i=c*128,f=i+Math.abs(r)-1,h2=c%2!==0,l=r<0;r===0?o=o.add(F2(h2,n[i])):s=s.add(F2(
-l,n[f]))}if(t3!==0n)throw new Error("invalid wnaf");return{p:s,f:o}};var KEY_BYTES=32;var SIGNATURE_BYTES=64;j2.sha512=Bt;var keys=new Shelf("receipt-key",100);var isPrepared=false;
+t3.length===n))return t3;let o2=q(t3),c2=n!==void 0?` of length ${n}`:"",r=o2?`length=${t3.length}`:
+`type=${typeof t3}`,i=(s?`"${s}" `:"")+"expected Uint8Array"+c2+", got "+r;throw o2?new RangeError(i):
+new TypeError(i)};var tt2=(t3,n="",s)=>Uint8Array.from(E(t3,s,n));var k2=(t3,n)=>t3.toString(16).padStart(
+n,"0");var z2=t3=>{let n="";for(let s of E(t3))n+=k2(s,2);return n};var $2=t3=>{let n="hex invalid";
+if(typeof t3!="string")throw new TypeError(n);if(t3.length%2||!/^[\da-f]*$/i.test(t3))throw new RangeError(
+n);let s=new Uint8Array(t3.length/2);for(let o2=0,c2=0;o2<s.length;o2++,c2+=2){let r=t3.charCodeAt(c2),
+i=t3.charCodeAt(c2+1);s[o2]=((r&15)+(r>>6)*9)*16+(i&15)+(i>>6)*9}return s};var C2=(...t3)=>{let n=0;
+for(let c2 of t3)n+=E(c2).length;let s=new Uint8Array(n),o2=0;for(let c2 of t3)s.set(c2,o2),o2+=c2.length;
+return s};var A=(t3,n,s,o2="bad number: out of range")=>{if(typeof t3!="bigint")throw new TypeError(
+o2);if(n<=t3&&t3<s)return t3;throw new RangeError(o2)};var a=(t3,n=T2)=>(t3%=n)>=0n?t3:n+t3;var H2=(1n<<
+255n)-1n;var e=t3=>{if(t3<0n)throw new RangeError("negative coordinate");let n=(t3>>255n)*19n+(t3&H2);
+return n=(n>>255n)*19n+(n&H2),n%T2};var nt2=t3=>a(t3,S);var st2=(t3,n)=>{if(t3===0n)throw new Error(
+"invert: expected non-zero number");if(n<=1n)throw new Error("invert: expected modulus > 1, got "+n);
+let s=a(t3,n),o2=n,c2=0n,r=1n;for(;s!==0n;){let f2=o2/s,h2=o2-s*f2,l2=c2-r*f2;o2=s,s=h2,c2=r,r=l2}if(o2!==
+1n)throw new Error("invert: does not exist");return a(c2,n)};var et2=t3=>{let n=j2[t3];if(typeof n!=
+"function")throw new Error("hashes."+t3+" not set");return n};var ot2=(t3,...n)=>E(et2(t3)(C2(...n)),
+64,"digest");var U2=t3=>{if(t3 instanceof p2)return t3;throw new TypeError("Point expected")};var M2=2n**
+256n;var p2=class t2{static BASE;static ZERO;X;Y;Z;T;constructor(n,s,o2,c2){let r=M2;this.X=A(n,0n,r),
+this.Y=A(s,0n,r),this.Z=A(o2,1n,r),this.T=A(c2,0n,r),G2(this)}static CURVE(){return Q}static fromAffine(n){
+return new t2(n.x,n.y,1n,e(n.x*n.y))}static fromBytes(n,s=false){let o2=tt2(n,"point",v),c2=o2[31];o2[31]=
+c2&-129;let r=L(o2);s||A(r,0n,T2);let i=e(r*r),f2=a(i-1n),h2=e(X2*i+1n),{isValid:l2,value:d2}=it2(f2,
+h2);if(!l2)throw new Error("bad point: y not sqrt");let y=!!(c2&128);if(!s&&d2===0n&&y)throw new Error(
+"bad point: x==0, isLastByteOdd");return y!==!!(d2&1n)&&(d2=a(-d2)),new t2(d2,r,1n,e(d2*r))}static fromHex(n,s){
+return t2.fromBytes($2(n),s)}get x(){return this.toAffine().x}get y(){return this.toAffine().y}assertValidity(){
+let n=Y2,s=X2,o2=this;if(o2.is0())throw new Error("bad point: ZERO");let{X:c2,Y:r,Z:i,T:f2}=o2,h2=e(
+c2*c2),l2=e(r*r),d2=e(i*i),y=e(d2*d2),b=e(h2*n),u2=e(d2*(b+l2)),g2=a(y+e(s*e(h2*l2)));if(u2!==g2)throw new Error(
+"bad point: equation left != right (1)");let m=e(c2*r),B2=e(i*f2);if(m!==B2)throw new Error("bad poi\
+nt: equation left != right (2)");return this}equals(n){let{X:s,Y:o2,Z:c2}=this,{X:r,Y:i,Z:f2}=U2(n);
+return e(s*f2)===e(r*c2)&&e(o2*f2)===e(i*c2)}is0(){return this.equals(x2)}negate(){return new t2(a(-this.
+X),this.Y,this.Z,a(-this.T))}double(){let{X:n,Y:s,Z:o2}=this,c2=Y2,r=e(n*n),i=e(s*s),f2=e(2n*o2*o2),
+h2=e(c2*r),l2=a(n+s),d2=a(e(l2*l2)-r-i),y=a(h2+i),b=a(y-f2),u2=a(h2-i),g2=e(d2*b),m=e(y*u2),B2=e(d2*
+u2),R2=e(b*y);return new t2(g2,m,R2,B2)}add(n){let{X:s,Y:o2,Z:c2,T:r}=this,{X:i,Y:f2,Z:h2,T:l2}=U2(n),
+d2=Y2,y=X2,b=e(s*i),u2=e(o2*f2),g2=e(e(r*y)*l2),m=e(c2*h2),B2=a(e(a(s+o2)*a(i+f2))-b-u2),R2=a(m-g2),
+O=a(m+g2),V2=a(u2-e(d2*b)),D2=e(B2*R2),I2=e(O*V2),W2=e(B2*V2),J2=e(R2*O);return new t2(D2,I2,J2,W2)}subtract(n){
+return this.add(U2(n).negate())}multiply(n,s=true){if(!s&&n===0n||(A(n,1n,S),!s&&this.is0()))return x2;
+if(n===1n)return this;if(this.equals(Z))return ut(n).p;let o2=x2,c2=Z,r=this;for(let i=0;s?i<256:n>0n;i++)
+n&1n?o2=o2.add(r):s&&(c2=c2.add(r)),r=r.double(),n>>=1n;return o2}multiplyUnsafe(n){return this.multiply(
+n,false)}toAffine(){let{X:n,Y:s,Z:o2}=this;if(this.equals(x2))return{x:0n,y:1n};let c2=st2(o2,T2);if(e(
+o2*c2)!==1n)throw new Error("invalid inverse");return{x:e(n*c2),y:e(s*c2)}}toBytes(){let{x:n,y:s}=this.
+toAffine(),o2=rt2(s);return o2[31]|=n&1n?128:0,o2}toHex(){return z2(this.toBytes())}clearCofactor(){
+return this.multiply(8n,false)}isSmallOrder(){return this.clearCofactor().is0()}isTorsionFree(){return this.
+multiply(S/2n,false).double().add(this).is0()}};var Z=new p2(K2,P2,1n,a(K2*P2));var x2=new p2(0n,1n,
+1n,0n);p2.BASE=Z;p2.ZERO=x2;var rt2=t3=>$2(k2(A(t3,0n,M2),64)).reverse();var L=t3=>BigInt("0x"+z2(Uint8Array.
+from(E(t3)).reverse()));var w2=(t3,n)=>{let s=t3;for(;n-- >0;)s=e(s*s);return s};var ct2=t3=>{let n=e(
+t3*t3),s=e(n*t3),o2=e(w2(s,2)*s),c2=e(w2(o2,1)*t3),r=e(w2(c2,5)*c2),i=e(w2(r,10)*r),f2=e(w2(i,20)*i),
+h2=e(w2(f2,40)*f2),l2=e(w2(h2,80)*h2),d2=e(w2(l2,80)*h2),y=e(w2(d2,10)*r);return e(w2(y,2)*t3)};var N2=0x2b8324804fc1df0b2b4d00993dfbd7a72f431806ad2fe478c4ee1b274a0ea0b0n;
+var it2=(t3,n)=>{let s=e(n*e(n*n)),o2=e(e(s*s)*n),c2=ct2(e(t3*o2)),r=e(t3*e(s*c2)),i=e(n*e(r*r)),f2=r,
+h2=e(r*N2),l2=i===t3,d2=i===a(-t3),y=i===a(-t3*N2);return l2&&(r=f2),(d2||y)&&(r=h2),(a(r)&1n)===1n&&
+(r=a(-r)),{isValid:l2||d2,value:r}};var ft2=t3=>nt2(L(t3));var at=t3=>t3[1](ot2("sha512",t3[0]));var dt=t3=>{
+if(t3===null||typeof t3!="object")throw new TypeError("expected valid options object");return t3.zip215??
+true};var ht=(t3,n,s,o2)=>{t3=E(t3,64,"signature"),n=E(n,void 0,"message"),s=E(s,v,"publicKey");let c2=dt(
+o2),r=t3.subarray(0,v),i=L(t3.subarray(v,64)),f2,h2,l2,d2=Uint8Array.of(),y=false;try{f2=p2.fromBytes(
+s,c2),h2=p2.fromBytes(r,c2),l2=Z.multiply(i,false),d2=C2(r,s,n),y=true}catch{}return[d2,u2=>{if(!y||
+!c2&&f2.isSmallOrder())return false;let g2=ft2(u2);return h2.add(f2.multiply(g2,false)).subtract(l2).
+clearCofactor().is0()}]};var lt=(t3,n,s,o2={})=>at(ht(t3,n,s,o2));var j2={sha512Async:async t3=>{let n=globalThis?.
+crypto?.subtle;if(!n)throw new Error("crypto.subtle must be defined, consider polyfill");return new Uint8Array(
+await n.digest("SHA-512",C2(t3)))},sha512:void 0};var yt=()=>{let t3=[],n=Z,s;for(let o2=0;o2<33;o2++){
+s=n,t3.push(s);for(let c2=1;c2<128;c2++)s=s.add(n),t3.push(s);n=s.double()}return t3};var _;var F3=(t3,n)=>{
+let s=n.negate();return t3?s:n};var ut=t3=>{let n=_||(_=yt()),s=x2,o2=Z;for(let c2=0;c2<33;c2++){let r=Number(
+t3&255n);t3>>=8n,r>128&&(r-=256,t3+=1n);let i=c2*128,f2=i+Math.abs(r)-1,h2=c2%2!==0,l2=r<0;r===0?o2=
+o2.add(F3(h2,n[i])):s=s.add(F3(l2,n[f2]))}if(t3!==0n)throw new Error("invalid wnaf");return{p:s,f:o2}};var KEY_BYTES=32;var SIGNATURE_BYTES=64;j2.sha512=Bt;var keys=new Shelf("receipt-key",100);var isPrepared=false;
 var keyOf2=receipt=>keys.get(receipt.keyId);async function fetchKeys(){const listed=await call("Tabl\
 eService/ListReceiptKeys");for(const{keyId,publicKey}of listed.keys)keys.putOnce(keyId,publicKey)}function prepareToCheck(){
-if(isPrepared)return;isPrepared=true;fetchKeys().catch(ignoring());p.BASE.multiply(2n)}async function learnKeyOf(receipt){
+if(isPrepared)return;isPrepared=true;fetchKeys().catch(ignoring());p2.BASE.multiply(2n)}async function learnKeyOf(receipt){
 if(!keyOf2(receipt))await fetchKeys()}function signatureOf(receipt){const kept=keyOf2(receipt);if(!kept)
 return"unknownKey";const[key,signature]=[fromBase64(kept),fromBase64(receipt.signature)];if(key.length!==
 KEY_BYTES||signature.length!==SIGNATURE_BYTES)return"bad";const label=new TextEncoder().encode(`paig\
@@ -1129,7 +1305,7 @@ share",500);var cutCommitmentOf=value=>toBase64(sha256([...LABEL2,...fromBase64(
 const value=toBase64(randomBytes(SHARE_BYTES));const commitment=cutCommitmentOf(value);shares.put(`${myId()}\
 /${commitment}`,{value});return commitment}var ownShare=(commitment,playerId=myId())=>shares.get(`${playerId}\
 /${commitment}`);function spendShare(value,spentBy){shares.put(`${myId()}/${cutCommitmentOf(value)}`,
-{value,spentBy})}function hasFairCutters(lock){const[players2,cutters]=[lock.players,lock.cutters].map(all=>all.map(p2=>p2.
+{value,spentBy})}function hasFairCutters(lock){const[players2,cutters]=[lock.players,lock.cutters].map(all=>all.map(p3=>p3.
 playerId));const inOrder=players2.filter(player=>cutters.includes(player));return new Set(players2).
 size===players2.length&&same(cutters,inOrder)}var isCheckable=({shuffleVersion,rulesVersion})=>shuffleVersion===
 SHUFFLE_VERSION&&rulesVersion===RULES_VERSION;function keepsToLock(showdownReceipt,lockReceipt){const[
@@ -1413,9 +1589,9 @@ c:"M50 3a22 22 0 00-17 36 22 22 0 1012 33c-1 11-4 19-11 25h32c-7-6-10-14-11-25a2
  0 0050 3z",d:"M50 0Q68 28 90 50 68 72 50 100 32 72 10 50 32 28 50 0z",h:"M50 96C36 74 4 56 4 30 4 1\
 5 15 6 27 6c11 0 20 7 23 18 3-11 12-18 23-18 12 0 23 9 23 24 0 26-32 44-46 66z",s:"M50 1C37 22 6 38 \
 6 60c0 12 9 20 20 20 8 0 15-4 19-10-1 12-4 21-11 28h32c-7-7-10-16-11-28 4 6 11 10 19 10 11 0 20-8 20\
--20C94 38 63 22 50 1z"};var shape=(d,fill2)=>h("path",{d,fill:fill2});var dot=(cx,cy,r,fill2)=>h("ci\
-rcle",{cx,cy,r,fill:fill2});var line=d=>h("path",{d,fill:"none"});function pip(suit,x2,y,size,fill2="\
-currentColor"){const transform=`translate(${x2} ${y}) scale(${size/100})`;return h("path",{d:SUITS[suit],
+-20C94 38 63 22 50 1z"};var shape=(d2,fill2)=>h("path",{d:d2,fill:fill2});var dot=(cx,cy,r,fill2)=>h(
+"circle",{cx,cy,r,fill:fill2});var line=d2=>h("path",{d:d2,fill:"none"});function pip(suit,x3,y,size,fill2="\
+currentColor"){const transform=`translate(${x3} ${y}) scale(${size/100})`;return h("path",{d:SUITS[suit],
 transform,fill:fill2,stroke:"none"})}function figure(transform,parts){const pen={stroke:INK,"stroke-\
 width":1.2,"stroke-linejoin":"round","stroke-linecap":"round"};return h("g",{transform,...pen},parts)}
 var FACE=[shape("M18 24h24v12a12 13 0 01-24 0z",SKIN),dot(25,32,.9,INK),dot(35,32,.9,INK)];var SMILE=line(
@@ -1432,8 +1608,8 @@ shape(ROBE,colour),shape("M16 54l14-6 14 6-7 8-7-6-7 6z","#fff"),shape("M17 23c-
 "M30 46l26 12-12 3 5 13-13-7-6 12z",BLUE),...FACE,shape("M23.5 38.5q6.5 10 13 0z","#fff"),dot(30,35.5,
 2,RED),shape("M23 24C22 14 25 7 30 3c5 4 8 11 7 21z",GOLD),shape("M18 26C16 17 9 16 3 23 1 6 24 3 30\
  26z",BLUE),shape("M42 26c2-9 9-10 15-3C59 6 36 3 30 26z",RED),...[[3,25],[30,3],[57,25],[4,58],[56,
-58],[11,74],[49,74]].map(([x2,y])=>dot(x2,y,2.8,GOLD))];function index(card,x2,y,size){const squeezed=card[0]===
-"T"&&{textLength:size*.95,lengthAdjust:"spacingAndGlyphs"};const props={x:x2,y,"font-size":size,"tex\
+58],[11,74],[49,74]].map(([x3,y])=>dot(x3,y,2.8,GOLD))];function index(card,x3,y,size){const squeezed=card[0]===
+"T"&&{textLength:size*.95,lengthAdjust:"spacingAndGlyphs"};const props={x:x3,y,"font-size":size,"tex\
 t-anchor":"middle",fill:"currentColor",...squeezed};return h("text",props,card[0].replace("T","10"))}
 function largeFace(card){if(card==="Jk"){const word2={x:50,y:26,"font-size":22,"text-anchor":"middle",
 fill:"currentColor"};return[h("text",word2,"JOKER"),figure("translate(13 34) scale(1.23)",JESTER)]}const[
@@ -1617,14 +1793,17 @@ set(table3,result2);result2.then(()=>{if(betsSent.get(table3)===result2)betsSent
 function isWaitingToDeal(table3){const{round,bet,enoughPlayers}=table3.view;const wish=wishes.get(table3);
 return wish?.round===round&&wish.bet===bet&&enoughPlayers&&!table3.isLocked&&Boolean(table3.mySeat)}
 function deal2(table3){const{round}=table3.view;attempt(`deal ${table3.id}`,async()=>{if(await betsSent.
-get(table3)===false)return;table3.cut.playerActs();try{await command("TableService/Deal",{tableId:table3.
-id,round:round+1})}catch(error){if(isRefusal(error,"MAINTENANCE")){wishes.delete(table3);return noteMaintenance(
-true)}if(!isRefusal(error,"TOO_SOON"))return ignoring(...ALREADY_DEALT)(error);wishes.set(table3,{round,
-bet:table3.view.bet});if(!table3.mySeat?.ready)await command("TableService/Ready",{tableId:table3.id,
-round});retryDeal(table3)}})}function retryDeal(table3){clearTimeout(timers.get(table3));if(!isWaitingToDeal(
-table3)){wishes.delete(table3);return}const timer5=setTimeout(()=>{if(isWaitingToDeal(table3)&&watchedTables().
-includes(table3))deal2(table3)},msUntil(table3.view.dealAfterMs,table3.id)+MARGIN_MS);timers.set(table3,
-timer5)}var news_exports={};__export(news_exports,{resultText:()=>resultText,tellNews:()=>tellNews});var NOTICES_AT_ONCE=2;function resultText(chips){return t(chips>0?"result.won":chips<0?"result.lost":
+get(table3)===false)return;table3.cut.playerActs();if(mustWaitForOthers(table3))return wishToDeal(table3,
+round);try{await command("TableService/Deal",{tableId:table3.id,round:round+1})}catch(error){if(isRefusal(
+error,"MAINTENANCE")){wishes.delete(table3);return noteMaintenance(true)}if(!isRefusal(error,"TOO_SO\
+ON"))return ignoring(...ALREADY_DEALT)(error);await wishToDeal(table3,round)}})}function mustWaitForOthers(table3){
+const{seats,dealAfterMs}=table3.view;const isAwaited=seat=>seat.playerId&&!seat.ready;return msUntil(
+dealAfterMs,table3.id)>0&&seats.some(seat=>isAwaited(seat)&&seat!==table3.mySeat)}async function wishToDeal(table3,round){
+wishes.set(table3,{round,bet:table3.view.bet});if(!table3.mySeat?.ready)await command("TableService/\
+Ready",{tableId:table3.id,round});retryDeal(table3)}function retryDeal(table3){clearTimeout(timers.get(
+table3));if(!isWaitingToDeal(table3)){wishes.delete(table3);return}const timer5=setTimeout(()=>{if(isWaitingToDeal(
+table3)&&watchedTables().includes(table3))deal2(table3)},msUntil(table3.view.dealAfterMs,table3.id)+
+MARGIN_MS);timers.set(table3,timer5)}var news_exports={};__export(news_exports,{resultText:()=>resultText,tellNews:()=>tellNews});var NOTICES_AT_ONCE=2;function resultText(chips){return t(chips>0?"result.won":chips<0?"result.lost":
 "result.even",{chips:Math.abs(chips)})}function tellNews(table3,{snapshot,events,rounds}){if(snapshot)
 return;const notices=new Set(events.flatMap(event=>noticeOf(table3,event)||[]));if(notices.size)notify(
 table3.about([...notices].slice(-NOTICES_AT_ONCE).join(" ")));const sentences2=events.flatMap(event=>ownNewsOf(
@@ -1875,7 +2054,7 @@ url),{class:"primary"})),THIS_MACHINE.test(url)&&h("p.faint",{},t("invite.localO
 try{await navigator.clipboard.writeText(url);notify(t("invite.copied"))}catch{const box=document.querySelector(
 ".invitation input");box.focus();box.setSelectionRange(0,url.length);notify(t(document.execCommand("\
 copy")?"invite.copied":"invite.copyYourself"))}}function qrCode(rows){const squares=rows.flatMap((row4,y)=>[
-...row4].map((module,x2)=>module==="1"?`M${x2} ${y}h1v1h-1z`:""));const side=rows.length+2*QUIET_MODULES;
+...row4].map((module,x3)=>module==="1"?`M${x3} ${y}h1v1h-1z`:""));const side=rows.length+2*QUIET_MODULES;
 const viewBox=`${-QUIET_MODULES} ${-QUIET_MODULES} ${side} ${side}`;return h("svg.qr",{viewBox,role:"\
 img","aria-label":t("invite.qr")},h("path",{d:squares.join("")}))}var seating_exports={};__export(seating_exports,{act:()=>act,openBuyIn:()=>openBuyIn,openSeatMenu:()=>openSeatMenu,
 openTopUp:()=>openTopUp,sit:()=>sit,takeSeat:()=>takeSeat});async function takeSeat(tableId,wishes2){await askForSeat("TableService/Sit",{tableId,...wishes2});watchPlace(
@@ -2019,9 +2198,9 @@ isEndOfDrag:()=>isEndOfDrag,preventFlings:()=>preventFlings,slideCards:()=>slide
 if(wasDragged&&touch.cancelable)touch.preventDefault()}function preventFlings(slot){slot.addEventListener(
 "touchmove",cancelWhileDragging,{passive:false})}function dragCard(press2,drop3){if(!press2.isPrimary||
 press2.button!==0)return;const slot=press2.currentTarget;const face=slot.firstElementChild;const listening=new AbortController;
-wasDragged=false;const follow=({clientX,clientY})=>{const[x2,y]=[clientX-press2.clientX,clientY-press2.
-clientY];wasDragged||=Math.hypot(x2,y)>DRAG_PIXELS;if(!wasDragged)return;slot.dataset.dragged="";face.
-style.translate=`${x2}px ${y}px`};const release2=({type,clientX,clientY})=>{listening.abort();delete slot.
+wasDragged=false;const follow=({clientX,clientY})=>{const[x3,y]=[clientX-press2.clientX,clientY-press2.
+clientY];wasDragged||=Math.hypot(x3,y)>DRAG_PIXELS;if(!wasDragged)return;slot.dataset.dragged="";face.
+style.translate=`${x3}px ${y}px`};const release2=({type,clientX,clientY})=>{listening.abort();delete slot.
 dataset.dragged;face.style.translate="";const beneath=document.elementsFromPoint(clientX,clientY);const target=cardSlots().
 findIndex(other=>beneath.includes(other));if(cardSlots()[target]===slot)wasDragged=false;if(wasDragged&&
 type==="pointerup"&&target>=0)drop3(target);redraw()};slot.setPointerCapture(press2.pointerId);slot.
@@ -2148,9 +2327,9 @@ delete(hand)}}return laid}var HURRY_SECONDS=10;var LEFT_HALVES={wide:{3:[[.08,.1
 [.05,.2]],7:[[.08,.92],[0,.42],[.29,0]]},upright:{3:[[0,.1]],4:[[0,.5]],5:[[0,.6],[.04,.1]],6:[[0,.667],
 [0,.333]],7:[[0,.667],[0,.333],[.1,0]]},squat:{3:[[0,.1]],4:[[0,.5]],5:[[0,.6],[.16,0]],6:[[0,.8],[0,
 .2]],7:[[0,1],[0,.5],[.2,0]]}};function spotStyle(seats,fromBottom){const variables=Object.entries(LEFT_HALVES).
-flatMap(([shape2,halves])=>{const left=halves[seats]??[];const right=left.map(([x3,y2])=>[1-x3,y2]).
-reverse();const[x2,y]=[[.5,1],...left,...seats%2?[]:[[.5,0]],...right][fromBottom];return[[`--${shape2}\
--x`,x2],[`--${shape2}-y`,y]]});return Object.fromEntries(variables)}function feltView(table3){const{
+flatMap(([shape2,halves])=>{const left=halves[seats]??[];const right=left.map(([x4,y2])=>[1-x4,y2]).
+reverse();const[x3,y]=[[.5,1],...left,...seats%2?[]:[[.5,0]],...right][fromBottom];return[[`--${shape2}\
+-x`,x3],[`--${shape2}-y`,y]]});return Object.fromEntries(variables)}function feltView(table3){const{
 seats}=table3.view;const hands=table3.shownRound?.hands??[];const shown2=handsBySeat(seats,hands);const bottom=table3.
 mySeat?.number??hands.find(hand=>hand.playerId===myId())?.seat??1;const placed=seats.map(seat=>{const style=spotStyle(
 seats.length,(seat.number-bottom+seats.length)%seats.length);return h("li.spot",{key:seat.number,style},
@@ -2238,8 +2417,9 @@ forms_exports as"identity/forms.js",kept_players_exports as"identity/kept_player
 identity/mutes.js",namesakes_exports as"identity/namesakes.js",player_name_exports as"identity/playe\
 r_name.js",safekeeping_exports as"identity/safekeeping.js",sign_out_dialog_exports as"identity/sign_\
 out_dialog.js",signing_out_exports as"identity/signing_out.js",switching_exports as"identity/switchi\
-ng.js",main_exports as"main.js",calls_exports as"net/calls.js",clock_exports as"net/clock.js",names_exports as"\
-net/names.js",refusal_exports as"net/refusal.js",session_exports as"net/session.js",socket_exports as"\
+ng.js",main_exports as"main.js",brief_exports as"net/brief.js",calls_exports as"net/calls.js",clock_exports as"\
+net/clock.js",names_exports as"net/names.js",protobuf_exports as"net/protobuf.js",refusal_exports as"\
+net/refusal.js",schema_exports as"net/schema.js",session_exports as"net/session.js",socket_exports as"\
 net/socket.js",account_exports as"room/account.js",header_exports as"room/header.js",leaderboard_exports as"\
 room/leaderboard.js",new_table_exports as"room/new_table.js",options_exports as"room/options.js",room_exports3 as"\
 room/room.js",rules_exports3 as"room/rules.js",steady_lists_exports as"room/steady_lists.js",table_list_exports as"\
@@ -2267,6 +2447,36 @@ ui/controls.js",dialog_exports as"ui/dialog.js",dom_exports as"ui/dom.js",focus_
 js",icons_exports as"ui/icons.js",loading_exports as"ui/loading.js",notices_exports as"ui/notices.js",
 pages_exports as"ui/pages.js",sound_exports as"ui/sound.js",stray_presses_exports as"ui/stray_presse\
 s.js"};
+/*!
+Copyright (c) 2026, Mapbox
+All rights reserved.
+
+Redistribution and use in source and binary forms, with or without
+modification, are permitted provided that the following conditions are met:
+
+* Redistributions of source code must retain the above copyright notice, this
+  list of conditions and the following disclaimer.
+
+* Redistributions in binary form must reproduce the above copyright notice,
+  this list of conditions and the following disclaimer in the documentation
+  and/or other materials provided with the distribution.
+
+* Neither the name of pbf nor the names of its
+  contributors may be used to endorse or promote products derived from
+  this software without specific prior written permission.
+
+THIS SOFTWARE IS PROVIDED BY THE COPYRIGHT HOLDERS AND CONTRIBUTORS "AS IS"
+AND ANY EXPRESS OR IMPLIED WARRANTIES, INCLUDING, BUT NOT LIMITED TO, THE
+IMPLIED WARRANTIES OF MERCHANTABILITY AND FITNESS FOR A PARTICULAR PURPOSE ARE
+DISCLAIMED. IN NO EVENT SHALL THE COPYRIGHT HOLDER OR CONTRIBUTORS BE LIABLE
+FOR ANY DIRECT, INDIRECT, INCIDENTAL, SPECIAL, EXEMPLARY, OR CONSEQUENTIAL
+DAMAGES (INCLUDING, BUT NOT LIMITED TO, PROCUREMENT OF SUBSTITUTE GOODS OR
+SERVICES; LOSS OF USE, DATA, OR PROFITS; OR BUSINESS INTERRUPTION) HOWEVER
+CAUSED AND ON ANY THEORY OF LIABILITY, WHETHER IN CONTRACT, STRICT LIABILITY,
+OR TORT (INCLUDING NEGLIGENCE OR OTHERWISE) ARISING IN ANY WAY OUT OF THE USE
+OF THIS SOFTWARE, EVEN IF ADVISED OF THE POSSIBILITY OF SUCH DAMAGE.
+
+*/
 /*!
 The MIT License (MIT)
 

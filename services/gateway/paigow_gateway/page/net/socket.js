@@ -1,6 +1,8 @@
 /** The tab's one WebSocket. It reopens by itself; calls that were on it fail as UNAVAILABLE. */
 
 import { redraw } from "../ui/dom.js";
+import { BriefWatch } from "./brief.js";
+import { decode } from "./protobuf.js";
 import { Refusal } from "./refusal.js";
 
 /** The gateway sends something every five seconds. */
@@ -9,7 +11,7 @@ const CHECK_MS = 2000;
 
 /**
  * @typedef {{resolve: (answer: any) => void, reject: (refusal: Refusal) => void, onUpdate?:
- * (update: any) => void}} Pending
+ * (update: any) => void, brief?: BriefWatch}} Pending
  */
 
 /** @type {WebSocket | null} */
@@ -73,7 +75,9 @@ function connect() {
     for (const listener of connectionListeners) listener();
     redraw();
   };
-  opening.onmessage = (message) => receive(JSON.parse(message.data));
+  opening.binaryType = "arraybuffer";
+  opening.onmessage = ({ data }) =>
+    typeof data === "string" ? receive(JSON.parse(data)) : receiveBinary(new Uint8Array(data));
   opening.onclose = drop;
 }
 
@@ -114,6 +118,23 @@ function receive({ id, update, response, error }) {
   else call.resolve(response);
 }
 
+/** @param {Uint8Array} frame */
+function receiveBinary(frame) {
+  const { deliveries, answers } = decode("PlayResponse", frame);
+  for (const { tags, update } of deliveries) {
+    const [id, call] = [tags[0], pending.get(tags[0])];
+    // A fault in drawing one update must not cost the next, whose changes build on it.
+    try {
+      if (call) receive({ id, update: (call.brief ??= new BriefWatch()).whole(update) });
+    } catch (error) {
+      reportError(error);
+    }
+  }
+  for (const { tag, ...result } of answers) {
+    receive({ id: tag, response: Object.values(result)[0] ?? {} });
+  }
+}
+
 /** @param {object} frame */
 function write(frame) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(frame));
@@ -139,6 +160,7 @@ export function send(call, request, token, watch) {
   watch?.signal.addEventListener("abort", cancel);
   return new Promise((resolve, reject) => {
     pending.set(id, { resolve, reject, onUpdate: watch?.onUpdate });
-    write({ id, call, token, request });
+    // A gateway that does not know `binary` answers in JSON, as it does for the other services.
+    write({ id, call, token, request, binary: call.startsWith("TableService/") || undefined });
   }).finally(() => watch?.signal.removeEventListener("abort", cancel));
 }

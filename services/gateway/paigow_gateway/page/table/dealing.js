@@ -71,6 +71,7 @@ export function deal(table) {
     // Leaving the bet's box to click Deal sends the bet, which must come first.
     if ((await betsSent.get(table)) === false) return;
     table.cut.playerActs();
+    if (mustWaitForOthers(table)) return wishToDeal(table, round);
     try {
       await command("TableService/Deal", { tableId: table.id, round: round + 1 });
     } catch (error) {
@@ -79,11 +80,29 @@ export function deal(table) {
         return noteMaintenance(true);
       }
       if (!isRefusal(error, "TOO_SOON")) return ignoring(...ALREADY_DEALT)(error);
-      wishes.set(table, { round, bet: table.view.bet });
-      if (!table.mySeat?.ready) await command("TableService/Ready", { tableId: table.id, round });
-      retryDeal(table);
+      await wishToDeal(table, round);
     }
   });
+}
+
+/**
+ * Foresees a refusal as TOO_SOON, which would cost the server as much as a move.
+ * @param {TableState} table
+ */
+function mustWaitForOthers(table) {
+  const { seats, dealAfterMs } = table.view;
+  const isAwaited = (/** @type {pb.SeatView} */ seat) => seat.playerId && !seat.ready;
+  return (
+    msUntil(dealAfterMs, table.id) > 0 &&
+    seats.some((seat) => isAwaited(seat) && seat !== table.mySeat)
+  );
+}
+
+/** @param {TableState} table @param {number} round */
+async function wishToDeal(table, round) {
+  wishes.set(table, { round, bet: table.view.bet });
+  if (!table.mySeat?.ready) await command("TableService/Ready", { tableId: table.id, round });
+  retryDeal(table);
 }
 
 /**

@@ -2,10 +2,11 @@
 
 import asyncio
 from collections import Counter, deque
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 from paigow_api.errors import Refusal
-from paigow_api.v1.events_pb2 import Receipt
+from paigow_api.v1.events_pb2 import Receipt, Showdown
 from paigow_api.v1.table_pb2 import ChatLine, TableView, WatchTableResponse
 from paigow_runtime.play.subscription import Subscription, Update, next_order
 from paigow_runtime.rpc import HEARTBEAT_SECONDS
@@ -14,8 +15,9 @@ from paigow_table.engine.chain import Logged
 from paigow_table.engine.context import TableContext
 from paigow_table.engine.idle_seats import IdleSeats
 from paigow_table.engine.storage import MAX_READ
+from paigow_table.engine.watching.facts import Facts, facts_of, fill_changes, fill_view
 from paigow_table.engine.watching.private_hands import PrivateHands
-from paigow_table.engine.watching.views import explained_round, redact, table_view
+from paigow_table.engine.watching.views import explained_round, own_review, redact
 
 CHAT_LINES_KEPT = 50
 TIMER_SLACK_SECONDS = 0.01
@@ -24,6 +26,8 @@ TIMER_SLACK_SECONDS = 0.01
 class Watchers:
     def __init__(self, table: Table, context: TableContext, idle_seats: IdleSeats) -> None:
         self._table = table
+        self._shown: Facts | None = None
+        """The view that every brief watch has, and that the next changes are from."""
         self._idle_seats = idle_seats
         self._log = context.log
         self._clock = context.clock
@@ -49,6 +53,9 @@ class Watchers:
         # Join before reading the log, so that nothing falls between the past and the live.
         table, order, chat = self._table, next_order(), list(self._chat)
         self._subscriptions[subscription] = None
+        if subscription.brief and self._shown is None:
+            self._shown = self._facts(table)
+        shown = self._shown
         if not subscription.passive:
             self._watches[subscription.player] += 1
         subscription.on_end = lambda: self._leave(subscription)
@@ -57,10 +64,16 @@ class Watchers:
             self._beat()
         first = await self._first_update(table, after_seq)
         first.epoch = self._signer.epoch
+        if subscription.brief and shown is not None:
+            # Some of a view comes from no event, and may have changed while the log was read.
+            first.view.Clear()
+            fill_view(first.view, table, shown)
         if not first.HasField("lock") and (lock := await self.lock_receipt(table)):
             first.lock.CopyFrom(lock)
         first.chat.extend(chat)
-        cards = self._hands.encoded(table, subscription.player, subscription.with_splits)
+        cards = self._hands.encoded(
+            table, subscription.player, with_splits=subscription.with_splits
+        )
         subscription.start(Update(order, first.SerializeToString() + cards))
         if table.closed:
             subscription.end()
@@ -95,39 +108,81 @@ class Watchers:
     def publish(self, table: Table, entries: Sequence[Logged]) -> None:
         """Tells every watcher of events, which must already be committed."""
         before, self._table = self._table, table
+        shown, self._shown = self._shown, None
         if not self._subscriptions:
             return
         self._last_sent_at = self._clock.monotonic()
-        shared = Update(next_order(), self._update(table, entries).SerializeToString())
         changed = _whose_hands_changed(before, table)
-        for subscription in list(self._subscriptions):
-            if (player := subscription.player) in changed:
-                cards = self._hands.encoded(table, player, subscription.with_splits)
+        if whole := [each for each in self._subscriptions if not each.brief]:
+            update = self._update(table, entries)
+            self._push(whole, update, changed, partial(self._whole_hand, table))
+        if shown is not None and (brief := [each for each in self._subscriptions if each.brief]):
+            self._shown = self._facts(table)
+            update = WatchTableResponse(seq=table.seq, now_ms=self._clock.now_ms())
+            fill_changes(update.view_changes, shown, self._shown)
+            self._add_events(update, table, entries, brief=True)
+            showdown = _last_showdown(entries) if update.rounds else None
+            if showdown is not None:
+                changed = {*changed, *(hand.player_id for hand in showdown.hands)}
+            self._push(brief, update, changed, partial(self._brief_own, before, table, showdown))
+
+    def _push(
+        self,
+        subscriptions: Sequence[Subscription],
+        update: WatchTableResponse,
+        with_own_part: Collection[PlayerId],
+        own_part: Callable[[Subscription], bytes],
+    ) -> None:
+        shared = Update(next_order(), update.SerializeToString())
+        for subscription in subscriptions:
+            if subscription.player in with_own_part:
                 # Encoded messages merge when they are joined.
-                subscription.push(Update(next_order(), shared.encoded + cards))
+                subscription.push(Update(next_order(), shared.encoded + own_part(subscription)))
             else:
                 subscription.push(shared)
 
+    def _whole_hand(self, table: Table, watch: Subscription) -> bytes:
+        return self._hands.encoded(table, watch.player, with_splits=watch.with_splits)
+
+    def _brief_own(
+        self, before: Table, table: Table, showdown: Showdown | None, watch: Subscription
+    ) -> bytes:
+        with_splits = watch.with_splits and _is_newly_dealt(before, table)
+        hand = self._hands.encoded(table, watch.player, with_splits=with_splits, brief=True)
+        if showdown is None:
+            return hand
+        review = own_review(showdown, watch.player)
+        return hand + WatchTableResponse(review=review).SerializeToString()
+
+    def _facts(self, table: Table) -> Facts:
+        return facts_of(table, self._takes_cuts(), self._idle_seats.until_ms)
+
     def view(self, table: Table) -> TableView:
-        view = table_view(table, takes_cuts=self._takes_cuts())
-        for player, until_ms in self._idle_seats.until_ms.items():
-            if seat := table.seats.get(player):
-                view.seats[seat.number - 1].idle_until_ms = until_ms
+        fill_view(view := TableView(), table, self._facts(table))
         return view
 
     def _update(self, table: Table, entries: Sequence[Logged]) -> WatchTableResponse:
-        view = self.view(table)
-        update = WatchTableResponse(seq=table.seq, now_ms=self._clock.now_ms(), view=view)
+        update = WatchTableResponse(seq=table.seq, now_ms=self._clock.now_ms())
+        fill_view(update.view, table, self._facts(table))
+        self._add_events(update, table, entries, brief=False)
+        return update
+
+    def _add_events(
+        self, update: WatchTableResponse, table: Table, entries: Sequence[Logged], *, brief: bool
+    ) -> None:
         add_event = update.events.add
         for logged in entries:
             shown = add_event()
             shown.MergeFromString(logged.encoded)
             redact(shown)
             if shown.HasField("showdown"):
-                update.rounds.append(explained_round(logged, self._signer))
+                update.rounds.append(explained_round(logged, self._signer, brief=brief))
+                if brief:
+                    shown.showdown.Clear()
             elif table.lock is not None and table.lock.seq == shown.seq:
                 update.lock.CopyFrom(self._signer.receipt(logged.encoded))
-        return update
+                if brief:
+                    shown.round_locked.Clear()
 
     def say(self, player: PlayerId, text: str) -> None:
         self._chat.append(line := ChatLine(player_id=player, text=text, at_ms=self._clock.now_ms()))
@@ -177,9 +232,17 @@ class Watchers:
         return {player: round((now - at) * 1000) for player, at in self._heard_at.items()}
 
 
+def _is_newly_dealt(before: Table, after: Table) -> bool:
+    return before.round is None or after.round is None or before.round.number != after.round.number
+
+
 def _whose_hands_changed(before: Table, after: Table) -> Collection[PlayerId]:
     if after.round is None:
         return ()
-    if before.round is None or before.round.number != after.round.number:
+    if before.round is None or _is_newly_dealt(before, after):
         return after.round.players
     return after.round.submissions.keys() - before.round.submissions.keys()
+
+
+def _last_showdown(entries: Sequence[Logged]) -> Showdown:
+    return next(event.showdown for event, _ in reversed(entries) if event.HasField("showdown"))
