@@ -21,10 +21,11 @@ import psutil
 
 from paigow_api import Client
 from paigow_tools.bench.links import Links
-from paigow_tools.bench.load import Score, Tally
 from paigow_tools.bench.plan import Plan
 from paigow_tools.bench.room import Room
-from paigow_tools.bench.run import STACK_SETTINGS, take_seats
+from paigow_tools.bench.run import take_seats
+from paigow_tools.bench.tally import Score, Tally
+from paigow_tools.bench.target import STACK_SETTINGS
 from paigow_tools.stack import Stack, StackError
 from tests.support.command_line import paigow
 

@@ -8,7 +8,7 @@ import json
 import statistics
 from contextlib import nullcontext
 
-from paigow_tools.bench.run import STACK_SETTINGS
+from paigow_tools.bench.target import STACK_SETTINGS
 from paigow_tools.stack import Stack
 from tests.support.command_line import paigow
 from tests.support.servers import SharedServers

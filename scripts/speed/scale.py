@@ -15,6 +15,7 @@ from paigow_runtime.open_files import raise_open_file_limit
 from paigow_tools.bench import run as bench
 from paigow_tools.bench.meters import LOAD, TABLE_POSTGRES
 from paigow_tools.bench.plan import Plan
+from paigow_tools.bench.target import Target, local_target
 
 TURNS = 3
 USUAL = Plan(tables=50, seconds=5, warm_up=1)
@@ -23,7 +24,7 @@ AGEING = Plan(tables=50, seconds=10 * 2 * (USUAL.seconds + USUAL.warm_up))
 WIDE = Plan(tables=500, seconds=10)
 
 
-async def costs(target: bench.Target, plan: Plan) -> dict[str, float]:
+async def costs(target: Target, plan: Plan) -> dict[str, float]:
     result = await bench.run(target, plan)
     books, cpu = result["reconcile"], result["cpu_us_per_move"]
     if not (books["sound"] and books["caught_up"]):
@@ -39,9 +40,9 @@ async def costs(target: bench.Target, plan: Plan) -> dict[str, float]:
 async def main(as_json: bool) -> None:
     raise_open_file_limit()
     async with (
-        bench.local_target("kafka", skip_gateway=True) as young,
-        bench.local_target("kafka", skip_gateway=True) as old,
-        bench.local_target("kafka", skip_gateway=True) as wide,
+        local_target("kafka", skip_gateway=True) as young,
+        local_target("kafka", skip_gateway=True) as old,
+        local_target("kafka", skip_gateway=True) as wide,
     ):
         print(f"Playing for {AGEING.seconds} s, to make a history", file=sys.stderr)
         await bench.run(dataclasses.replace(old, auditor_token=""), AGEING)

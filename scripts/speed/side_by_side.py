@@ -24,6 +24,7 @@ from paigow_table.store import postgres_store
 from paigow_tools.bench import run as bench
 from paigow_tools.bench.meters import LOAD, TABLE_POSTGRES
 from paigow_tools.bench.plan import Plan
+from paigow_tools.bench.target import local_target
 from paigow_tools.stack.locations import cache_dir
 from paigow_tools.stack.ports import free_port
 
@@ -135,7 +136,7 @@ async def peer(
 
 
 async def ours(streams: str, seconds: int, rate: int = 0, *, gateway: bool = False) -> Figures:
-    async with bench.local_target("kafka", skip_gateway=not gateway) as target:
+    async with local_target("kafka", skip_gateway=not gateway) as target:
         result = await bench.run(target, Plan(seconds=seconds, streams=streams, rate=rate))
     if not (result["reconcile"]["sound"] and result["reconcile"]["caught_up"]):
         sys.exit(f"the ledger does not match the log: {result['reconcile']}")

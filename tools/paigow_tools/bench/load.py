@@ -1,12 +1,9 @@
-"""Plays rounds as real clients do, with request ids and the cut, and times every move.
-
-A move counts once it is acknowledged and everyone at its table has seen it.
-"""
+"""Plays rounds as real clients do, with request ids and the cut, and times every move."""
 
 import asyncio
 import itertools
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
 
@@ -16,25 +13,7 @@ from paigow_api.v1 import table_pb2 as pb
 from paigow_tools.bench.links import Link
 from paigow_tools.bench.plan import MOVES_PER_ROUND, SEATS
 from paigow_tools.bench.shares import Shares
-
-
-@dataclass
-class Tally:
-    deals: int = 0
-    shares_taken: int = 0
-    shares_missed: int = 0
-    submit_seconds: list[float] = field(default_factory=list)
-
-    @property
-    def moves(self) -> int:
-        return self.deals + len(self.submit_seconds)
-
-
-@dataclass
-class Score:
-    """Holds the tally that all tables add to. A new tally starts a new measurement."""
-
-    tally: Tally = field(default_factory=Tally)
+from paigow_tools.bench.tally import MoveCounter, Score
 
 
 @dataclass(frozen=True)
@@ -80,12 +59,11 @@ class TableLoad:
         self._shares = shares
         self._id = table_id
         self._score = score
+        self._moves = MoveCounter(len(links), score)
         self._watchers = [
-            _Watcher(link, own, self._saw) for link, own in itertools.zip_longest(links, shares)
+            _Watcher(link, own, self._moves.saw)
+            for link, own in itertools.zip_longest(links, shares)
         ]
-        self._watchers_at = {0: len(links)}
-        self._acknowledged: list[tuple[int, float | None]] = []
-        """The seq of each move that some have yet to see, and for a Submit when it was due."""
 
     def watches(self) -> list[Coroutine[Any, Any, None]]:
         return [*map(self._watch, self._watchers), *map(self._cut, self._watchers[:SEATS])]
@@ -117,7 +95,7 @@ class TableLoad:
                 await _wait_until_due(schedule, played * MOVES_PER_ROUND)
                 await me.until(lambda: me.latest.view.phase == pb.PHASE_BETWEEN_ROUNDS)
                 deal = pb.DealRequest(table_id=self._id, request_id=new_request_id(), round=number)
-                self._acknowledge(await me.link.deal(deal), None)
+                self._moves.acknowledge(await me.link.deal(deal), None)
             due = await _wait_until_due(schedule, played * MOVES_PER_ROUND + 1 + seat)
             await me.until(lambda: me.hand.round == number)  # noqa: B023
             request = pb.SubmitRequest(
@@ -129,31 +107,7 @@ class TableLoad:
             shares.add_to_submit(request, me.hand, me.latest.view)
             # On a schedule, the time that a move spent waiting to be sent counts against it.
             due = due or perf_counter()
-            self._acknowledge(await me.link.submit(request), due)
-
-    def _acknowledge(self, seq: int, due: float | None) -> None:
-        self._acknowledged.append((seq, due))
-        self._count()
-
-    def _saw(self, before: int, seq: int) -> None:
-        at = self._watchers_at
-        at[seq] = at.get(seq, 0) + 1
-        at[before] -= 1
-        if not at[before]:
-            del at[before]
-            self._count()
-
-    def _count(self) -> None:
-        seen_by_all, tally = min(self._watchers_at), self._score.tally
-        waiting = []
-        for seq, due in self._acknowledged:
-            if seq > seen_by_all:
-                waiting.append((seq, due))
-            elif due is None:
-                tally.deals += 1
-            else:
-                tally.submit_seconds.append(perf_counter() - due)
-        self._acknowledged = waiting
+            self._moves.acknowledge(await me.link.submit(request), due)
 
 
 async def _wait_until_due(schedule: Schedule | None, move: int) -> float | None:

@@ -14,7 +14,9 @@ from paigow_tools.stack import Stack
 
 TABLE_POSTGRES = "postgres (table)"
 LOAD = "load generator"
-_SERVICES = ("table", "gateway", "lobby", "settlement")
+WHOLE_STACK = "whole stack"
+FOUR_SERVICES = "four services"
+SERVICES = ("table", "gateway", "lobby", "settlement")
 
 _DURABILITY = """
     SELECT name, setting FROM pg_settings
@@ -43,7 +45,7 @@ def usage(stack: Stack | None, replicas: int = 1) -> Usage:
 
 def _processes(stack: Stack | None, replicas: int) -> Iterator[tuple[str, psutil.Process]]:
     if stack is not None:
-        for name in _SERVICES:
+        for name in SERVICES:
             for replica in range(1 if name == "gateway" else replicas):
                 yield name, psutil.Process(stack.pid(name, replica))
         # What all three services share, such as the WAL writer, is charged to the table.
@@ -51,7 +53,7 @@ def _processes(stack: Stack | None, replicas: int) -> Iterator[tuple[str, psutil
         for backend in postmaster.children():
             with contextlib.suppress(psutil.NoSuchProcess):
                 title = " ".join(backend.cmdline())
-                owner = next((s for s in _SERVICES if f"paigow_{s}" in title), "table")
+                owner = next((s for s in SERVICES if f"paigow_{s}" in title), "table")
                 yield f"postgres ({owner})", backend
         if stack.bus == "kafka":
             yield "kafka", psutil.Process(stack.pid("kafka"))

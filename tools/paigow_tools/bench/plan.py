@@ -20,3 +20,14 @@ class Plan:
     """They all watch the first table."""
     connections: int = 300
     """The players' streams are spread over at most this many."""
+
+
+@dataclass(frozen=True)
+class PagePlan:
+    """A run whose players are people with the page open."""
+
+    tables: int = 50
+    seconds: float = 30
+    round_seconds: float = 30
+    restart_gateway: bool = False
+    """After the measurement, the gateway is killed and started again while play goes on."""

@@ -36,10 +36,10 @@ class Room:
             await watch(await self._seat_table(0 if index else observers))
 
         await self._client.public_keys.fetch()
-        await _for_each_concurrently(seat, range(tables))
+        await for_each_concurrently(seat, range(tables))
 
     async def leave(self) -> None:
-        await _for_each_concurrently(_stand, self._seats)
+        await stand_up(self._seats)
 
     async def _seat_table(self, observers: int) -> SeatedTable:
         host = await self._client.guest("Bench", bot=True)
@@ -50,7 +50,7 @@ class Room:
             table.watchers.append(guest := await self._client.guest("Bench", bot=True))
             await guest.accept_invitation(listing.invitation)
 
-        await _for_each_concurrently(invite, range(SEATS - 1 + observers))
+        await for_each_concurrently(invite, range(SEATS - 1 + observers))
         for seat, player in enumerate(table.watchers[:SEATS], 1):
             # The load cuts for them, on the links that are measured.
             self._seats.append(player.table(table.id, cuts=False))
@@ -63,6 +63,10 @@ class Room:
         return table
 
 
+async def stand_up(seats: Iterable[Table]) -> None:
+    await for_each_concurrently(_stand, seats)
+
+
 async def _stand(seat: Table) -> None:
     try:
         await seat.stand()
@@ -71,9 +75,7 @@ async def _stand(seat: Table) -> None:
             raise
 
 
-async def _for_each_concurrently(
-    work: Callable[[T], Awaitable[object]], items: Iterable[T]
-) -> None:
+async def for_each_concurrently(work: Callable[[T], Awaitable[object]], items: Iterable[T]) -> None:
     left = iter(items)
 
     async def worker() -> None:

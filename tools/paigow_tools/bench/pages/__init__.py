@@ -1,0 +1,1 @@
+"""Plays as people in browsers do: with the page's frames on its socket, and at their pace."""
