@@ -18,10 +18,13 @@ async function serve(port) {
   await server.listen(port, "127.0.0.1");
 }
 
-// Players join one at a time, so each six fill a room.
-const joiner = (port) => async (_, seat, movers) => {
+const roomIds = new Map();
+
+const joiner = (port) => async (table, seat, movers) => {
   const { Client } = require("@colyseus/sdk");
-  const room = await new Client(`ws://127.0.0.1:${port}`).joinOrCreate("table");
+  const client = new Client(`ws://127.0.0.1:${port}`);
+  const room = await (seat ? client.joinById(roomIds.get(table)) : client.create("table"));
+  roomIds.set(table, room.roomId);
   room.onMessage("moved", (move) => movers[move.seat].confirm(seat, move.number));
   room.onMessage("done", (number) => movers[seat].confirm(SEATS, number));
   return (number) => room.send("move", { seat, number });
