@@ -82,7 +82,7 @@ async def wire(service: Service, settings: LobbySettings) -> None:
     public = lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]
     service.serve(public, accounts, directory_api, tables_api, quick_seat)
     internal = internal_pb2.DESCRIPTOR.services_by_name["LobbyInternalService"]
-    service.serve(internal, accounts, InternalApi(database, players))
+    service.serve(internal, accounts, InternalApi(database, players), directory_api)
     audit = audit_pb2.DESCRIPTOR.services_by_name["LobbyAuditService"]
     service.serve(audit, AuditApi(players), RebuildApi(database, follower.source))
     admin = AdminApi(

@@ -229,11 +229,14 @@ async def test_a_new_password_ends_a_copied_token_in_every_tab_though_its_answer
     await until_ended(client, copy)
     assert (await client.sign_in("Wary", "longer still")).name == "Wary"
 
-    await twin.run("net/calls.js", "m => m.call('LobbyService/ListMyTables').then(() => true)")
+    async def twins_new_token():
+        # The gateway learns of an ended session a moment after the lobby.
+        await twin.run("net/calls.js", "m => m.call('LobbyService/ListMyTables').then(() => true)")
+        script = "() => JSON.parse(sessionStorage['paigow/session']).refreshToken"
+        return (token := await twin.page.evaluate(script)) != copy and token
+
+    own = await eventually(twins_new_token)
     await expect(twin.page.locator(".account")).to_have_text("Wary")
-    own = await twin.page.evaluate(
-        "() => JSON.parse(sessionStorage['paigow/session']).refreshToken"
-    )
     assert (await client.resume(own)).refresh_token == await refresh_token(tab)
 
 

@@ -385,6 +385,11 @@ class SettlementInternalServiceStub:
                 request_serializer=paigow_dot_v1_dot_internal__pb2.GetStartingChipsRequest.SerializeToString,
                 response_deserializer=paigow_dot_v1_dot_internal__pb2.GetStartingChipsResponse.FromString,
                 _registered_method=True)
+        self.ListBalances = channel.unary_unary(
+                '/paigow.v1.SettlementInternalService/ListBalances',
+                request_serializer=paigow_dot_v1_dot_internal__pb2.ListBalancesRequest.SerializeToString,
+                response_deserializer=paigow_dot_v1_dot_internal__pb2.ListBalancesResponse.FromString,
+                _registered_method=True)
 
 
 class SettlementInternalServiceServicer:
@@ -405,6 +410,13 @@ class SettlementInternalServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListBalances(self, request, context):
+        """GetBalance for many players at once. It opens no wallet.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_SettlementInternalServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -417,6 +429,11 @@ def add_SettlementInternalServiceServicer_to_server(servicer, server):
                     servicer.GetStartingChips,
                     request_deserializer=paigow_dot_v1_dot_internal__pb2.GetStartingChipsRequest.FromString,
                     response_serializer=paigow_dot_v1_dot_internal__pb2.GetStartingChipsResponse.SerializeToString,
+            ),
+            'ListBalances': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListBalances,
+                    request_deserializer=paigow_dot_v1_dot_internal__pb2.ListBalancesRequest.FromString,
+                    response_serializer=paigow_dot_v1_dot_internal__pb2.ListBalancesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -484,6 +501,33 @@ class SettlementInternalService:
             metadata,
             _registered_method=True)
 
+    @staticmethod
+    def ListBalances(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/paigow.v1.SettlementInternalService/ListBalances',
+            paigow_dot_v1_dot_internal__pb2.ListBalancesRequest.SerializeToString,
+            paigow_dot_v1_dot_internal__pb2.ListBalancesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
 
 class LobbyInternalServiceStub:
     """What the other services ask of the lobby.
@@ -509,6 +553,21 @@ class LobbyInternalServiceStub:
                 '/paigow.v1.LobbyInternalService/GetJoiningTime',
                 request_serializer=paigow_dot_v1_dot_internal__pb2.GetJoiningTimeRequest.SerializeToString,
                 response_deserializer=paigow_dot_v1_dot_internal__pb2.GetJoiningTimeResponse.FromString,
+                _registered_method=True)
+        self.ListPlayers = channel.unary_unary(
+                '/paigow.v1.LobbyInternalService/ListPlayers',
+                request_serializer=paigow_dot_v1_dot_internal__pb2.ListPlayersRequest.SerializeToString,
+                response_deserializer=paigow_dot_v1_dot_internal__pb2.ListPlayersResponse.FromString,
+                _registered_method=True)
+        self.ListTablesOfPlayers = channel.unary_unary(
+                '/paigow.v1.LobbyInternalService/ListTablesOfPlayers',
+                request_serializer=paigow_dot_v1_dot_internal__pb2.ListTablesOfPlayersRequest.SerializeToString,
+                response_deserializer=paigow_dot_v1_dot_internal__pb2.ListTablesOfPlayersResponse.FromString,
+                _registered_method=True)
+        self.GetLiveList = channel.unary_unary(
+                '/paigow.v1.LobbyInternalService/GetLiveList',
+                request_serializer=paigow_dot_v1_dot_internal__pb2.GetLiveListRequest.SerializeToString,
+                response_deserializer=paigow_dot_v1_dot_internal__pb2.GetLiveListResponse.FromString,
                 _registered_method=True)
 
 
@@ -537,6 +596,27 @@ class LobbyInternalServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListPlayers(self, request, context):
+        """GetPlayers for many callers at once.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListTablesOfPlayers(self, request, context):
+        """ListMyTables for many players at once.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetLiveList(self, request, context):
+        """What WatchTables would send now, for every stake.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_LobbyInternalServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -554,6 +634,21 @@ def add_LobbyInternalServiceServicer_to_server(servicer, server):
                     servicer.GetJoiningTime,
                     request_deserializer=paigow_dot_v1_dot_internal__pb2.GetJoiningTimeRequest.FromString,
                     response_serializer=paigow_dot_v1_dot_internal__pb2.GetJoiningTimeResponse.SerializeToString,
+            ),
+            'ListPlayers': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListPlayers,
+                    request_deserializer=paigow_dot_v1_dot_internal__pb2.ListPlayersRequest.FromString,
+                    response_serializer=paigow_dot_v1_dot_internal__pb2.ListPlayersResponse.SerializeToString,
+            ),
+            'ListTablesOfPlayers': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListTablesOfPlayers,
+                    request_deserializer=paigow_dot_v1_dot_internal__pb2.ListTablesOfPlayersRequest.FromString,
+                    response_serializer=paigow_dot_v1_dot_internal__pb2.ListTablesOfPlayersResponse.SerializeToString,
+            ),
+            'GetLiveList': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetLiveList,
+                    request_deserializer=paigow_dot_v1_dot_internal__pb2.GetLiveListRequest.FromString,
+                    response_serializer=paigow_dot_v1_dot_internal__pb2.GetLiveListResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -638,6 +733,87 @@ class LobbyInternalService:
             '/paigow.v1.LobbyInternalService/GetJoiningTime',
             paigow_dot_v1_dot_internal__pb2.GetJoiningTimeRequest.SerializeToString,
             paigow_dot_v1_dot_internal__pb2.GetJoiningTimeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListPlayers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/paigow.v1.LobbyInternalService/ListPlayers',
+            paigow_dot_v1_dot_internal__pb2.ListPlayersRequest.SerializeToString,
+            paigow_dot_v1_dot_internal__pb2.ListPlayersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListTablesOfPlayers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/paigow.v1.LobbyInternalService/ListTablesOfPlayers',
+            paigow_dot_v1_dot_internal__pb2.ListTablesOfPlayersRequest.SerializeToString,
+            paigow_dot_v1_dot_internal__pb2.ListTablesOfPlayersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetLiveList(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/paigow.v1.LobbyInternalService/GetLiveList',
+            paigow_dot_v1_dot_internal__pb2.GetLiveListRequest.SerializeToString,
+            paigow_dot_v1_dot_internal__pb2.GetLiveListResponse.FromString,
             options,
             channel_credentials,
             insecure,

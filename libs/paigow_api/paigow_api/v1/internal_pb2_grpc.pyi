@@ -140,6 +140,8 @@ class SettlementInternalServiceStub:
     """Moves chips from a wallet to escrow. Repeating it gives the same answer."""
     GetStartingChips: _grpc.UnaryUnaryMultiCallable[_internal_pb2.GetStartingChipsRequest, _internal_pb2.GetStartingChipsResponse]
     """What a player who joins now is given."""
+    ListBalances: _grpc.UnaryUnaryMultiCallable[_internal_pb2.ListBalancesRequest, _internal_pb2.ListBalancesResponse]
+    """GetBalance for many players at once. It opens no wallet."""
 
 @_typing.type_check_only
 class SettlementInternalServiceAsyncStub(SettlementInternalServiceStub):
@@ -150,6 +152,8 @@ class SettlementInternalServiceAsyncStub(SettlementInternalServiceStub):
     """Moves chips from a wallet to escrow. Repeating it gives the same answer."""
     GetStartingChips: _aio.UnaryUnaryMultiCallable[_internal_pb2.GetStartingChipsRequest, _internal_pb2.GetStartingChipsResponse]  # type: ignore[assignment]
     """What a player who joins now is given."""
+    ListBalances: _aio.UnaryUnaryMultiCallable[_internal_pb2.ListBalancesRequest, _internal_pb2.ListBalancesResponse]  # type: ignore[assignment]
+    """GetBalance for many players at once. It opens no wallet."""
 
 class SettlementInternalServiceServicer(metaclass=_abc_1.ABCMeta):
     """What the other services ask of settlement."""
@@ -170,6 +174,14 @@ class SettlementInternalServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_internal_pb2.GetStartingChipsResponse, _abc.Awaitable[_internal_pb2.GetStartingChipsResponse]]:
         """What a player who joins now is given."""
 
+    @_abc_1.abstractmethod
+    def ListBalances(
+        self,
+        request: _internal_pb2.ListBalancesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.ListBalancesResponse, _abc.Awaitable[_internal_pb2.ListBalancesResponse]]:
+        """GetBalance for many players at once. It opens no wallet."""
+
 def add_SettlementInternalServiceServicer_to_server(servicer: SettlementInternalServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
 
 class LobbyInternalServiceStub:
@@ -185,6 +197,12 @@ class LobbyInternalServiceStub:
     """The banned and the erased, whom the leaderboard leaves out, in order of id."""
     GetJoiningTime: _grpc.UnaryUnaryMultiCallable[_internal_pb2.GetJoiningTimeRequest, _internal_pb2.GetJoiningTimeResponse]
     """When a player was made, which decides their starting chips."""
+    ListPlayers: _grpc.UnaryUnaryMultiCallable[_internal_pb2.ListPlayersRequest, _internal_pb2.ListPlayersResponse]
+    """GetPlayers for many callers at once."""
+    ListTablesOfPlayers: _grpc.UnaryUnaryMultiCallable[_internal_pb2.ListTablesOfPlayersRequest, _internal_pb2.ListTablesOfPlayersResponse]
+    """ListMyTables for many players at once."""
+    GetLiveList: _grpc.UnaryUnaryMultiCallable[_internal_pb2.GetLiveListRequest, _internal_pb2.GetLiveListResponse]
+    """What WatchTables would send now, for every stake."""
 
 @_typing.type_check_only
 class LobbyInternalServiceAsyncStub(LobbyInternalServiceStub):
@@ -197,6 +215,12 @@ class LobbyInternalServiceAsyncStub(LobbyInternalServiceStub):
     """The banned and the erased, whom the leaderboard leaves out, in order of id."""
     GetJoiningTime: _aio.UnaryUnaryMultiCallable[_internal_pb2.GetJoiningTimeRequest, _internal_pb2.GetJoiningTimeResponse]  # type: ignore[assignment]
     """When a player was made, which decides their starting chips."""
+    ListPlayers: _aio.UnaryUnaryMultiCallable[_internal_pb2.ListPlayersRequest, _internal_pb2.ListPlayersResponse]  # type: ignore[assignment]
+    """GetPlayers for many callers at once."""
+    ListTablesOfPlayers: _aio.UnaryUnaryMultiCallable[_internal_pb2.ListTablesOfPlayersRequest, _internal_pb2.ListTablesOfPlayersResponse]  # type: ignore[assignment]
+    """ListMyTables for many players at once."""
+    GetLiveList: _aio.UnaryUnaryMultiCallable[_internal_pb2.GetLiveListRequest, _internal_pb2.GetLiveListResponse]  # type: ignore[assignment]
+    """What WatchTables would send now, for every stake."""
 
 class LobbyInternalServiceServicer(metaclass=_abc_1.ABCMeta):
     """What the other services ask of the lobby."""
@@ -224,6 +248,30 @@ class LobbyInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_internal_pb2.GetJoiningTimeResponse, _abc.Awaitable[_internal_pb2.GetJoiningTimeResponse]]:
         """When a player was made, which decides their starting chips."""
+
+    @_abc_1.abstractmethod
+    def ListPlayers(
+        self,
+        request: _internal_pb2.ListPlayersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.ListPlayersResponse, _abc.Awaitable[_internal_pb2.ListPlayersResponse]]:
+        """GetPlayers for many callers at once."""
+
+    @_abc_1.abstractmethod
+    def ListTablesOfPlayers(
+        self,
+        request: _internal_pb2.ListTablesOfPlayersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.ListTablesOfPlayersResponse, _abc.Awaitable[_internal_pb2.ListTablesOfPlayersResponse]]:
+        """ListMyTables for many players at once."""
+
+    @_abc_1.abstractmethod
+    def GetLiveList(
+        self,
+        request: _internal_pb2.GetLiveListRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.GetLiveListResponse, _abc.Awaitable[_internal_pb2.GetLiveListResponse]]:
+        """What WatchTables would send now, for every stake."""
 
 def add_LobbyInternalServiceServicer_to_server(servicer: LobbyInternalServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
 

@@ -4,4 +4,24 @@ interface Answers {
   "Gateway/AddBot": { tickets: Record<string, string> };
   "Gateway/TendBots": { tickets: Record<string, string> };
   "Gateway/DismissBot": object;
+  "Gateway/WatchNews": { balance?: pb.Balance; players?: pb.Player[]; maintenance?: boolean };
+  "Gateway/WatchRoom": RoomChanges;
+}
+
+/** How the room has changed. A watch's first update is the change from an empty list. */
+interface RoomChanges {
+  removed?: string[];
+  /** To be inserted in this order, after the removals. `kind` is an index into `rules`. */
+  added?: [
+    place: number,
+    id: string,
+    title: string,
+    kind: number,
+    seated: number,
+    waiting: number,
+  ][];
+  rules?: pb.TableRules[];
+  counts?: Record<string, [seated: number, waiting: number]>;
+  nextPageToken?: string;
+  myTablesChanged?: true;
 }

@@ -4,6 +4,7 @@ from paigow_gateway.settings import GatewaySettings
 from paigow_gateway.web import frames
 from paigow_gateway.web.hosted_bots import HostedBots
 from paigow_gateway.web.invitations import describe_invitation
+from paigow_gateway.web.reads.wiring import start_reads
 from paigow_gateway.web.upstream import Browser, OnUpdate, Upstream
 from paigow_runtime.service import Service
 
@@ -14,6 +15,11 @@ class Calls:
     ) -> None:
         self._upstream = upstream
         self._bots = HostedBots(api_address, service.guard, settings.max_bots)
+        self._reads = start_reads(service)
+
+    def after_showdown(self, browser: Browser) -> None:
+        """Has the browser told its balance, once the ledger has the round. It costs little."""
+        self._reads.news.after_showdown(browser)
 
     async def answer(self, browser: Browser, call: frames.Call, on_update: OnUpdate) -> str:
         match call.name:
@@ -25,7 +31,9 @@ class Calls:
                 return frames.compact(await self._bots.tend(call, browser.address))
             case "Gateway/DismissBot":
                 return frames.compact(await self._bots.dismiss(call))
-        return await self._upstream.forward(call, browser, on_update)
-
-    def after_showdown(self, browser: Browser) -> None:
-        pass
+            case "Gateway/WatchNews":
+                await self._reads.news.watch(browser, call.token, on_update)
+            case "Gateway/WatchRoom":
+                await self._reads.room.watch(browser, call.token, on_update)
+        answer = await self._reads.answers.answer(browser, call)
+        return answer or await self._upstream.forward(call, browser, on_update)

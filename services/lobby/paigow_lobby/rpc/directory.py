@@ -8,6 +8,7 @@ from cachetools import TTLCache
 
 from paigow_api.errors import Reason, Refusal
 from paigow_api.log import is_table_id
+from paigow_api.v1 import internal_pb2
 from paigow_api.v1 import lobby_pb2 as pb
 from paigow_api.v1.access_pb2 import ROLE_AUDITOR
 from paigow_lobby.domain.game import MAX_STAKES
@@ -56,6 +57,12 @@ class DirectoryApi:
                     yield pb.WatchTablesResponse(heartbeat=True)
                 await asyncio.sleep(LIVE_LIST_SECONDS)
 
+    async def get_live_list(
+        self, request: internal_pb2.GetLiveListRequest, _: Caller
+    ) -> internal_pb2.GetLiveListResponse:
+        live = pb.WatchTablesResponse.FromString(await self._read_live_list(""))
+        return internal_pb2.GetLiveListResponse(list=live)
+
     async def _live_list(self, stake: str) -> bytes:
         """Returns the first page, read and encoded once for all watchers. Replicas agree on it."""
         if (reading := self._live_lists.get(stake)) is None:
@@ -83,10 +90,10 @@ class DirectoryApi:
     async def list_my_tables(
         self, request: pb.ListMyTablesRequest, caller: Caller
     ) -> pb.ListMyTablesResponse:
-        mine = pb.ListMyTablesResponse(
-            invited=await self._directory.invitations_of(caller.id),
-            lost=await self._directory.places_lost_by(caller.id),
-        )
-        for table, is_waiting in await self._directory.places_of(caller.id):
-            (mine.waiting if is_waiting else mine.seated).append(table)
-        return mine
+        return (await self._directory.tables_of([caller.id]))[caller.id]
+
+    async def list_tables_of_players(
+        self, request: internal_pb2.ListTablesOfPlayersRequest, _: Caller
+    ) -> internal_pb2.ListTablesOfPlayersResponse:
+        tables = await self._directory.tables_of(list(set(request.player_ids)))
+        return internal_pb2.ListTablesOfPlayersResponse(tables=tables)

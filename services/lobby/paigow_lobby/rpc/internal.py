@@ -1,4 +1,4 @@
-"""The RPCs by which settlement learns about players."""
+"""The RPCs by which settlement and the gateway learn about players."""
 
 from paigow_api.errors import invalid
 from paigow_api.log import is_player_id
@@ -30,3 +30,9 @@ class InternalApi:
         if not is_player_id(request.player_id):
             return pb.GetJoiningTimeResponse()
         return pb.GetJoiningTimeResponse(at_us=await self._players.joined_at_us(request.player_id))
+
+    async def list_players(
+        self, request: pb.ListPlayersRequest, caller: Caller
+    ) -> pb.ListPlayersResponse:
+        players = await self._players.with_ids(list(request.player_ids), request.skip_guests)
+        return pb.ListPlayersResponse(players=players)

@@ -61,9 +61,9 @@ class QuickSeatApi:
         # A retry starts where it left off, since its Sit may have gone through.
         if earlier and (answer := await self._sit(earlier, request, caller)):
             return answer
-        for table, is_waiting in await self._directory.places_of(caller.id):
+        for table in (await self._directory.tables_of([caller.id]))[caller.id].seated:
             fits = not table.private and (not request.stake or table.rules.stake == rules.stake)
-            if fits and not is_waiting and (answer := await self._own_seat(table.table_id, caller)):
+            if fits and (answer := await self._own_seat(table.table_id, caller)):
                 return answer
         tried = {earlier}
         async for table_id in self._candidates(rules, asked):

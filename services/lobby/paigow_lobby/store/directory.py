@@ -1,12 +1,13 @@
 """Reads the directory of tables, which `projection.py` builds from the log."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import asyncpg
 
 from paigow_api.v1.events_pb2 import Event
 from paigow_api.v1.game_pb2 import TableRules
-from paigow_api.v1.lobby_pb2 import Listing, LostPlace
+from paigow_api.v1.lobby_pb2 import Listing, ListMyTablesResponse
 from paigow_runtime.database import Database
 from paigow_runtime.paging import Page
 
@@ -28,19 +29,25 @@ _ONE = f"""
         SELECT FROM admissions a WHERE a.table_id = $1 AND a.player_id = $2
     ))
 """
-_MINE = f"""
-    SELECT l.*, p.waiting AS is_waiting FROM ({_LISTINGS}) l JOIN places p USING (table_id)
-    WHERE player_id = $1 ORDER BY number DESC LIMIT {MAX_OWN_TABLES}
-"""
-_HAS_NO_PLACE = "NOT EXISTS (SELECT FROM places p WHERE p.table_id = l.table_id AND player_id = $1)"
-_INVITED = f"""
-    SELECT l.* FROM ({_LISTINGS}) l JOIN admissions USING (table_id)
-    WHERE player_id = $1 AND NOT closed AND {_HAS_NO_PLACE}
-    ORDER BY number DESC LIMIT {MAX_OWN_TABLES}
-"""
-_LOST = f"""
-    SELECT l.*, event FROM ({_LISTINGS}) l JOIN lost_places USING (table_id)
-    WHERE player_id = $1 AND {_HAS_NO_PLACE} ORDER BY at_ms DESC LIMIT {MAX_LOST_PLACES}
+_HAS_NO_PLACE = "NOT EXISTS (SELECT FROM places p WHERE p.table_id = l.table_id AND player_id = id)"
+# Each player's four lists, each in its own order.
+_OF_PLAYERS = f"""
+    SELECT id, own.* FROM unnest($1::text[]) asked (id), LATERAL (
+        (
+            SELECT l.*, CASE WHEN p.waiting THEN 'waiting' ELSE 'seated' END AS list,
+                NULL::bytea AS event, number AS recency
+            FROM ({_LISTINGS}) l JOIN places p USING (table_id)
+            WHERE player_id = id ORDER BY number DESC LIMIT {MAX_OWN_TABLES}
+        ) UNION ALL (
+            SELECT l.*, 'invited', NULL, number
+            FROM ({_LISTINGS}) l JOIN admissions USING (table_id)
+            WHERE player_id = id AND NOT closed AND {_HAS_NO_PLACE}
+            ORDER BY number DESC LIMIT {MAX_OWN_TABLES}
+        ) UNION ALL (
+            SELECT l.*, 'lost', event, at_ms FROM ({_LISTINGS}) l JOIN lost_places USING (table_id)
+            WHERE player_id = id AND {_HAS_NO_PLACE} ORDER BY at_ms DESC LIMIT {MAX_LOST_PLACES}
+        )
+    ) own ORDER BY recency DESC
 """
 _FORGET_LOST = f"""
     DELETE FROM lost_places
@@ -68,11 +75,6 @@ class Listings(NamedTuple):
     next_page_token: str
 
 
-class Place(NamedTuple):
-    table: Listing
-    is_waiting: bool
-
-
 class Directory:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -98,19 +100,16 @@ class Directory:
         row = await self._database.fetchrow(_ONE, table_id, viewer_id, is_auditor)
         return _listing(row, "" if is_auditor else row["invitation"]) if row else None
 
-    async def places_of(self, player_id: str) -> list[Place]:
-        rows = await self._database.fetch(_MINE, player_id)
-        return [Place(_listing(row, row["invitation"]), row["is_waiting"]) for row in rows]
-
-    async def invitations_of(self, player_id: str) -> list[Listing]:
-        rows = await self._database.fetch(_INVITED, player_id)
-        return [_listing(row, row["invitation"]) for row in rows]
-
-    async def places_lost_by(self, player_id: str) -> list[LostPlace]:
-        return [
-            LostPlace(table=_listing(row, row["invitation"]), event=Event.FromString(row["event"]))
-            for row in await self._database.fetch(_LOST, player_id)
-        ]
+    async def tables_of(self, player_ids: list[str]) -> defaultdict[str, ListMyTablesResponse]:
+        """Reads where each player sits, waits or is expected, and the places that they lost."""
+        tables: defaultdict[str, ListMyTablesResponse] = defaultdict(ListMyTablesResponse)
+        for row in await self._database.fetch(_OF_PLAYERS, player_ids):
+            own, table = tables[row["id"]], _listing(row, row["invitation"])
+            if row["list"] == "lost":
+                own.lost.add(table=table, event=Event.FromString(row["event"]))
+            else:
+                getattr(own, row["list"]).append(table)
+        return tables
 
     async def forget_old_lost_places(self) -> None:
         await self._database.execute(_FORGET_LOST)

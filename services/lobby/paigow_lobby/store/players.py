@@ -34,6 +34,10 @@ _CHANGE_PASSWORD = """
     UPDATE players SET password_hash = $2 WHERE player_id = $1 AND password_hash = $3
     RETURNING true
 """
+_WITH_IDS = """
+    SELECT * FROM players
+    WHERE player_id = ANY($1) AND (NOT $2 OR password_hash IS NOT NULL OR erased)
+"""
 _NAMED = f"""
     SELECT * FROM players WHERE name_key = $1
     ORDER BY password_hash IS NULL, created_at DESC LIMIT {MAX_NAMESAKES}
@@ -176,9 +180,9 @@ class Players:
             await password_tries.erase(connection, player_id)
             await self._sessions.end_all(connection, player_id)
 
-    async def with_ids(self, player_ids: list[str]) -> list[Player]:
-        query = "SELECT * FROM players WHERE player_id = ANY($1)"
-        return [player_of(row) for row in await self._database.fetch(query, player_ids)]
+    async def with_ids(self, player_ids: list[str], skip_guests: bool = False) -> list[Player]:
+        rows = await self._database.fetch(_WITH_IDS, player_ids, skip_guests)
+        return [player_of(row) for row in rows]
 
     async def named(self, name: str) -> list[Player]:
         """Lists the players of a name: its account first, and then its newest guests."""

@@ -11,6 +11,8 @@ from paigow_api.v1.internal_pb2 import (
     BuyInResponse,
     GetStartingChipsRequest,
     GetStartingChipsResponse,
+    ListBalancesRequest,
+    ListBalancesResponse,
 )
 from paigow_runtime.clock import now_ms
 from paigow_runtime.feed.follower import LOG_END, Follower
@@ -46,6 +48,12 @@ class WalletsApi:
         player_id = await self.player_asked_about(request.player_id, caller)
         standing = await self._wallets.standing(player_id)
         return pb.GetBalanceResponse(balance=self._balance(standing) if standing else pb.Balance())
+
+    async def list_balances(self, request: ListBalancesRequest, _: Caller) -> ListBalancesResponse:
+        standings = await self._wallets.standings(list(request.player_ids))
+        return ListBalancesResponse(
+            balances={player_id: self._balance(one) for player_id, one in standings.items()}
+        )
 
     async def claim_refill(
         self, request: pb.ClaimRefillRequest, caller: Caller

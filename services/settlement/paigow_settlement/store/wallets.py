@@ -29,13 +29,18 @@ _OPEN = """
     INSERT INTO players (player_id, bot) VALUES ($1, $2)
     ON CONFLICT DO NOTHING RETURNING true
 """
-_STANDING = """
+_STANDINGS = """
     SELECT p.*, coalesce((extract(epoch FROM refilled_at) * 1000)::bigint, 0) AS refilled_at_ms,
         coalesce(sum(chips) FILTER (WHERE account = 'wallet'), 0)::bigint AS wallet,
         coalesce(sum(chips) FILTER (WHERE account = 'escrow'), 0)::bigint AS escrow,
         coalesce(sum(chips) FILTER (WHERE account = 'stack'), 0)::bigint AS stacks,
         count(DISTINCT table_id) FILTER (WHERE table_id <> '') AS tables
-    FROM players p LEFT JOIN balances USING (player_id) WHERE player_id = $1 GROUP BY p.player_id
+    FROM players p LEFT JOIN balances USING (player_id) WHERE {} GROUP BY p.player_id
+"""
+_STANDING = _STANDINGS.format("player_id = $1")
+# A lateral join keeps to the indexes, however many ids the planner expects.
+_STANDING_OF_EACH = f"""
+    SELECT s.* FROM unnest($1::text[]) asked (id), LATERAL ({_STANDINGS.format("player_id = id")}) s
 """
 _OTHER_TABLES = """
     SELECT count(DISTINCT table_id) FROM balances WHERE player_id = $1 AND table_id NOT IN ('', $2)
@@ -93,6 +98,10 @@ class Wallets:
     async def standing(self, player_id: str) -> Standing | None:
         row = await self._database.fetchrow(_STANDING, player_id)
         return _standing_of(row) if row else None
+
+    async def standings(self, player_ids: list[str]) -> dict[str, Standing]:
+        rows = await self._database.fetch(_STANDING_OF_EACH, player_ids)
+        return {row["player_id"]: _standing_of(row) for row in rows}
 
     async def tables_with_chips(self, player_id: str) -> list[str]:
         rows = await self._database.fetch(_TABLES_WITH_CHIPS, player_id)

@@ -1013,7 +1013,18 @@ Round",{reference}).catch(ignoring());if(playerId!==myId())return;if(answer)note
 true,false)}}function noteHand({tableId,number,atMs,hands},title,isUnseen,wasSent){const own=hands.find(
 ({playerId})=>playerId===myId());if(own?.setBy==="SET_BY_TIME_LIMIT"||own?.setBy==="SET_BY_LEAVING"&&
 isUnseen){const hand={round:number,setBy:own.setBy,chips:own.chips,wasSent};keepNote(`round-${number}`,
-{tableId,title,atMs,hand})}}var visit_exports={};__export(visit_exports,{MAX_PLACES_WATCHED:()=>MAX_PLACES_WATCHED,currentTable:()=>currentTable,
+{tableId,title,atMs,hand})}}var news_exports={};__export(news_exports,{UNKNOWN_WATCH:()=>UNKNOWN_WATCH,afterGapInNews:()=>afterGapInNews,
+followNews:()=>followNews,mustPoll:()=>mustPoll,whenNewsComes:()=>whenNewsComes});var WITHOUT_WATCH_MS=3e4;var UNKNOWN_WATCH=["INVALID_REQUEST","NOT_ALLOWED"];var listeners=[];var gapListeners=[];
+var following=new AbortController;var isRefused=false;var mustPoll=()=>isRefused;function whenNewsComes(listener){
+listeners.push(listener)}function afterGapInNews(listener){gapListeners.push(listener)}function followNews(){
+following.abort();following=new AbortController;if(myId())keepWatching(following.signal)}async function keepWatching(signal){
+let[tries,updates,hasGap]=[0,0,false];const endGap=()=>{if(hasGap)for(const listener of gapListeners)
+listener();hasGap=false};const onUpdate2=news=>{[tries,isRefused]=[0,false];for(const listener of listeners)
+listener(news,updates===0);updates++;endGap()};while(!signal.aborted){let waitMs=0;try{await send("G\
+ateway/WatchNews",{},accessToken(),{onUpdate:onUpdate2,signal})}catch(error){if(!isRefusal(error))throw error;
+if(UNKNOWN_WATCH.includes(error.reason)){[isRefused,hasGap,waitMs]=[true,true,WITHOUT_WATCH_MS];endGap()}else{
+if(/^(TOKEN|SESSION)_/.test(error.reason))await refresh().catch(ignoring());waitMs=pauseMs(tries++)}}
+[updates,hasGap]=[0,true];await new Promise(resolve=>setTimeout(resolve,waitMs))}}var visit_exports={};__export(visit_exports,{MAX_PLACES_WATCHED:()=>MAX_PLACES_WATCHED,currentTable:()=>currentTable,
 endVisits:()=>endVisits,isWatched:()=>isWatched,visit:()=>visit,visitFailure:()=>visitFailure,watchPlace:()=>watchPlace,
 watchedTables:()=>watchedTables,whenTablesChange:()=>whenTablesChange});var open_locks_exports={};__export(open_locks_exports,{endLocksAt:()=>endLocksAt,followOpenLocks:()=>followOpenLocks});var signed_events_exports={};__export(signed_events_exports,{signedLock:()=>signedLock,signedShowdown:()=>signedShowdown});var wire_exports={};__export(wire_exports,{Fields:()=>Fields,readEvent:()=>readEvent});var VARINT=0;var LENGTH_DELIMITED=2;var FIRST_KIND=16;var Cursor=class{constructor(bytes){this.rest=
 bytes}take(count){if(count>this.rest.length)throw new RangeError("the message is cut short");const taken=this.
@@ -1394,7 +1405,7 @@ Date.now()-(aheadMs.get(tableId)??0));function secondsUntil(momentMs,tableId=sho
 momentMs,tableId);if(left>0)redrawWithin(left%1e3+10);return Math.ceil(left/1e3)}function redrawWithin(delayMs){
 if(performance.now()+delayMs>=tickAt)return;clearTimeout(tick);tickAt=performance.now()+delayMs;tick=
 setTimeout(()=>{tickAt=Infinity;redraw()},delayMs)}var wallet_exports={};__export(wallet_exports,{fetchBalance:()=>fetchBalance,followBalance:()=>followBalance,
-knownBalance:()=>knownBalance,openWallet:()=>openWallet,refillButton:()=>refillButton});var receipts_file_exports={};__export(receipts_file_exports,{downloadAllReceipts:()=>downloadAllReceipts,
+knownBalance:()=>knownBalance,loadBalance:()=>loadBalance,openWallet:()=>openWallet,refillButton:()=>refillButton});var receipts_file_exports={};__export(receipts_file_exports,{downloadAllReceipts:()=>downloadAllReceipts,
 downloadReport:()=>downloadReport,downloadRound:()=>downloadRound,hasReceipts:()=>hasReceipts});var LINK_LIFE_MS=6e4;function downloadRound({reference,receipt}){download(`paigow-round-${reference}\
 .json`,reference,[receipt])}function downloadReport(reference){if(receiptsOf(reference).length)download(
 `paigow-round-${reference}.json`,reference);else downloadAllReceipts()}function downloadAllReceipts(){
@@ -1538,21 +1549,24 @@ length<2)continue;const accounts3=group.filter(player=>!player.guest);const isPl
 1&&!accounts3[0].name.normalize("NFKC").includes("#");const plain=isPlain?accounts3[0]:null;const ids=[
 ...new Set(group.filter(one=>one!==plain).map(one=>one.playerId))];let length=SHORTEST_TAG;while(new Set(
 ids.map(id=>id.slice(-length))).size<ids.length)length++;for(const id of ids)tags2.set(id,`#${id.slice(
--length)}`)}return tags2}var IDS_PER_CALL=200;var NAMES_KEPT=2e3;var ASK_AGAIN_MS2=5e3;var RECHECK_MS=15e3;var players=new Map;
-var wanted=[];var doubted=new Set;var named=new Set;var tags=new Map;function playerOf(playerId){if(playerId===
-myId())return me();named.add(playerId);if(!players.has(playerId)){if(players.size>=NAMES_KEPT)players.
-clear();players.set(playerId,null);want(playerId)}else if(doubted.delete(playerId))want(playerId);return players.
-get(playerId)??null}function plainNameOf(playerId){return playerOf(playerId)?.name??t("unknownPlayer",
-{id:playerId.slice(-4)})}var tagOf=playerId=>tags.get(playerId);var nameOf=playerId=>[plainNameOf(playerId),
-tagOf(playerId)??[]].flat().join(" ");function compareNames(){named.delete(myId());const met=[me(),...[
-...named].map(id=>players.get(id))];const before=tags;named.clear();tags=tagsAmong(met.flatMap(player=>player??
-[]));if(tags.size!==before.size||[...tags].some(([id,tag])=>before.get(id)!==tag))redraw()}function want(playerId){
-if(wanted.push(playerId)===1)queueMicrotask(fetchWanted)}function fetchWanted(){while(wanted.length){
-const playerIds=wanted.splice(0,IDS_PER_CALL);call("LobbyService/GetPlayers",{playerIds}).then(answer=>answer.
-players.forEach(player=>players.set(player.playerId,player))).catch(error=>{ignoring()(error);const forgetUnknown=()=>playerIds.
-forEach(id=>players.get(id)??players.delete(id));setTimeout(forgetUnknown,ASK_AGAIN_MS2)}).finally(redraw)}}
-function recheckGuests(){if(document.hidden)return;doubted.clear();for(const[id,player]of players)if(player?.
-guest&&!player.bot)doubted.add(id);if(doubted.size)redraw()}setInterval(recheckGuests,RECHECK_MS);function playerName(playerId,props={}){return h("bdi",props,marks(playerOf(playerId),tagOf(playerId)),
+-length)}`)}return tags2}var IDS_PER_CALL=200;var NAMES_KEPT=2e3;var ASK_AGAIN_MS2=5e3;var RECHECK_MS=15e3;var GUESTS_ANNOUNCED=200;
+var players=new Map;var wanted=[];var doubted=new Set;var named=new Set;var tags=new Map;var guestsFetched=0;
+function playerOf(playerId){if(playerId===myId())return me();named.add(playerId);if(!players.has(playerId)){
+if(players.size>=NAMES_KEPT)players.clear();players.set(playerId,null);want(playerId)}else if(doubted.
+delete(playerId))want(playerId);return players.get(playerId)??null}function plainNameOf(playerId){return playerOf(
+playerId)?.name??t("unknownPlayer",{id:playerId.slice(-4)})}var tagOf=playerId=>tags.get(playerId);var nameOf=playerId=>[
+plainNameOf(playerId),tagOf(playerId)??[]].flat().join(" ");function compareNames(){named.delete(myId());
+const met=[me(),...[...named].map(id=>players.get(id))];const before=tags;named.clear();tags=tagsAmong(
+met.flatMap(player=>player??[]));if(tags.size!==before.size||[...tags].some(([id,tag])=>before.get(id)!==
+tag))redraw()}function want(playerId){if(wanted.push(playerId)===1)queueMicrotask(fetchWanted)}function fetchWanted(){
+while(wanted.length){const playerIds=wanted.splice(0,IDS_PER_CALL);call("LobbyService/GetPlayers",{playerIds}).
+then(answer=>{guestsFetched+=answer.players.filter(maySignUp).length;answer.players.forEach(learn)}).
+catch(error=>{ignoring()(error);const forgetUnknown=()=>playerIds.forEach(id=>players.get(id)??players.
+delete(id));setTimeout(forgetUnknown,ASK_AGAIN_MS2)}).finally(redraw)}}var learn=player=>players.set(
+player.playerId,player);var maySignUp=player=>player?.guest&&!player.bot;function doubtGuests(){doubted.
+clear();for(const[id,player]of players)if(maySignUp(player))doubted.add(id);if(doubted.size)redraw()}
+whenNewsComes((news,isFirst)=>{news.players?.forEach(learn);if(!isFirst)return;guestsFetched=0;doubtGuests()});
+setInterval(()=>{if(!document.hidden&&(mustPoll()||guestsFetched>GUESTS_ANNOUNCED))doubtGuests()},RECHECK_MS);function playerName(playerId,props={}){return h("bdi",props,marks(playerOf(playerId),tagOf(playerId)),
 plainNameOf(playerId))}function marks(player,tag){const isGuest=player?.guest&&!player.bot;if(!isGuest&&
 !tag)return null;return h("span.name-marks",{},isGuest&&h("span.guest-mark",{role:"img","aria-label":t(
 "guest"),title:t("guest")},icon("guest")),tag&&h("span.name-tag",{dir:"ltr",title:t("namesake")},tag,
@@ -1706,8 +1720,9 @@ hand.chips===most).map((hand,at2)=>[at2>0&&", ",playerName(hand.playerId)]);retu
 {number}),()=>openRound(reference,goBack),{class:"link"}),h("small",{},dateAndTime(atMs))],winners.length?
 winners:"–",own?gain(own.chips):"–"]}var LOOK_AFTER_MS=[0,1e3,3e3];var IDLE_LOOK_MS=3e4;var known=null;var timer3=0;var knownBalance=()=>known?.
 playerId===myId()?known.balance:null;async function fetchBalance(){const playerId=myId();const{balance}=await call(
-"SettlementService/GetBalance");if(playerId===myId()){known={playerId,balance};safeguard(balance);redraw()}
-return balance}function followBalance(step=0){clearTimeout(timer3);if(!myId())return;const look=()=>fetchBalance().
+"SettlementService/GetBalance");if(playerId===myId())learn2(balance);return balance}function learn2(balance){
+known={playerId:myId(),balance};safeguard(balance);redraw()}function followBalance(step=0){clearTimeout(
+timer3);if(!myId()||step>=LOOK_AFTER_MS.length&&knownBalance()&&!mustPoll())return;const look=()=>fetchBalance().
 catch(ignoring()).then(()=>followBalance(step+1));timer3=setTimeout(look,LOOK_AFTER_MS[step]??IDLE_LOOK_MS)}
 function refillButton(){const claim2=()=>attempt("refill",()=>command("SettlementService/ClaimRefill").
 then(fetchBalance));return knownBalance()?.canRefill&&button(t("wallet.refill"),claim2,{class:"prima\
@@ -1726,9 +1741,12 @@ amount(balance.wallet)),figure2(t("wallet.atTables"),amount(balance.stacks+balan
 t("winnings"),gain(balance.winnings)),figure2(t("rounds"),amount(balance.rounds)))}function statementRow({
 kind,roundReference,atMs,walletChange,stackChange}){const what=roundReference?button(t("round",{number:roundReference}),
 ()=>openRound(roundReference),{class:"link"}):tOr(kind,kind);return[[what,h("small",{},dateAndTime(atMs))],
-walletChange!==0&&gain(walletChange),(stackChange!==0||roundReference)&&gain(stackChange)]}whenTableChanges(
-({events})=>{const isMine=({buyInCompleted,buyInCancelled,playerStood})=>(buyInCompleted??buyInCancelled??
-playerStood)?.playerId===myId();if(events.some(isMine)&&document.querySelector("dialog .balance"))followBalance()});var warnings_exports={};__export(warnings_exports,{describeClock:()=>describeClock,followClock:()=>followClock});var announcements_exports={};__export(announcements_exports,{announce:()=>announce,announcementView:()=>announcementView,
+walletChange!==0&&gain(walletChange),(stackChange!==0||roundReference)&&gain(stackChange)]}function loadBalance(){
+clearTimeout(timer3);if(!myId())return;fetchBalance().catch(error=>{ignoring()(error);followBalance(
+LOOK_AFTER_MS.length)})}whenNewsComes(({balance})=>balance&&learn2(balance));afterGapInNews(()=>mustPoll()&&
+followBalance());whenTableChanges(({events})=>{const isMine=({buyInCompleted,buyInCancelled,playerStood})=>(buyInCompleted??
+buyInCancelled??playerStood)?.playerId===myId();if(events.some(isMine)&&document.querySelector("dial\
+og .balance"))followBalance()});var warnings_exports={};__export(warnings_exports,{describeClock:()=>describeClock,followClock:()=>followClock});var announcements_exports={};__export(announcements_exports,{announce:()=>announce,announcementView:()=>announcementView,
 forgetAnnouncements:()=>forgetAnnouncements});var SETTLE_MS2=100;var LINES_KEPT=6;var unspoken=[];var lines=[];var spoken=0;var openDialog2=()=>document.
 querySelector("dialog[open]");function announce(text){if(!unspoken.length)setTimeout(speak,SETTLE_MS2);
 unspoken=[...unspoken,text].slice(-LINES_KEPT)}function forgetAnnouncements(){[unspoken,lines]=[[],[]]}
@@ -1781,11 +1799,12 @@ function openAddBot(table3){const option=(strength,at2)=>button([h("span.stars",
 ()=>attempt("add a bot",()=>addBot(table3.id,strength).then(dialogCloser())),{class:"way"});openDialog(
 t("bots.add"),()=>[h("div.menu",{},STRENGTHS.map(option)),h("p.faint",{},t("bots.about"))])}var dealing_exports={};__export(dealing_exports,{deal:()=>deal2,isWaitingToDeal:()=>isWaitingToDeal,
 retryDeal:()=>retryDeal,setBet:()=>setBet});var maintenance_exports={};__export(maintenance_exports,{followMaintenance:()=>followMaintenance,isInMaintenance:()=>isInMaintenance,
-noteMaintenance:()=>noteMaintenance});var ASK_AFTER_MS={off:2e4,on:3e3};var isOn=false;var askedAt=Date.now();var isInMaintenance=()=>isOn;
-function noteMaintenance(on){[isOn,askedAt]=[on,Date.now()];redraw()}function followMaintenance(table3){
-if(table3.isSetting)isOn=false;const isDue2=Date.now()-askedAt>=ASK_AFTER_MS[isOn?"on":"off"];if(!isDue2||
-table3.isSetting||!table3.mySeat)return;askedAt=Date.now();call("TableService/GetMaintenance").then(
-({on})=>noteMaintenance(on),ignoring())}var ALREADY_DEALT=["ROUND_IN_PROGRESS","STALE_ROUND"];var MARGIN_MS=50;var wishes=new WeakMap;var timers=new WeakMap;
+noteMaintenance:()=>noteMaintenance});var ASK_AFTER_MS={off:2e4,on:3e3};var isOn=false;var isAnnounced=false;var askedAt=Date.now();var isInMaintenance=()=>isOn||
+isAnnounced&&!mustPoll();function noteMaintenance(on){[isOn,askedAt]=[on,Date.now()];redraw()}function followMaintenance(table3){
+if(table3.isSetting)isOn=false;if(!mustPoll()&&(isAnnounced||!isOn))return;const isDue2=Date.now()-askedAt>=
+ASK_AFTER_MS[isOn?"on":"off"];if(!isDue2||table3.isSetting||!table3.mySeat)return;askedAt=Date.now();
+call("TableService/GetMaintenance").then(({on})=>noteMaintenance(on),ignoring())}whenNewsComes(({maintenance})=>{
+if(maintenance!==void 0)[isAnnounced,isOn]=[maintenance,false]});var ALREADY_DEALT=["ROUND_IN_PROGRESS","STALE_ROUND"];var MARGIN_MS=50;var wishes=new WeakMap;var timers=new WeakMap;
 var betsSent=new WeakMap;function setBet(table3,bet){let accepted=false;const send2=async()=>{table3.
 cut.playerActs();await command("TableService/SetBet",{tableId:table3.id,bet});accepted=true};const result2=Promise.
 resolve(betsSent.get(table3)).then(()=>attempt(`bet ${table3.id}`,send2)).then(()=>accepted);betsSent.
@@ -1803,7 +1822,7 @@ wishes.set(table3,{round,bet:table3.view.bet});if(!table3.mySeat?.ready)await co
 Ready",{tableId:table3.id,round});retryDeal(table3)}function retryDeal(table3){clearTimeout(timers.get(
 table3));if(!isWaitingToDeal(table3)){wishes.delete(table3);return}const timer5=setTimeout(()=>{if(isWaitingToDeal(
 table3)&&watchedTables().includes(table3))deal2(table3)},msUntil(table3.view.dealAfterMs,table3.id)+
-MARGIN_MS);timers.set(table3,timer5)}var news_exports={};__export(news_exports,{resultText:()=>resultText,tellNews:()=>tellNews});var NOTICES_AT_ONCE=2;function resultText(chips){return t(chips>0?"result.won":chips<0?"result.lost":
+MARGIN_MS);timers.set(table3,timer5)}var news_exports2={};__export(news_exports2,{resultText:()=>resultText,tellNews:()=>tellNews});var NOTICES_AT_ONCE=2;function resultText(chips){return t(chips>0?"result.won":chips<0?"result.lost":
 "result.even",{chips:Math.abs(chips)})}function tellNews(table3,{snapshot,events,rounds}){if(snapshot)
 return;const notices=new Set(events.flatMap(event=>noticeOf(table3,event)||[]));if(notices.size)notify(
 table3.about([...notices].slice(-NOTICES_AT_ONCE).join(" ")));const sentences2=events.flatMap(event=>ownNewsOf(
@@ -1917,34 +1936,44 @@ const{table:table3}=here;if(!table3||update.view&&update.view.tableId!==table3.i
 table3.apply(update);table3.cut.receive(update,isFirst,askedAtMs);if(table3.isShown)followMaintenance(
 table3);if(update.view)tellNews(table3,update);followClock(table3);if(!update.view)return;tendBots(table3,
 isFirst);retryDeal(table3);const round=table3.lastRound;if(update.rounds.length&&round?.hands.some(hand=>hand.
-playerId===myId())){fetchReview(table3,round);followBalance()}onUpdate(table3,update);endUnlessNeeded(
-here)}function firstState(here,view){const table3=new TableState(view);table3.isShown=here===shown;if(here.
-title===void 0)fetchTitle(table3);else table3.title=here.title;return table3}function fetchTitle(table3){
-call("LobbyService/GetListing",{tableId:table3.id}).then(answer=>table3.title=answer.table.title).then(
-redraw,ignoring())}function fetchReview(table3,round){call("TableService/GetRound",{reference:round.
-reference}).then(({review})=>{if(table3.lastRound===round)table3.review=review}).then(redraw,ignoring())}var LOOK_AFTER_MS2=[200,1e3,3e3,1e4];var RETRY_MS=1e4;var NEWS_BEFORE_SIGN_IN_MS=24*36e5;var known2=null;
+playerId===myId())){if(update.review)table3.review=update.review;else fetchReview(table3,round);if(mustPoll())
+followBalance()}onUpdate(table3,update);endUnlessNeeded(here)}function firstState(here,view){const table3=new TableState(
+view);table3.isShown=here===shown;if(here.title===void 0)fetchTitle(table3);else table3.title=here.title;
+return table3}function fetchTitle(table3){call("LobbyService/GetListing",{tableId:table3.id}).then(answer=>table3.
+title=answer.table.title).then(redraw,ignoring())}function fetchReview(table3,round){call("TableServ\
+ice/GetRound",{reference:round.reference}).then(({review})=>{if(table3.lastRound===round)table3.review=
+review}).then(redraw,ignoring())}var LOOK_AFTER_MS2=[200,1e3,3e3,1e4];var RETRY_MS=1e4;var NEWS_BEFORE_SIGN_IN_MS=24*36e5;var known2=null;
 var asking=null;var isWantedAgain=false;var retryTimer2=0;var wasOffline=false;var placesSeen=new Map;
 var myTables=()=>known2?.playerId===myId()?known2.answer:null;function refreshMyTables(){isWantedAgain=
 true;return asking??=askWhileWanted().finally(()=>asking=null)}async function askWhileWanted(){while(isWantedAgain&&
 myId()){isWantedAgain=false;clearTimeout(retryTimer2);const playerId=myId();const answer=await call(
 "LobbyService/ListMyTables").catch(ignoring());if(!answer)retryTimer2=setTimeout(refreshMyTables,RETRY_MS);else if(playerId===
-myId())learn(answer)}}function learn(answer){known2={playerId:myId(),answer:Object.assign({invited:[],
+myId())learn3(answer)}}function learn3(answer){known2={playerId:myId(),answer:Object.assign({invited:[],
 lost:[]},answer)};for(const{tableId,title}of listedPlaces())watchPlace(tableId,title);const newsSince=(keptPlayer(
 myId())?.addedAt??0)-NEWS_BEFORE_SIGN_IN_MS;for(const{table:table3,event}of known2.answer.lost){if(event.
 atMs>newsSince)noteLostPlace(table3.title,event);if(!isWatched(table3.tableId))lookUpMissedHands(table3.
 tableId,table3.title)}redraw()}var listedPlaces=()=>[...myTables()?.seated??[],...myTables()?.waiting??
 []];var countUnwatched=()=>Math.max(0,listedPlaces().length-MAX_PLACES_WATCHED);function followReturns(){
-document.addEventListener("visibilitychange",()=>document.hidden||refreshMyTables());window.addEventListener(
-"focus",refreshMyTables)}function followConnection(isOffline2){if(wasOffline&&!isOffline2)refreshMyTables();
-wasOffline=isOffline2}function followPlace(table3){const place=table3.mySeat?"seated":table3.myWait?
-"waiting":"none";if(placesSeen.get(keyOf4(table3.id))===place)return;placesSeen.set(keyOf4(table3.id),
-place);lookUntilListed(table3.id,place,0)}var keyOf4=tableId=>`${myId()}/${tableId}`;function lookUntilListed(tableId,place,looks){
-const isSettled=()=>placesSeen.get(keyOf4(tableId))!==place||listedPlaceAt(tableId)===place;if(looks===
-LOOK_AFTER_MS2.length||isSettled())return;setTimeout(async()=>{if(!isSettled())await refreshMyTables();
-lookUntilListed(tableId,place,looks+1)},LOOK_AFTER_MS2[looks])}function listedPlaceAt(tableId){const lists2=[
-"seated","waiting"];return lists2.find(list2=>myTables()?.[list2].some(one=>one.tableId===tableId))??
-"none"}function callAt(tableId){const table3=watchedTables().find(({id})=>id===tableId);const clock=table3&&
-clockAt(table3);return clock?h("span.call",{},clockText(clock)):null}var options_exports={};__export(options_exports,{gameOptions:()=>gameOptions,knownOptions:()=>knownOptions,
+afterGapInNews(refreshMyTables);document.addEventListener("visibilitychange",()=>document.hidden||refreshMyTables());
+window.addEventListener("focus",refreshMyTables)}function followConnection(isOffline2){if(wasOffline&&
+!isOffline2&&mustPoll())refreshMyTables();wasOffline=isOffline2}function followPlace(table3){const place=table3.
+mySeat?"seated":table3.myWait?"waiting":"none";if(placesSeen.get(keyOf4(table3.id))===place)return;placesSeen.
+set(keyOf4(table3.id),place);lookUntilListed(table3.id,place,0)}var keyOf4=tableId=>`${myId()}/${tableId}`;
+function lookUntilListed(tableId,place,looks){const isSettled=()=>placesSeen.get(keyOf4(tableId))!==
+place||listedPlaceAt(tableId)===place;if(looks===LOOK_AFTER_MS2.length||isSettled())return;setTimeout(
+async()=>{if(!isSettled())await refreshMyTables();lookUntilListed(tableId,place,looks+1)},LOOK_AFTER_MS2[looks])}
+function listedPlaceAt(tableId){const lists2=["seated","waiting"];return lists2.find(list2=>myTables()?.[list2].
+some(one=>one.tableId===tableId))??"none"}function callAt(tableId){const table3=watchedTables().find(
+({id})=>id===tableId);const clock=table3&&clockAt(table3);return clock?h("span.call",{},clockText(clock)):
+null}var live_list_exports={};__export(live_list_exports,{watchLiveList:()=>watchLiveList});async function watchLiveList(show2,signal){let list2;const onChanges=(changes,isFirst)=>{show2(list2=
+changed4(isFirst?{tables:[],nextPageToken:""}:list2,changes));if(isFirst||changes.myTablesChanged)refreshMyTables()};
+await watch("Gateway/WatchRoom",()=>({}),onChanges,signal).catch(ignoring(...UNKNOWN_WATCH));const onWhole=update=>{
+if(!update.heartbeat)show2(update);refreshMyTables()};await watch("LobbyService/WatchTables",()=>({}),
+onWhole,signal)}function changed4(list2,{removed=[],added=[],counts={},rules:rules3=[],nextPageToken}){
+const tables=list2.tables.filter(({tableId})=>!removed.includes(tableId)).map(row4=>{const[seated,waiting]=counts[row4.
+tableId]??[row4.seated,row4.waiting];return{...row4,seated,waiting}});for(const[place,tableId,title,
+kind,seated,waiting]of added){tables.splice(place,0,{tableId,title,rules:rules3[kind],private:false,
+seated,waiting})}return{tables,nextPageToken:nextPageToken??list2.nextPageToken}}var options_exports={};__export(options_exports,{gameOptions:()=>gameOptions,knownOptions:()=>knownOptions,
 loadOptions:()=>loadOptions,payTableName:()=>payTableName,stakesText:()=>stakesText});var offered=null;var knownOptions=()=>offered;async function gameOptions(){return offered??=await call(
 "LobbyService/GetGameOptions")}function loadOptions(){gameOptions().then(redraw,ignoring())}var stakesText=({
 minBet,maxBet})=>`${amount(minBet)}–${amount(maxBet)}`;var payTableName=payTable=>tOr(`payTable.${payTable.
@@ -1953,21 +1982,20 @@ Element)||!target.closest(".listing"))return;isHeld=true;clearTimeout(timer4);ti
 HOLD_MS)}function release(){isHeld=false;redraw()}document.addEventListener("pointermove",holdIfAimed);
 document.addEventListener("pointerdown",holdIfAimed);window.addEventListener("hashchange",release);function steadyList(){
 let shown2=[];return fresh=>{const update=old=>fresh.find(({tableId})=>tableId===old.tableId)??old;return shown2=
-isHeld?shown2.map(update):fresh}}var live=null;var older=null;var following=new AbortController;var[steadyOwn,steadyPublic]=[steadyList(),
-steadyList()];function followTables(){const{signal}=following=new AbortController;const receive3=update=>{
-if(!update.heartbeat)live=update;refreshMyTables()};watch("LobbyService/WatchTables",()=>({}),receive3,
-signal).catch(tellRefusal)}function stopFollowingTables(){following.abort();[live,older]=[null,null]}
-function showOlder(pageToken){attempt("older tables",async()=>{const page=await call("LobbyService/L\
-istTables",{pageToken,pageSize:100});older={...page,tables:[...older?.tables??[],...page.tables]}})}
-var tableTitle=({tableId,title})=>title||t("tableNamed",{id:tableId});function tableLists(newTableButton){
+isHeld?shown2.map(update):fresh}}var live=null;var older=null;var following2=new AbortController;var[steadyOwn,steadyPublic]=[steadyList(),
+steadyList()];function followTables(){following2=new AbortController;watchLiveList(fresh=>live=fresh,
+following2.signal).catch(tellRefusal)}function stopFollowingTables(){following2.abort();[live,older]=
+[null,null]}function showOlder(pageToken){attempt("older tables",async()=>{const page=await call("Lo\
+bbyService/ListTables",{pageToken,pageSize:100});older={...page,tables:[...older?.tables??[],...page.
+tables]}})}var tableTitle=({tableId,title})=>title||t("tableNamed",{id:tableId});function tableLists(newTableButton){
 const listed=[...live?.tables??[],...older?.tables??[]];const tables=steadyPublic(listed.filter(({tableId},at2)=>listed.
 findIndex(one=>one.tableId===tableId)===at2));const{seated=[],waiting=[],invited=[]}=myTables()??{};
 const mine3=steadyOwn([...seated,...waiting,...invited]);const nextToken=(older??live)?.nextPageToken;
 return[mine3.length>0&&h("section.my-tables",{},h("div.section-head",{},h("h2",{},t("room.yourTables"))),
-list(mine3,listing=>t(invited.includes(listing)?"room.enter":"room.return"),callAt)),h("section.all-\
-tables",{},h("div.section-head",{},h("h2",{},t("room.tables")),newTableButton),tables.length>0?[list(
-tables,()=>t("room.enter")),h("p.faint.wide-only",{},t("room.doubleClick"))]:h("p.empty-list",{},t(live?
-"room.noTables":"loading")),nextToken&&button(t("more"),()=>showOlder(nextToken)))]}function list(listings,verb,news){
+list(mine3,listing=>t(invited.some(one=>one===listing)?"room.enter":"room.return"),callAt)),h("secti\
+on.all-tables",{},h("div.section-head",{},h("h2",{},t("room.tables")),newTableButton),tables.length>
+0?[list(tables,()=>t("room.enter")),h("p.faint.wide-only",{},t("room.doubleClick"))]:h("p.empty-list",
+{},t(live?"room.noTables":"loading")),nextToken&&button(t("more"),()=>showOlder(nextToken)))]}function list(listings,verb,news){
 return h("ul.listings",{},listings.map(listing=>listingRow(listing,verb(listing),news?.(listing.tableId))))}
 function listingRow(listing,verb,news){const{tableId,rules:rules3,seated,waiting}=listing;const dots=Array.
 from({length:rules3.seats},(_2,at2)=>h("i",{class:at2<seated&&"taken"}));return h("li.listing",{key:tableId,
@@ -2398,11 +2426,11 @@ document.documentElement.lang=currentLanguage();const[clock]=runningClocks();doc
  ${t(`clock.${clock.kind}`)} · Pai Gow`:"Pai Gow";followConnection(isOffline());return[headerView(),
 wayBackView(),awayView(),reportView(),mainView(),dialogView([wayBackInDialog(),announcementView("dia\
 log")]),announcementView("page")]}whenPlayerChanges(wasEnded=>{endVisits();forgetAnnouncements();closeDialog();
-followBalance();arrive();refreshMyTables();if(wasEnded)notify(refusalText({reason:"SESSION_ENDED",metadata:{}}),
-true)});window.addEventListener("hashchange",()=>{closeDialog();arrive()});whenTablesChange((table3,update)=>{
-followPlace(table3);followHands(table3,update);for(const event of update.events)noteLostPlace(table3.
-title,event)});stayConnected();followReturns();followScrolling();followOtherTabs();followNotesOfOtherTabs();
-loadOptions();followBalance();mount(document.getElementById("app"),pageView);arrive();refreshMyTables();export{away_view_exports as"away/away_view.js",lost_places_exports as"away/lost_places.js",missed_hands_exports as"\
+followNews();loadBalance();arrive();refreshMyTables();if(wasEnded)notify(refusalText({reason:"SESSIO\
+N_ENDED",metadata:{}}),true)});window.addEventListener("hashchange",()=>{closeDialog();arrive()});whenTablesChange(
+(table3,update)=>{followPlace(table3);followHands(table3,update);for(const event of update.events)noteLostPlace(
+table3.title,event)});stayConnected();followReturns();followScrolling();followOtherTabs();followNotesOfOtherTabs();
+loadOptions();followNews();loadBalance();mount(document.getElementById("app"),pageView);arrive();refreshMyTables();export{away_view_exports as"away/away_view.js",lost_places_exports as"away/lost_places.js",missed_hands_exports as"\
 away/missed_hands.js",notes_exports as"away/notes.js",answering_exports as"cut/answering.js",checks_exports as"\
 cut/checks.js",claims_exports as"cut/claims.js",committing_exports as"cut/committing.js",fates_exports as"\
 cut/fates.js",moment_exports as"cut/moment.js",open_locks_exports as"cut/open_locks.js",outcomes_exports as"\
@@ -2418,18 +2446,19 @@ identity/mutes.js",namesakes_exports as"identity/namesakes.js",player_name_expor
 r_name.js",safekeeping_exports as"identity/safekeeping.js",sign_out_dialog_exports as"identity/sign_\
 out_dialog.js",signing_out_exports as"identity/signing_out.js",switching_exports as"identity/switchi\
 ng.js",main_exports as"main.js",brief_exports as"net/brief.js",calls_exports as"net/calls.js",clock_exports as"\
-net/clock.js",names_exports as"net/names.js",protobuf_exports as"net/protobuf.js",refusal_exports as"\
-net/refusal.js",schema_exports as"net/schema.js",session_exports as"net/session.js",socket_exports as"\
-net/socket.js",account_exports as"room/account.js",header_exports as"room/header.js",leaderboard_exports as"\
-room/leaderboard.js",new_table_exports as"room/new_table.js",options_exports as"room/options.js",room_exports3 as"\
-room/room.js",rules_exports3 as"room/rules.js",steady_lists_exports as"room/steady_lists.js",table_list_exports as"\
+net/clock.js",names_exports as"net/names.js",news_exports as"net/news.js",protobuf_exports as"net/pr\
+otobuf.js",refusal_exports as"net/refusal.js",schema_exports as"net/schema.js",session_exports as"ne\
+t/session.js",socket_exports as"net/socket.js",account_exports as"room/account.js",header_exports as"\
+room/header.js",leaderboard_exports as"room/leaderboard.js",live_list_exports as"room/live_list.js",
+new_table_exports as"room/new_table.js",options_exports as"room/options.js",room_exports3 as"room/ro\
+om.js",rules_exports3 as"room/rules.js",steady_lists_exports as"room/steady_lists.js",table_list_exports as"\
 room/table_list.js",wallet_exports as"room/wallet.js",welcome_exports as"room/welcome.js",route_exports as"\
 route.js",payout_exports as"rules/payout.js",ranking_exports as"rules/ranking.js",storage_exports as"\
 storage.js",arrangement_exports as"table/arrangement.js",bet_box_exports as"table/bet_box.js",bots_exports as"\
 table/bots.js",card_motion_exports as"table/card_motion.js",chat_exports as"table/chat.js",chat_scroll_exports as"\
 table/chat_scroll.js",dealing_exports as"table/dealing.js",dock_exports as"table/dock.js",felt_exports3 as"\
 table/felt.js",hand_exports as"table/hand.js",invitation_exports as"table/invitation.js",maintenance_exports as"\
-table/maintenance.js",news_exports as"table/news.js",past_rounds_exports as"table/past_rounds.js",screen_exports as"\
+table/maintenance.js",news_exports2 as"table/news.js",past_rounds_exports as"table/past_rounds.js",screen_exports as"\
 table/screen.js",seat_exports as"table/seat.js",seating_exports as"table/seating.js",showdown_exports3 as"\
 table/showdown.js",shown_hands_exports as"table/shown_hands.js",table_state_exports as"table/table_s\
 tate.js",verification_exports as"table/verification.js",visit_exports as"table/visit.js",en_exports as"\

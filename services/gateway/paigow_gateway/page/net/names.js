@@ -4,6 +4,7 @@ import { tagsAmong } from "../identity/namesakes.js";
 import { t } from "../text/translate.js";
 import { redraw } from "../ui/dom.js";
 import { call } from "./calls.js";
+import { mustPoll, whenNewsComes } from "./news.js";
 import { ignoring } from "./refusal.js";
 import { me, myId } from "./session.js";
 
@@ -11,6 +12,8 @@ const IDS_PER_CALL = 200;
 const NAMES_KEPT = 2000;
 const ASK_AGAIN_MS = 5000;
 const RECHECK_MS = 15_000;
+/** The gateway announces the sign-ups of this many of the guests whom it has named to a tab. */
+const GUESTS_ANNOUNCED = 200;
 
 /**
  * Null for one that has been asked for.
@@ -31,6 +34,7 @@ const doubted = new Set();
 const named = new Set();
 /** @type {Map<string, string>} */
 let tags = new Map();
+let guestsFetched = 0;
 
 /** @param {string} playerId */
 export function playerOf(playerId) {
@@ -80,7 +84,10 @@ function fetchWanted() {
   while (wanted.length) {
     const playerIds = wanted.splice(0, IDS_PER_CALL);
     call("LobbyService/GetPlayers", { playerIds })
-      .then((answer) => answer.players.forEach((player) => players.set(player.playerId, player)))
+      .then((answer) => {
+        guestsFetched += answer.players.filter(maySignUp).length;
+        answer.players.forEach(learn);
+      })
       .catch((error) => {
         ignoring()(error);
         const forgetUnknown = () =>
@@ -91,12 +98,26 @@ function fetchWanted() {
   }
 }
 
-/** Has the guests on the screen fetched again, since nothing announces a sign-up. */
-function recheckGuests() {
-  if (document.hidden) return;
+/** @param {pb.Player} player */
+const learn = (player) => players.set(player.playerId, player);
+
+/** @param {pb.Player | null} player */
+const maySignUp = (player) => player?.guest && !player.bot;
+
+/** Has each guest fetched again when they are next on the screen. */
+function doubtGuests() {
   doubted.clear();
-  for (const [id, player] of players) if (player?.guest && !player.bot) doubted.add(id);
+  for (const [id, player] of players) if (maySignUp(player)) doubted.add(id);
   if (doubted.size) redraw();
 }
 
-setInterval(recheckGuests, RECHECK_MS);
+whenNewsComes((news, isFirst) => {
+  news.players?.forEach(learn);
+  if (!isFirst) return;
+  // A new watch knows of no guest until it has named them again.
+  guestsFetched = 0;
+  doubtGuests();
+});
+setInterval(() => {
+  if (!document.hidden && (mustPoll() || guestsFetched > GUESTS_ANNOUNCED)) doubtGuests();
+}, RECHECK_MS);

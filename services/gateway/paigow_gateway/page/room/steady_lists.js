@@ -2,6 +2,8 @@
 
 import { redraw } from "../ui/dom.js";
 
+/** @import { Row } from "./live_list.js" */
+
 /** Longer than any system's double-click. */
 const HOLD_MS = 1500;
 
@@ -30,10 +32,10 @@ window.addEventListener("hashchange", release);
  * rows that it gave last, in their order, each as fresh as it can be had.
  */
 export function steadyList() {
-  /** @type {pb.Listing[]} */
+  /** @type {Row[]} */
   let shown = [];
-  return (/** @type {pb.Listing[]} */ fresh) => {
-    const update = (/** @type {pb.Listing} */ old) =>
+  return (/** @type {Row[]} */ fresh) => {
+    const update = (/** @type {Row} */ old) =>
       fresh.find(({ tableId }) => tableId === old.tableId) ?? old;
     return (shown = isHeld ? shown.map(update) : fresh);
   };

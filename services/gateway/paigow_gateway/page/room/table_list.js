@@ -1,19 +1,21 @@
 /** The live list of public tables, and the tables at which the player sits, waits or is expected. */
 
-import { call, watch } from "../net/calls.js";
+import { call } from "../net/calls.js";
 import { go, tableLink } from "../route.js";
 import { amount, t } from "../text/translate.js";
-import { callAt, myTables, refreshMyTables } from "../turn/places.js";
+import { callAt, myTables } from "../turn/places.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { attempt, tellRefusal } from "../ui/notices.js";
+import { watchLiveList } from "./live_list.js";
 import { payTableName, stakesText } from "./options.js";
 import { steadyList } from "./steady_lists.js";
 
 /** @import { Child } from "../ui/dom.js" */
+/** @import { LiveList, Row } from "./live_list.js" */
 
-/** @type {pb.ListTablesResponse | null} */
+/** @type {LiveList | null} */
 let live = null;
 /**
  * Those past the live list, as they were when asked for.
@@ -24,13 +26,8 @@ let following = new AbortController();
 const [steadyOwn, steadyPublic] = [steadyList(), steadyList()];
 
 export function followTables() {
-  const { signal } = (following = new AbortController());
-  const receive = (/** @type {pb.WatchTablesResponse} */ update) => {
-    if (!update.heartbeat) live = update;
-    // Private tables are in no live list, so heartbeats prompt this too.
-    refreshMyTables();
-  };
-  watch("LobbyService/WatchTables", () => ({}), receive, signal).catch(tellRefusal);
+  following = new AbortController();
+  watchLiveList((fresh) => (live = fresh), following.signal).catch(tellRefusal);
 }
 
 export function stopFollowingTables() {
@@ -66,7 +63,7 @@ export function tableLists(newTableButton) {
         h("div.section-head", {}, h("h2", {}, t("room.yourTables"))),
         list(
           mine,
-          (listing) => t(invited.includes(listing) ? "room.enter" : "room.return"),
+          (listing) => t(invited.some((one) => one === listing) ? "room.enter" : "room.return"),
           callAt,
         ),
       ),
@@ -83,8 +80,8 @@ export function tableLists(newTableButton) {
 }
 
 /**
- * @param {pb.Listing[]} listings
- * @param {(listing: pb.Listing) => string} verb
+ * @param {Row[]} listings
+ * @param {(listing: Row) => string} verb
  * @param {(tableId: string) => Child} [news] shown in place of the number of seats taken
  */
 function list(listings, verb, news) {
@@ -95,7 +92,7 @@ function list(listings, verb, news) {
   );
 }
 
-/** @param {pb.Listing} listing @param {string} verb @param {Child} news */
+/** @param {Row} listing @param {string} verb @param {Child} news */
 function listingRow(listing, verb, news) {
   const { tableId, rules, seated, waiting } = listing;
   const dots = Array.from({ length: rules.seats }, (_, at) =>

@@ -4,6 +4,7 @@ import { downloadAllReceipts, hasReceipts } from "../fairness/receipts_file.js";
 import { openSignUp } from "../identity/forms.js";
 import { riskText, safeguard } from "../identity/safekeeping.js";
 import { call, command } from "../net/calls.js";
+import { afterGapInNews, mustPoll, whenNewsComes } from "../net/news.js";
 import { ignoring } from "../net/refusal.js";
 import { me, myId } from "../net/session.js";
 import { whenTableChanges } from "../net/socket.js";
@@ -29,18 +30,21 @@ export const knownBalance = () => (known?.playerId === myId() ? known.balance : 
 export async function fetchBalance() {
   const playerId = myId();
   const { balance } = await call("SettlementService/GetBalance");
-  if (playerId === myId()) {
-    known = { playerId, balance };
-    safeguard(balance);
-    redraw();
-  }
+  if (playerId === myId()) learn(balance);
   return balance;
 }
 
-/** Fetches the balance. Call it whenever the player's chips may have moved. */
+/** @param {pb.Balance} balance */
+function learn(balance) {
+  known = { playerId: myId(), balance };
+  safeguard(balance);
+  redraw();
+}
+
+/** Fetches the balance. Call it whenever the player's chips may have moved, but for a showdown. */
 export function followBalance(step = 0) {
   clearTimeout(timer);
-  if (!myId()) return;
+  if (!myId() || (step >= LOOK_AFTER_MS.length && knownBalance() && !mustPoll())) return;
   const look = () =>
     fetchBalance()
       .catch(ignoring())
@@ -119,6 +123,19 @@ function statementRow({ kind, roundReference, atMs, walletChange, stackChange })
     (stackChange !== 0 || roundReference) && gain(stackChange),
   ];
 }
+
+/** Fetches the balance until it is known, which also opens a new player's wallet. */
+export function loadBalance() {
+  clearTimeout(timer);
+  if (!myId()) return;
+  fetchBalance().catch((error) => {
+    ignoring()(error);
+    followBalance(LOOK_AFTER_MS.length);
+  });
+}
+
+whenNewsComes(({ balance }) => balance && learn(balance));
+afterGapInNews(() => mustPoll() && followBalance());
 
 // A buy-in or a lost seat leaves the total as it was, so only the open dialog needs to hear of it.
 whenTableChanges(({ events }) => {

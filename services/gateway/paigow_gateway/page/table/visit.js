@@ -7,6 +7,7 @@ import { endLocksAt } from "../cut/open_locks.js";
 import { witness } from "../fairness/evidence.js";
 import { call, watch } from "../net/calls.js";
 import { setClock } from "../net/clock.js";
+import { mustPoll } from "../net/news.js";
 import { ignoring, isRefusal } from "../net/refusal.js";
 import { myId } from "../net/session.js";
 import { followBalance } from "../room/wallet.js";
@@ -148,8 +149,9 @@ function receive(here, update, isFirst, askedAtMs) {
   retryDeal(table);
   const round = table.lastRound;
   if (update.rounds.length && round?.hands.some((hand) => hand.playerId === myId())) {
-    fetchReview(table, round);
-    followBalance();
+    if (update.review) table.review = update.review;
+    else fetchReview(table, round);
+    if (mustPoll()) followBalance();
   }
   onUpdate(table, update);
   endUnlessNeeded(here);

@@ -4,6 +4,7 @@ import { noteLostPlace } from "../away/lost_places.js";
 import { lookUpMissedHands } from "../away/missed_hands.js";
 import { keptPlayer } from "../identity/kept_players.js";
 import { call } from "../net/calls.js";
+import { afterGapInNews, mustPoll } from "../net/news.js";
 import { ignoring } from "../net/refusal.js";
 import { myId } from "../net/session.js";
 import { isWatched, MAX_PLACES_WATCHED, watchedTables, watchPlace } from "../table/visit.js";
@@ -73,18 +74,20 @@ const listedPlaces = () => [...(myTables()?.seated ?? []), ...(myTables()?.waiti
 /** Counts the player's places that are too many for this tab to watch. */
 export const countUnwatched = () => Math.max(0, listedPlaces().length - MAX_PLACES_WATCHED);
 
-/** Looks again whenever the player comes back to the tab, since they may have sat elsewhere. */
+/** Looks again whenever the player or the server comes back, since they may have sat elsewhere. */
 export function followReturns() {
+  // The gateway lets a returning crowd have its news a few at a time, which spreads these out too.
+  afterGapInNews(refreshMyTables);
   document.addEventListener("visibilitychange", () => document.hidden || refreshMyTables());
   window.addEventListener("focus", refreshMyTables);
 }
 
 /**
- * Looks again when a lost connection is back.
+ * Looks again when a lost connection is back, if no news will say so.
  * @param {boolean} isOffline
  */
 export function followConnection(isOffline) {
-  if (wasOffline && !isOffline) refreshMyTables();
+  if (wasOffline && !isOffline && mustPoll()) refreshMyTables();
   wasOffline = isOffline;
 }
 

@@ -1,0 +1,1 @@
+"""What pages read besides their tables. The services are asked once for many pages."""
