@@ -18,10 +18,12 @@ class Disasters:
         self._under_way = {}
         weights = {
             "a replica is killed": (self._kill, 3),
+            "a replica's host dies": (self._kill_host, 1),
             "a replica is terminated": (self._terminate, 3),
             "a replica stalls": (self._stall, 5),
             "a replica's clock steps": (self._step_clock, 5),
             "a replica is cut off from the store": (self._cut_off, 2),
+            "a replica is cut off from its peers": (self._hide, 2),
             "a lease ends early": (self._end_lease, 5),
             "snapshots are damaged": (self._damage_snapshots, 1),
             "the store is down": (self._stop_store, 0.5),
@@ -60,6 +62,11 @@ class Disasters:
         replica.kill()
         await self._restart(replica)
 
+    async def _kill_host(self, replica):
+        replica.kill(with_its_host=True)
+        await self._restart(replica)
+        replica.close_links()
+
     async def _terminate(self, replica):
         await replica.terminate()
         await self._restart(replica)
@@ -80,6 +87,11 @@ class Disasters:
 
     async def _cut_off(self, replica):
         await self._for_a_while(replica.link, "is_cut")
+
+    async def _hide(self, replica):
+        """Acts as a firewall that resets connections would. To its peers it looks dead."""
+        replica.close_links()
+        await self._for_a_while(replica, "is_hidden_from_peers")
 
     async def _end_lease(self, replica):
         """Acts as a step forward of the store's clock would, unknown to the replica."""

@@ -36,7 +36,7 @@ class Gateways:
 
     def address_for(self, table_id):
         owner = self._owners[shard_of(table_id)]
-        is_used = owner and self._world.dice.random() > CHANCE_OF_ANY_REPLICA
+        is_used = owner in self._connected() and self._world.dice.random() > CHANCE_OF_ANY_REPLICA
         return owner if is_used else self._any_replica()
 
     async def call_once(self, request, caller):
@@ -50,7 +50,10 @@ class Gateways:
         return self.retrying(lambda: self.call_once(request, caller))
 
     def _any_replica(self):
-        return self._world.dice.choice(list(self._world.replicas))
+        return self._world.dice.choice(self._connected() or list(self._world.replicas))
+
+    def _connected(self):
+        return [address for address, each in self._world.replicas.items() if each.is_serving]
 
     async def send(self, address, request, caller, **options):
         if self.are_down:

@@ -3,6 +3,7 @@
 No method waits, so each takes effect at one instant, as a single SQL statement does.
 """
 
+import math
 from collections import defaultdict
 
 from paigow_api.log import event_hash
@@ -146,6 +147,12 @@ class MemoryLeases:
             elif owner == name:
                 self.owners[shard] = None
         return dict(self.owners)
+
+    async def end_early(self, name, most_seconds_left):
+        replica, until = self.replicas.get(name, (None, math.inf))
+        if is_over := until <= self._now() + most_seconds_left:
+            self.replicas[name] = replica, min(until, self._now())
+        return is_over
 
     async def leave(self, name):
         self.replicas.pop(name, None)

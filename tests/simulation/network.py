@@ -8,6 +8,8 @@ from paigow_runtime.outages import as_refusal
 from paigow_runtime.play.subscription import Update, next_order
 from paigow_table.cluster.forwarding import FORWARD_SECONDS
 
+RECONNECT_SECONDS = 0.2
+
 
 def unavailable():
     return Refusal(Reason.UNAVAILABLE, "the connection broke")
@@ -55,7 +57,10 @@ class _Exchange:
 
     def arrive(self):
         replica = self._world.replicas.get(self._address)
-        if self._has_ended or replica is None or not replica.is_serving:
+        is_reached = replica and (
+            replica.takes_peers if self._caller.forwarded else replica.is_serving
+        )
+        if self._has_ended or not is_reached:
             self.end(unavailable())
         else:
             self._replica = replica
@@ -116,6 +121,25 @@ class _Watch(_Exchange):
 
     def _tell_of_end(self, failure):
         self._receiver.call_later(self._latency, self._on_end, failure)
+
+
+class SimulatedLink:
+    """An idle connection. The host of a frozen replica keeps it open, and takes new ones."""
+
+    def __init__(self, world, address):
+        self._world, self._address = world, address
+        self._peer = None
+
+    async def until_open(self):
+        while not (peer := self._world.replicas[self._address]).takes_peers:
+            await asyncio.sleep(RECONNECT_SECONDS)
+        self._peer = peer
+
+    async def until_closed(self):
+        await self._peer.links_closed.wait()
+
+    async def aclose(self):
+        pass
 
 
 class SimulatedForwarder:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from functools import partial
 
 from paigow_runtime.clock import Clock
 from paigow_runtime.limits import Capacity
@@ -12,7 +13,7 @@ from paigow_table.cluster.router import at_owner
 from paigow_table.domain import commands
 from paigow_table.main import ReplicaOptions, Surroundings, start_replica
 from tests.simulation.loop import Process
-from tests.simulation.network import SimulatedForwarder, unavailable
+from tests.simulation.network import SimulatedForwarder, SimulatedLink, unavailable
 from tests.simulation.store_link import StoreLink
 
 
@@ -23,6 +24,8 @@ class SimulatedReplica:
         self.clock_error_ms = 0
         self.service = None
         self.exchanges = {}
+        self.is_hidden_from_peers = False
+        self.links_closed = asyncio.Event()
         self._world = world
         self._handlers = {}
         self.process.start(self._start())
@@ -30,6 +33,14 @@ class SimulatedReplica:
     @property
     def is_serving(self):
         return self.service is not None and self.process.is_alive
+
+    @property
+    def takes_peers(self):
+        return self.is_serving and not self.is_hidden_from_peers
+
+    def close_links(self):
+        self.links_closed.set()
+        self.links_closed = asyncio.Event()
 
     async def _start(self):
         world = self._world
@@ -49,6 +60,8 @@ class SimulatedReplica:
             new_nonce=world.new_nonce,
             buy_in=world.settlement.buy_in,
             forwarder=SimulatedForwarder(world.network, self.process),
+            open_link=partial(SimulatedLink, world),
+            end_lease=self.link.store.leases.end_early,
             publisher=world.settlement,
             background=lambda name, work: self.process.start(self._for_good(name, work)),
             calls_at_once=Capacity(1000),
@@ -74,8 +87,11 @@ class SimulatedReplica:
             (self._handlers[kind],) = (getattr(api, name) for api in apis if hasattr(api, name))
         return self._handlers[kind]
 
-    def kill(self):
+    def kill(self, *, with_its_host=False):
+        """A host that dies closes no connection, so the peers have no sign of it."""
         self.process.kill()
+        if not with_its_host:
+            self.close_links()
         for exchange in list(self.exchanges):
             exchange.end(unavailable())
 

@@ -20,8 +20,10 @@ from paigow_table.cluster.cut_switch import CutSwitch, ServicesBehind
 from paigow_table.cluster.epoch_watch import watch_epoch
 from paigow_table.cluster.forwarding import GrpcForwarder
 from paigow_table.cluster.leases import Leases
+from paigow_table.cluster.links import GrpcLink
 from paigow_table.cluster.log_readers import READERS, ask_readers
 from paigow_table.cluster.maintenance import POLL_SECONDS, Maintenance
+from paigow_table.cluster.peer_watch import EndLease, Link, PeerWatch
 from paigow_table.cluster.router import Forwarder, Router
 from paigow_table.domain.dealer import Dealer
 from paigow_table.engine.appender import Appender
@@ -48,6 +50,7 @@ from paigow_table.rpc.rebuild import RebuildApi
 from paigow_table.settings import CHANGES_PER_MINUTE, TableSettings
 from paigow_table.store import log_readers, postgres_store
 from paigow_table.store.dealer_keys import require_dealer_keys
+from paigow_table.store.leases import PostgresLeases
 from paigow_table.store.log import PostgresLog
 from paigow_table.store.schema import MIGRATIONS
 from paigow_table.store.stopped_tables import count_stopped_tables, last_change_ms
@@ -61,6 +64,8 @@ class Surroundings(NamedTuple):
     new_nonce: Callable[[], bytes]
     buy_in: BuyInCall
     forwarder: Forwarder
+    open_link: Callable[[str], Link]
+    end_lease: EndLease
     publisher: Publisher | None
     background: Callable[[str, Coroutine[Any, Any, None]], None]
     calls_at_once: Capacity
@@ -156,7 +161,9 @@ async def start_replica(options: ReplicaOptions, around: Surroundings) -> Replic
     around.background(
         "gateways", context.gateways.watch(tables.restart_cuts, tables.restart_clocks)
     )
-    router = Router(leases, around.forwarder)
+    peer_watch = PeerWatch(leases, around.open_link, around.end_lease)
+    around.background("peer watch", peer_watch.run())
+    router = Router(leases, around.forwarder, peer_watch)
     return Replica(
         epoch,
         tables,
@@ -213,6 +220,8 @@ def _real_surroundings(
         new_nonce=random_nonce,
         buy_in=lambda request: peers.call(settlement.BuyIn, request),
         forwarder=GrpcForwarder(peers),
+        open_link=partial(GrpcLink, peers),
+        end_lease=PostgresLeases(database).end_early,
         publisher=KafkaPublisher(broker, keys, traces) if broker else None,
         background=service.background,
         calls_at_once=service.guard.calls_at_once,

@@ -29,6 +29,8 @@ from tests.support.playing import (
 from tests.support.pure_table import kinds
 from tests.support.waiting import eventually
 
+DIED = "a replica has died"
+
 
 @pytest.fixture(scope="module")
 async def stack(start_stack):
@@ -83,9 +85,12 @@ async def test_play_goes_on_when_a_tables_owner_ends_and_when_it_returns(stack, 
     async with seated(client) as (players, tables):
         await deal(tables)
         owner = await owner_of(stack, tables[0])
+        heirs_log = stack.log_path("table", 1 - owner)
+        logged = len(heirs_log.read_text())
         await getattr(stack, ending)("table", owner)
         await asyncio.gather(*(table.submit(table.hand.house_way_low) for table in tables))
         assert await owner_of(stack, tables[0]) != owner
+        assert (DIED in heirs_log.read_text()[logged:]) == (ending == "kill")
         returning = asyncio.create_task(stack.start("table", owner))
         while (await owners(stack))[shard_of(tables[0].id)] != f"table-{owner}":
             await play_round(tables)

@@ -54,6 +54,9 @@ class TableReplicas:
             self._closing.start(_hang_up(self._to_address.pop(address)))
         self._of_shard = {shard: self._to_address[at] for shard, at in enumerate(owners) if at}
 
+    def connected(self) -> set[str]:
+        return {address for address, owner in self._to_address.items() if owner.is_connected}
+
     def replica_for(self, request: Message) -> TableReplica:
         """Returns the owner of the request's table if we can reach it, and otherwise another."""
         replica = self._of_shard.get(shard_of(_table_of(request)))

@@ -1,11 +1,12 @@
 """Shares the shards among the live replicas. A lease buys speed and timers, never safety."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping, Set
 
 from paigow_runtime.clock import Clock
 from paigow_runtime.outages import repeatedly
-from paigow_runtime.shards import shard_of
+from paigow_runtime.shards import SHARDS, shard_of
 from paigow_table.cluster.shards import share_of
 from paigow_table.engine.refusals import table_is_moving
 from paigow_table.engine.storage import LeaseStore, LiveReplica
@@ -45,6 +46,8 @@ class Leases:
 
         `after_absence` runs before any shard is taken, at the start and whenever the lease ended.
         """
+        self.peers: dict[str, str] = {}
+        """The address of each other live replica, by its name."""
         self._after_absence = after_absence
         self._declined = declined
         self._store = store
@@ -56,6 +59,11 @@ class Leases:
         self._others: dict[int, str] = {}
         self._valid_until = 0.0
         self._leaving = False
+        self._renewing = asyncio.Lock()
+
+    @property
+    def knows_every_owner(self) -> bool:
+        return len(self._held) + len(self._others) == SHARDS
 
     def other_owner(self, table_id: str) -> str | None:
         """Gives the address of the replica that has this table, or None if we do."""
@@ -71,6 +79,10 @@ class Leases:
         await repeatedly("renew leases", RENEW_SECONDS, self.renew)
 
     async def renew(self) -> None:
+        async with self._renewing:
+            await self._renew()
+
+    async def _renew(self) -> None:
         if self._leaving:
             return
         self._drop_if_expired()
@@ -88,6 +100,7 @@ class Leases:
         self._drop_if_expired()
         del live[self._name]
         self._valid_until = began + LEASE_SECONDS
+        self.peers = {name: each.address for name, each in live.items()}
         self._others = {shard: live[name].address for shard, name in owners.items() if name in live}
         self._hold({shard for shard, name in owners.items() if name == self._name})
 

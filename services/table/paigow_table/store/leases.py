@@ -24,6 +24,11 @@ _RENEW = """
     SELECT name, address, declined FROM replicas WHERE alive_until > now()
     UNION ALL SELECT * FROM spared
 """
+_END_EARLY = """
+    UPDATE replicas SET alive_until = least(alive_until, now())
+    WHERE name = $1 AND alive_until <= now() + make_interval(secs => $2)
+    RETURNING true
+"""
 # $2 is our share. We take what is free of it, and free whatever else we had.
 _TRADE = """
     WITH traded AS (
@@ -53,6 +58,9 @@ class PostgresLeases:
     ) -> dict[int, str | None]:
         rows = await self._database.fetch(_TRADE, name, list(share), list(live))
         return {row["shard"]: row["owner"] for row in rows}
+
+    async def end_early(self, name: str, most_seconds_left: float) -> bool:
+        return bool(await self._database.fetchval(_END_EARLY, name, most_seconds_left))
 
     async def leave(self, name: str) -> None:
         await self._database.execute("DELETE FROM replicas WHERE name = $1", name)

@@ -11,7 +11,6 @@ from paigow_api.v1.internal_pb2 import OpenTableRequest
 from paigow_runtime.clock import Clock
 from paigow_runtime.outages import Outage
 from paigow_runtime.shards import shard_of
-from paigow_table.cluster.leases import LEASE_SECONDS
 from paigow_table.domain import commands
 from paigow_table.domain.dealer import Dealer
 from paigow_table.engine.cashier import BUY_IN_SECONDS
@@ -62,7 +61,7 @@ async def test_a_clock_that_steps_back_and_forth_makes_nobody_absent(scene):
     assert not scene.logged("player_stood")
 
 
-@pytest.mark.parametrize(("ending", "pause"), [("terminate", 1.5), ("kill", LEASE_SECONDS + 1)])
+@pytest.mark.parametrize(("ending", "pause"), [("terminate", 1.5), ("kill", 1.5)])
 @on_virtual_time
 async def test_another_replica_takes_over_and_gives_the_full_time_again(scene, ending, pause):
     await scene.deal()

@@ -180,6 +180,18 @@ async def test_replicas_whose_leases_all_ended_together_get_time_to_come_back(st
     assert await store.leases.renew("one", one, LONG) == {"one": one, "two": two}
 
 
+async def test_a_lease_is_ended_early_only_if_it_was_not_renewed_lately(store):
+    one, two = LiveReplica("one:1", []), LiveReplica("two:1", [])
+    await store.leases.renew("one", one, LONG)
+    assert not await store.leases.end_early("one", LONG / 2)
+    assert not await store.leases.end_early("nobody", LONG)
+    assert await store.leases.renew("two", two, LONG) == {"one": one}
+    assert await store.leases.end_early("one", LONG)
+    assert await store.leases.renew("two", two, LONG) == {"two": two}
+    # A second survivor must hear that it is over too.
+    assert await store.leases.end_early("one", LONG / 2)
+
+
 async def test_a_shard_is_taken_only_when_it_is_freed_or_its_owner_is_dead(store):
     async def trade(name, share, live):
         owners = await store.leases.trade(name, share, live)
