@@ -12,7 +12,7 @@ from tests.simulation.runs import Totals, run_seed
 from tests.support.checkout import ROOT
 
 # Any seeds would do. The first three of these are short, and between them log every kind of event.
-FIXED_SEEDS = range(45, 145)
+FIXED_SEEDS = range(82, 182)
 FEWEST_SEEDS = 3
 SHORT_SEED = 27
 
