@@ -81,6 +81,7 @@ services:
     environment:
       <<: *settings
       PAIGOW_HTTP_LISTEN: 0.0.0.0:8700
+      PAIGOW_WEB_ORIGINS: ${PAIGOW_WEB_ORIGINS:-}
     ports:
       - ${PUBLISH_ON:-127.0.0.1}:8700:8700
       - ${PUBLISH_ON:-127.0.0.1}:8701:8701

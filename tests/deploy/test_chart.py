@@ -114,12 +114,14 @@ def test_every_variable_is_a_setting_and_every_file_that_one_names_is_mounted():
         "--set=internalTls.secret=tls,kafka.clientSecret.name=me,game=seats=4",
         "--set=tracing.endpoint=http://collector:4317,tracing.ratio=0.5",
         '--set-json=settlement.settings={"PAIGOW_STARTING_CHIPS": 5000000}',
+        '--set-json=webOrigins=["https://app.test", "http://[::1]:8000"]',
     )
     workloads = of_kind(objects, "Deployment") | of_kind(objects, "Job")
     read = {name: settings_from(variables_of(workloads[name]), name) for name in SETTINGS}
     assert read["settlement"].starting_chips == 5_000_000
     assert read["table"].trace_ratio == 0.5
     assert (read["gateway"].public_url, read["gateway"].proxies) == ("https://cards.example.org", 1)
+    assert read["gateway"].listed_origins == {"https://app.test", "http://[::1]:8000"}
     assert "sslmode=verify-full" in read["lobby"].database_url.get_secret_value()
     for name in SETTINGS:
         mounts = {mount["mountPath"] for mount in container_of(workloads[name])["volumeMounts"]}
@@ -233,7 +235,10 @@ def test_the_longest_release_name_gives_names_that_fit():
 
 
 def test_the_compose_file_runs_real_commands_with_real_settings():
-    services = yaml.safe_load((ROOT / "deploy/compose.yaml").read_text())["services"]
+    text = (ROOT / "deploy/compose.yaml").read_text()
+    services = yaml.safe_load(text.replace("${PAIGOW_WEB_ORIGINS:-}", "https://app.test"))[
+        "services"
+    ]
     for name in (*SETTINGS, "keys"):
         command, arguments = cli.main, services[name]["command"]
         while hasattr(command, "get_command"):

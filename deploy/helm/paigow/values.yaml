@@ -13,6 +13,8 @@ game: ""
 
 # The page's address in invitations. By default, that of the Ingress or the route.
 publicUrl: ""
+# The origins whose pages may call the RPCs on the page's port, such as https://app.example.org.
+webOrigins: []
 # Your own proxies before the gateway that add to X-Forwarded-For. "auto" is 1 with an Ingress or
 # a route, and 0 without.
 proxies: auto

@@ -11,6 +11,8 @@ from paigow_api.channels import KEEPALIVE_MS
 from paigow_gateway.cluster.check_in import keep_checking_in, keep_reporting
 from paigow_gateway.cluster.replicas import TableReplicas
 from paigow_gateway.cluster.routes import public_services
+from paigow_gateway.connect.routes import ConnectRoutes
+from paigow_gateway.rpc.forwarding import Forwarding
 from paigow_gateway.rpc.proxy import Proxy
 from paigow_gateway.settings import GatewaySettings
 from paigow_gateway.web.server import PageServer
@@ -32,13 +34,15 @@ _BOT_PORT_OPTIONS = (
 async def wire(service: Service, settings: GatewaySettings) -> None:
     routes = public_services(service.peers)
     replicas = TableReplicas(service.peers)
-    proxy = Proxy(service.peers, replicas, service.guard, settings, service.tracer)
-    handlers = {public: proxy.handler(public, channel) for public, channel in routes.items()}
+    forwarding = Forwarding(service.peers, replicas, service.guard, settings, service.tracer)
+    proxy = Proxy(forwarding, replicas, service.guard)
+    handlers = {public: proxy.handler(public) for public in routes}
     for public, handler in handlers.items():
         service.add_handler(public, handler)
     if settings.http_listen:
         own_api = await _serve_to_own_bots(service, handlers.values())
-        page = PageServer(service, replicas, settings, own_api)
+        rpcs = ConnectRoutes(forwarding, settings.listed_origins).routes()
+        page = PageServer(service, replicas, settings, own_api, rpcs)
         await page.start(settings.http_listen)
         service.on_stop(page.stop)
     service.background("check-in", keep_checking_in(service.peers, replicas))

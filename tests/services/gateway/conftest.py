@@ -7,11 +7,13 @@ from paigow_api import Client
 from tests.services.gateway.sockets import Socket
 from tests.support.playing import NO_SIGN_IN_LIMITS
 
+LISTED_ORIGIN = "https://app.test"
+
 
 @pytest.fixture(scope="package")
 async def stack(start_stack):
     limits = {"PAIGOW_SOCKETS_PER_ADDRESS": "8", "PAIGOW_MAX_BOTS": "4", "PAIGOW_PROXIES": "1"}
-    public = {"PAIGOW_PUBLIC_URL": "https://cards.test:443/"}
+    public = {"PAIGOW_PUBLIC_URL": "https://cards.test:443/", "PAIGOW_WEB_ORIGINS": LISTED_ORIGIN}
     async with start_stack(env=NO_SIGN_IN_LIMITS | limits | public) as stack:
         yield stack
 

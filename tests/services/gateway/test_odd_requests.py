@@ -11,6 +11,10 @@ HANDSHAKE = (
     b"Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
     b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
 )
+CALL = (
+    b"POST /paigow.v1.LobbyService/CreateTable HTTP/1.1\r\nHost: cards.test\r\n"
+    b"Content-Type: application/json\r\nContent-Length: 2\r\n"
+)
 REQUESTS = {
     "9 kB of cookies": (GET + b"Cookie: a=%b\r\n\r\n" % (b"x" * 9000), 200),
     "60 kB of cookies for a socket": (HANDSHAKE + b"Cookie: a=%b\r\n\r\n" % (b"x" * 60_000), 101),
@@ -22,6 +26,12 @@ REQUESTS = {
     "a broken Expect": (GET + b"Expect: \xff\r\n\r\n", 400),
     "a broken Upgrade": (HANDSHAKE.replace(b": websocket", b": \xff") + b"\r\n", 400),
     "a broken key": (HANDSHAKE.replace(b"AA==", b"\xff") + b"\r\n", 400),
+    "a call with a broken token": (CALL + b"Authorization: Bearer \xff\r\n\r\n{}", 401),
+    "a call with a broken header": (CALL + b"X-Forwarded-For: \xff\r\n\r\n{}", 401),
+    "a call with a broken origin": (CALL + b"Origin: \xff\r\n\r\n{}", 403),
+    "a call with a broken host": (CALL.replace(b"cards.test", b"[:\xff") + b"\r\n{}", 401),
+    "a call with a broken deadline": (CALL + b"Connect-Timeout-Ms: \xb2\r\n\r\n{}", 400),
+    "a call with a broken body": (CALL + b"Content-Encoding: gzip\r\n\r\n{}", 400),
     "another protocol": (HANDSHAKE + b"Sec-WebSocket-Protocol: chat\r\n\r\n", 101),
 }
 
@@ -46,7 +56,8 @@ async def test_an_odd_request_is_answered(wire, name):
     assert int((await reader.readline()).split()[1]) == status
 
 
-async def test_a_browser_may_leave_during_its_handshake(wire):
+@pytest.mark.parametrize("sent", [HANDSHAKE + b"\r\n", CALL + b"\r\n{", CALL + b"\r\n{}"], ids=len)
+async def test_a_browser_may_leave_before_it_is_answered(wire, sent):
     _, writer = wire
-    writer.write(HANDSHAKE + b"\r\n")
+    writer.write(sent)
     writer.transport.abort()

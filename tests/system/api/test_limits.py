@@ -1,5 +1,6 @@
 import contextlib
 
+import aiohttp
 import grpc
 import pytest
 
@@ -11,7 +12,9 @@ from paigow_api.v1 import table_pb2 as pb
 from paigow_api.v1.play_pb2 import Command, Identify, PlayRequest
 from paigow_api.v1.play_pb2_grpc import PlayServiceStub
 from paigow_table.rpc.public import WATCHES_PER_PLAYER
+from tests.support.over_http import info_of, next_json, post, watch
 from tests.support.playing import play_round, refused, seated
+from tests.support.waiting import eventually
 
 
 @pytest.fixture(scope="module")
@@ -87,6 +90,37 @@ async def test_one_address_cannot_take_every_stream(client):
     assert await one_more.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
     calls.append(await open_stream("2001:db8:0:1::9"))
     assert all(call.cancel() for call in calls)
+
+
+async def test_streams_over_http_share_that_limit_and_free_it_when_they_hang_up(stack, client):
+    token, address = await (await client.guest("Web")).access_token(), "192.0.2.7"
+
+    async def one_more_by_grpc():
+        headers = (*bearer(token), ("x-forwarded-for", address))
+        call = PlayServiceStub(client.channel).Play([], metadata=headers)
+        return await call.code() == grpc.StatusCode.OK
+
+    async with aiohttp.ClientSession() as http:
+        rpc, headers = "LobbyService/WatchTables", {"x_forwarded_for": f"198.51.100.1, {address}"}
+        answers = [await watch(http, stack, rpc, {}, token, **headers) for _ in range(6)]
+        assert info_of((await next_json(answers[5]))["error"]).reason == "LIMIT_REACHED"
+        assert not await one_more_by_grpc()
+        answers[0].close()
+        await eventually(one_more_by_grpc)
+
+
+async def test_a_call_over_http_is_rated_by_its_own_address_and_needs_no_setting(stack):
+    async def reason_from(address, **headers):
+        request = {"name": "Nobody", "password": "not a password"}
+        rpc = "LobbyService/SignIn"
+        async with post(http, stack, rpc, request, x_forwarded_for=address, **headers) as answer:
+            return answer.status if answer.status == 403 else info_of(await answer.json()).reason
+
+    async with aiohttp.ClientSession() as http:
+        reasons = [await reason_from("192.0.2.8") for _ in range(4)]
+        assert reasons[-1] == "RATE_LIMITED" != reasons[0]
+        assert await reason_from("192.0.2.9") == reasons[0]
+        assert await reason_from("192.0.2.9", origin=stack.url) == 403
 
 
 async def test_a_player_sits_at_only_so_many_tables(client):

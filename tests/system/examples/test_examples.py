@@ -12,11 +12,14 @@ import sys
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 import pytest
+from aiohttp import test_utils, web
 
 from paigow_api import Client
 from paigow_api.bot import Bot
 from paigow_api.v1.events_pb2 import SET_BY_PLAYER
+from paigow_tools.stack.ports import free_port
 from tests.support.checkout import ROOT
+from tests.support.chromium import chromium_path
 from tests.support.command_line import paigow
 from tests.support.crooked import crooked_stack
 from tests.support.metrics import ANY_METRICS_PORT, scraped
@@ -32,8 +35,18 @@ pytestmark = pytest.mark.timeout(BUILD_SECONDS)
 
 
 @pytest.fixture(scope="module")
-async def stack(start_stack):
-    async with start_stack(bus="direct", env=NO_SIGN_IN_LIMITS | ANY_METRICS_PORT) as stack:
+def web_port():
+    return free_port()
+
+
+@pytest.fixture(scope="module")
+async def stack(start_stack, web_port):
+    env = (
+        NO_SIGN_IN_LIMITS
+        | ANY_METRICS_PORT
+        | {"PAIGOW_WEB_ORIGINS": f"http://127.0.0.1:{web_port}"}
+    )
+    async with start_stack(bus="direct", env=env) as stack:
         yield stack
 
 
@@ -66,11 +79,11 @@ def need_version(command, least):
         need(f"{command[0]} is older than {least[0]}.{least[1]}")
 
 
-def built(language, copy):
+def built(language, copy, page="clients.md"):
     shutil.copytree(ROOT / "proto", copy / "proto")
     products = shutil.ignore_patterns("bot", "dist", "gen", "node_modules")
     shutil.copytree(ROOT / "examples" / language, copy / "examples" / language, ignore=products)
-    (script,) = (code for code, _ in code_blocks("clients.md", "sh") if f"/{language}" in code)
+    (script,) = (code for code, _ in code_blocks(page, "sh") if f"examples/{language}" in code)
     # Go takes half as long to compile gRPC without optimising it. `.ci/run` has the same flags.
     env = {**os.environ, "GOFLAGS": "'-gcflags=all=-N -l -dwarf=false'", "CGO_ENABLED": "0"}
     build = subprocess.run(["sh", "-ec", script], cwd=copy, env=env, capture_output=True, text=True)
@@ -281,3 +294,77 @@ async def test_where_the_cut_is_off_the_example_bots_reveal_with_submit(
         ):
             await asyncio.gather(output_of(one), output_of(other))
         assert [len(round.showdown.entropy) async for round in host.rounds(table_id)] == [2, 2, 0]
+
+
+async def test_the_curl_example_prints_what_the_page_says(stack):
+    need_programs("bash", "curl", "jq")
+    script, printed = code_blocks("web-apps.md", "sh")[0]
+    env = {**os.environ, "url": stack.url, "no_proxy": "127.0.0.1"}
+    async with running("bash", "-ec", script, env=env) as shell:
+        assert await output_of(shell) == printed
+
+
+@pytest.fixture(scope="module")
+async def web_page(tmp_path_factory, web_port):
+    """A tab in Chromium, with the built web app served on `web_port`."""
+    need_programs("node", "npm", "buf")
+    path = chromium_path()
+    from playwright.async_api import async_playwright
+
+    app = web.Application()
+    app.router.add_static("/", built("web", tmp_path_factory.mktemp("web"), "web-apps.md") / "dist")
+    async with test_utils.TestServer(app, port=web_port), async_playwright() as playwright:
+        flags = ["--no-proxy-server", "--host-resolver-rules=MAP other.test 127.0.0.1"]
+        browser = await playwright.chromium.launch(executable_path=path, args=flags)
+        yield await browser.new_page()
+        await browser.close()
+
+
+async def open_a_table(page, origin, stack, protocol):
+    await page.goto(f"{origin}/index.html")
+    await page.get_by_label("Server").fill(stack.url)
+    await page.get_by_label("Protocol").select_option(protocol)
+    await page.get_by_role("button", name="Open a table").click()
+
+
+async def shown(page, role, text):
+    line = page.get_by_role(role).filter(has_text=text)
+    return await line.text_content(timeout=60_000)
+
+
+@pytest.mark.parametrize("protocol", ["Connect, JSON", "Connect, binary", "gRPC-Web"])
+async def test_the_web_app_watches_from_its_own_origin(stack, client, web_page, web_port, protocol):
+    await open_a_table(web_page, f"http://127.0.0.1:{web_port}", stack, protocol)
+    table_id = re.search(r"Table (\w+)", await shown(web_page, "status", "1 seated"))[1]
+    table = (await client.guest("Python")).table(table_id)
+    await table.sit()
+    await shown(web_page, "status", "2 seated")
+    await table.stand()
+
+    await web_page.get_by_label("Bet").fill("1")
+    await web_page.get_by_role("button", name="Set the bet").click()
+    assert await shown(web_page, "alert", ":") == "BET_OUT_OF_RANGE: the bet here is from 10 to 100"
+    await web_page.get_by_label("Bet").fill("30")
+    await web_page.get_by_role("button", name="Set the bet").click()
+    await shown(web_page, "status", "the bet is 30")
+
+
+async def test_the_web_app_is_turned_away_on_an_origin_that_is_not_listed(
+    stack, web_page, web_port
+):
+    await open_a_table(web_page, f"http://other.test:{web_port}", stack, "gRPC-Web")
+    assert await shown(web_page, "alert", ":") == "Unknown: Failed to fetch"
+
+    # A page can send this with no preflight, though it cannot read the answer.
+    url = f"{stack.url}/paigow.v1.LobbyService/SignInAsGuest"
+    async with web_page.expect_response(url) as sent:
+        await web_page.evaluate(
+            """url => {
+                const form = document.createElement("form");
+                Object.assign(form, {action: url, method: "post"});
+                document.body.append(form);
+                form.submit();
+            }""",
+            url,
+        )
+    assert (await sent.value).status == 403

@@ -29,6 +29,9 @@
 {{- with include "paigow.publicUrl" $ }}
 - {name: PAIGOW_PUBLIC_URL, value: {{ quote . }}}
 {{- end }}
+{{- with $.Values.webOrigins }}
+- {name: PAIGOW_WEB_ORIGINS, value: {{ join "," . | quote }}}
+{{- end }}
 {{- else }}
 {{ include "paigow.serverVariables" (list $ (printf "paigow_%s" $service)) }}
 {{ include "paigow.fromSecret" (list "PGPASSWORD" (include "paigow.passwordsSecret" $) $service) }}

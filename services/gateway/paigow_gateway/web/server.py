@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import sys
+from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from aiohttp import WSCloseCode, hdrs, web
@@ -46,7 +47,12 @@ SECURITY_HEADERS = {
 
 class PageServer:
     def __init__(
-        self, service: Service, replicas: TableReplicas, settings: GatewaySettings, api_address: str
+        self,
+        service: Service,
+        replicas: TableReplicas,
+        settings: GatewaySettings,
+        api_address: str,
+        rpcs: Iterable[web.RouteDef],
     ) -> None:
         self._settings = settings
         self._upstream = Upstream(service.peers, replicas, service.guard.calls_at_once)
@@ -65,9 +71,15 @@ class PageServer:
         app = web.Application()
         app.add_routes(web.get(path, asset.serve) for path, asset in load_assets().items())
         app.router.add_get("/socket", self._serve_socket, allow_head=False)
+        app.add_routes(rpcs)
         app.on_response_prepare.append(_add_security_headers)
         self._runner = web.AppRunner(
-            app, access_log=None, shutdown_timeout=CLOSE_SECONDS, max_field_size=MAX_HEADER_BYTES
+            app,
+            access_log=None,
+            shutdown_timeout=CLOSE_SECONDS,
+            max_field_size=MAX_HEADER_BYTES,
+            # A caller that hangs up must free its stream at once, as in gRPC.
+            handler_cancellation=True,
         )
 
     async def start(self, address: str) -> None:
