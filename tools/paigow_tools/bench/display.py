@@ -74,7 +74,8 @@ def show_pages(result: Result) -> None:
     if restart := result.get("gateway_restart"):
         console.print(
             f"Gateway killed: serving after {restart['serving_after_seconds']:.1f} s, every page "
-            f"back after {restart['all_back_after_seconds']:.1f} s. Hands timed out: "
+            f"at its table after {restart['all_back_after_seconds']:.1f} s, and with its news "
+            f"after {restart['all_have_news_after_seconds']:.1f} s. Hands timed out: "
             f"{restart['hands_timed_out']:,}. Shares missed: {restart['shares_missed']:,}."
         )
     _show_books(console, result)

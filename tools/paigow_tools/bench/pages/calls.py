@@ -3,7 +3,7 @@
 import asyncio
 import os
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from time import perf_counter
 from typing import Any
 
@@ -13,14 +13,18 @@ from paigow_tools.bench.pages.socket import Json, OnUpdate, PageSocket, pause_se
 PATIENCE_SECONDS = 30
 PASSING = Reason.UNAVAILABLE, Reason.OVERLOADED, Reason.BUY_IN_PENDING, Reason.RESUME
 
+Start = Callable[[Coroutine[Any, Any, object]], None]
+"""It runs a task whose failure ends the run."""
+
 
 def base64(value: bytes) -> str:
     return b64encode(value).decode()
 
 
 class Calls:
-    def __init__(self, socket: PageSocket) -> None:
+    def __init__(self, socket: PageSocket, start: Start) -> None:
         self._socket = socket
+        self.start = start
         self.token = ""
 
     async def call(self, rpc: str, **request: object) -> Any:

@@ -55,14 +55,14 @@ class Crowd:
         pace = Pace(self._plan.round_seconds, self._chance)
         table = PlayedTable(listing["tableId"], pace, MoveCounter(SEATS, self.score), self.score)
 
-        async def join(seat: int, page: Page) -> None:
+        async def sit(seat: int, page: Page) -> None:
             if private and page is not host:
                 invitation = listing["invitation"]
                 await page.calls.call("LobbyService/AcceptInvitation", invitation=invitation)
             self._seats.append((page.calls.token, table.id))
             await page.sit(table, seat)
-            await page.load()
 
-        await asyncio.gather(*(join(seat, page) for seat, page in enumerate(pages, 1)))
+        await asyncio.gather(*(sit(seat, page) for seat, page in enumerate(pages, 1)))
+        await asyncio.gather(*(page.load() for page in pages))
         self.pages += pages
         self._hosts.append(host)

@@ -2,28 +2,22 @@
 
 import asyncio
 import contextlib
-import os
-from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from time import perf_counter
-from typing import Any
 
 from paigow_api import Reason, Refusal, refusals
 from paigow_api.entropy import EntropyPouch
 from paigow_api.v1 import table_pb2 as pb
-from paigow_api.v1.events_pb2 import SET_BY_TIME_LIMIT, Event
-from paigow_rules import cut_commitment
+from paigow_api.v1.events_pb2 import SET_BY_TIME_LIMIT
 from paigow_tools.bench.pages import updates
-from paigow_tools.bench.pages.calls import Calls, base64
+from paigow_tools.bench.pages.calls import Calls, Start, base64
+from paigow_tools.bench.pages.cutting import Cutter
 from paigow_tools.bench.pages.pace import Pace
+from paigow_tools.bench.pages.reads import Reads
 from paigow_tools.bench.pages.socket import Json, PageSocket, Site
 from paigow_tools.bench.tally import MoveCounter, Score
 
-SHARE_BYTES = 32
 DEAL_MARGIN_SECONDS = 0.05
-
-Start = Callable[[Coroutine[Any, Any, object]], object]
-"""It runs a task whose failure ends the run."""
 
 
 @dataclass(frozen=True)
@@ -37,12 +31,15 @@ class PlayedTable:
 
 
 class Page:
+    # These three are set when the player sits.
     _table: PlayedTable
+    _cutter: Cutter
+    reads: Reads
 
     def __init__(self, site: Site, start: Start) -> None:
         self._start = start
-        self.socket = PageSocket(site, self._reopened)
-        self.calls = Calls(self.socket)
+        self.socket = PageSocket(site)
+        self.calls = Calls(self.socket, start)
         self.watch_began_at = 0.0
         """When the present watch brought its first update, by `perf_counter`."""
         self._player_id = ""
@@ -52,11 +49,8 @@ class Page:
         self._clock_ahead = 0.0
         self._watching = asyncio.Event()
         self._is_first_update = True
-        self._shares: dict[bytes, bytes] = {}
-        """Those that are not yet spent, by their commitments."""
         self._pouch = EntropyPouch()
-        self._committed_for = b""
-        self._last_cut = self._last_hand = self._last_showdown = 0
+        self._last_hand = self._last_showdown = 0
         start(self.socket.stay_connected())
 
     async def sign_in(self) -> None:
@@ -65,33 +59,27 @@ class Page:
 
     async def sit(self, table: PlayedTable, seat: int) -> None:
         self._table, self._seat = table, seat
+        self._cutter = Cutter(self.calls, table.id)
+        self.reads = Reads(self.calls, table.id, self._others)
         await self.calls.command(
             "TableService/Sit",
             tableId=table.id,
             seat=seat,
             entropyCommitment=base64(self._pouch.commit()),
-            cutCommitment=self._commit_share(),
+            cutCommitment=self._cutter.commit(),
         )
 
     async def load(self) -> None:
         """Makes the calls of a page that is opened at its table."""
         self._start(self._watch())
-        await asyncio.gather(
-            self.calls.call("LobbyService/GetGameOptions"),
-            self.calls.call("LobbyService/ListMyTables"),
-            self._watching.wait(),
-        )
-        await asyncio.gather(
-            self.calls.call("LobbyService/GetListing", tableId=self._table.id),
-            self.calls.call("TableService/ListReceiptKeys"),
-        )
+        await asyncio.gather(self.reads.on_opening(), self._watching.wait())
+        await self.reads.on_seeing_table()
 
     def deal_first(self) -> None:
-        self._start(self._click_deal(self._table.pace.begin(), 0))
+        self._start(self.click_deal(self._table.pace.begin(), 0))
 
-    def _reopened(self) -> None:
-        if self._seq:
-            self._start(self.calls.call("LobbyService/ListMyTables"))
+    def _others(self) -> list[str]:
+        return [s.player_id for s in self._view.seats if s.player_id not in ("", self._player_id)]
 
     async def _watch(self) -> None:
         def request() -> Json:
@@ -122,43 +110,13 @@ class Page:
         if self._view.round != round_before:
             self._count_share(update)
         if update.HasField("lock"):
-            self._cut(Event.FromString(update.lock.event))
-        self._commit_if_needed()
+            self._cutter.answer(update.lock)
+        self._cutter.commit_if_needed(self._view, self._view.seats[self._seat - 1].cut_commitment)
         if update.HasField("hand") and update.hand.round > self._last_hand:
             self._last_hand = update.hand.round
             self._start(self._submit(update.hand))
         for round in update.rounds:
             self._read_showdown(round, has_review=update.HasField("review"))
-
-    def _commit_share(self) -> str:
-        share = os.urandom(SHARE_BYTES)
-        self._shares[commitment := cut_commitment(share)] = share
-        return base64(commitment)
-
-    def _cut(self, event: Event) -> None:
-        lock = event.round_locked
-        for cutter in lock.cutters:
-            if share := self._shares.pop(cutter.commitment, None):
-                self._last_cut = lock.round
-                self._start(self._send_cut(round=lock.round, share=base64(share)))
-
-    def _commit_if_needed(self) -> None:
-        view = self._view
-        commitment = view.seats[self._seat - 1].cut_commitment
-        if commitment in self._shares or view.locked_round or not view.takes_cuts:
-            return
-        if (situation := view.next_seed_hash + commitment) != self._committed_for:
-            self._committed_for = situation
-            self._start(self._send_cut())
-
-    async def _send_cut(self, **share: object) -> None:
-        with contextlib.suppress(refusals.StaleRound):
-            await self.calls.command(
-                "TableService/Cut",
-                tableId=self._table.id,
-                **share,
-                nextCommitment=self._commit_share(),
-            )
 
     def _count_share(self, update: pb.WatchTableResponse) -> None:
         tally = self._table.score.tally
@@ -166,7 +124,7 @@ class Page:
             if event.HasField("round_dealt"):
                 if self._player_id in event.round_dealt.cut.missed:
                     tally.shares_missed += 1
-                elif self._last_cut == self._view.round:
+                elif self._cutter.last_round == self._view.round:
                     tally.shares_taken += 1
 
     async def _submit(self, hand: pb.Hand) -> None:
@@ -195,9 +153,9 @@ class Page:
                 if not has_review:
                     self._start(self.calls.call("TableService/GetRound", reference=round.reference))
         seconds = self._table.pace.seconds_to_deal(round.number, self._seat)
-        self._start(self._click_deal(seconds, round.number))
+        self._start(self.click_deal(seconds, round.number))
 
-    async def _click_deal(self, seconds: float, round: int) -> None:
+    async def click_deal(self, seconds: float, round: int) -> None:
         """Deals, or says Ready and deals once the table has waited long enough for the others."""
         await asyncio.sleep(seconds)
         while self._view.round == round and not self._view.locked_round:

@@ -136,18 +136,22 @@ async def _restart_gateway(
     await stack.start("gateway")
     serving = perf_counter()
     away = crowd.pages
-    while away := [page for page in away if page.watch_began_at < dead]:
+    while away := [
+        page for page in away if min(page.watch_began_at, page.reads.news_began_at) < dead
+    ]:
         if perf_counter() - killed > RETURN_SECONDS:
             problem = f"{len(away):,} pages were not back {RETURN_SECONDS} s after the restart"
             raise Refusal(Reason.UNAVAILABLE, problem)
         progress("Reconnecting", 1 - len(away) / len(crowd.pages))
         await asyncio.sleep(LOOK_SECONDS)
     all_back = max(page.watch_began_at for page in crowd.pages)
+    all_news = max(page.reads.news_began_at for page in crowd.pages)
     # Each hand that was open at the kill is then either set or timed out.
     await let_play("Playing on", plan.round_seconds, crowd.score, progress)
     return {
         "serving_after_seconds": round(serving - killed, 2),
         "all_back_after_seconds": round(all_back - killed, 2),
+        "all_have_news_after_seconds": round(all_news - killed, 2),
         "hands_timed_out": tally.hands_timed_out,
         "shares_missed": tally.shares_missed,
     }

@@ -60,9 +60,8 @@ class Site:
 
 
 class PageSocket:
-    def __init__(self, site: Site, on_reopened: Callable[[], None]) -> None:
+    def __init__(self, site: Site) -> None:
         self._site = site
-        self._on_reopened = on_reopened
         self._socket: aiohttp.ClientWebSocketResponse | None = None
         self._tcp: socket.socket | None = None
         self._opening: asyncio.Event | None = asyncio.Event()
@@ -82,8 +81,6 @@ class PageSocket:
             self._opening = None
             opening.set()
             if opened is not None:
-                if failures:
-                    self._on_reopened()
                 failures = 0
                 await self._read(opened)
             await asyncio.sleep(pause_seconds(failures))
