@@ -2,10 +2,13 @@
 
 import struct
 import zlib
+from array import array
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate, combinations
 from math import prod
+from operator import mul
 from typing import NamedTuple
 
 from paigow_rules.deck import ACE, JOKER, Card
@@ -33,6 +36,9 @@ _BLOCKER_ROWS = {blocker: row for row, blocker in enumerate(BLOCKERS)}
 SHARE_SCALE = 65535
 AVOID_SCALE = 255
 EDGE_SCALE = 127
+
+THIRDS_REMEMBERED = 1024  # of 9 kB each
+_THIRD_OF_ROW = tuple((rank > 6) + (rank > 10) for rank, _, _ in BLOCKERS)
 
 _FIELD_FORMATS = "IBHHBfBbb"
 
@@ -78,17 +84,35 @@ class Opponent(NamedTuple):
         return cls(*fields)
 
 
-class Odds:
-    """An opponent's chances once our own seven cards are out of the deck.
+class CellWeights:
+    """Scales each cell by its chance to avoid each of our ranks, as if those were independent.
 
-    Each cell is scaled by its chance to avoid each of our ranks, as if those were independent.
+    Hands mostly have a third of the ranks in common with an earlier one, so each third is kept.
     """
 
-    def __init__(self, opponent: Opponent, seven: Sequence[Card]) -> None:
-        cells = len(opponent.cell_chances)
-        avoids = [opponent.avoids[row * cells : (row + 1) * cells] for row in _blocker_rows(seven)]
-        weights: list[float] = list(map(prod, zip(opponent.cell_chances, *avoids, strict=True)))
+    def __init__(self, opponent: Opponent) -> None:
+        self.opponent = opponent
+        self._product = lru_cache(THIRDS_REMEMBERED)(self._multiply)
 
+    def of(self, seven: Sequence[Card]) -> list[float]:
+        thirds: tuple[list[int], ...] = [], [], []
+        for row in _blocker_rows(seven):
+            thirds[_THIRD_OF_ROW[row]].append(row)
+        low, middle, high = (self._product(at == 0, *rows) for at, rows in enumerate(thirds))
+        return list(map(mul, map(mul, low, middle), high))
+
+    def _multiply(self, with_chances: bool, *rows: int) -> Sequence[float]:
+        chances, cells = self.opponent.cell_chances, len(self.opponent.cell_chances)
+        avoids = [self.opponent.avoids[row * cells : (row + 1) * cells] for row in rows]
+        start = chances if with_chances else [1.0] * cells
+        return array("d", map(prod, zip(start, *avoids, strict=True)))
+
+
+class Odds:
+    """An opponent's chances once our own seven cards are out of the deck."""
+
+    def __init__(self, cell_weights: CellWeights, seven: Sequence[Card]) -> None:
+        opponent, weights = cell_weights.opponent, cell_weights.of(seven)
         start = len(opponent.band_categories)
         total = sum(weights[:start])
         self.of_band = [weight / total for weight in weights[:start]]
@@ -100,7 +124,7 @@ class Odds:
 
         self._lows = []
         for chance in self.of_category:
-            running = [0.0, *accumulate(weights[start : start + len(LOW_VALUES)])]
+            running = list(accumulate(weights[start : start + len(LOW_VALUES)], initial=0.0))
             self._lows.append((running, running[-1], chance / running[-1] if chance else 0.0))
             start += len(LOW_VALUES)
 

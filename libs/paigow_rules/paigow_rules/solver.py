@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from paigow_rules.deck import Card
 from paigow_rules.hand_value import Category, HandValue
-from paigow_rules.opponent import EDGE_SCALE, LOW_VALUES, SHARE_SCALE, Odds, Opponent, code_of
+from paigow_rules.opponent import (
+    EDGE_SCALE,
+    LOW_VALUES,
+    SHARE_SCALE,
+    CellWeights,
+    Odds,
+    Opponent,
+    code_of,
+)
 from paigow_rules.opponent_tables import TABLES
 from paigow_rules.pay_table import ONE_BET, SPECIAL, SPECIAL_CATEGORIES, PayTable
 from paigow_rules.setting import Setting, best_card_first, legal_splits
@@ -62,18 +70,22 @@ def best_settings(seven: Sequence[Card], pay_table: PayTable = SPECIAL) -> list[
     'ace high, A-9'
     """
     ordered = best_card_first(seven)
-    opponent, rates = opponent_for(pay_table), rates_of(pay_table)
-    odds = Odds(opponent, ordered)
-    splits = legal_splits(ordered)
-    expected = {
-        (high, low): _expected(high, low, opponent, odds, rates)
-        for high, low in {(high, low) for low, high, _ in splits}
-    }
-    rated = [(expected[high, low], high, low, positions) for low, high, positions in splits]
     return [
         RatedSetting(Setting.of(ordered, positions), bets)
-        for bets, _, _, positions in sorted(rated, reverse=True)
+        for bets, _, _, positions in sorted(_rated_splits(ordered, pay_table), reverse=True)
     ]
+
+
+def _rated_splits(
+    seven: Sequence[Card], pay_table: PayTable
+) -> list[tuple[float, HandValue, HandValue, tuple[int, int]]]:
+    weights, rates = _weights_for(pay_table), rates_of(pay_table)
+    odds, splits = Odds(weights, seven), legal_splits(seven)
+    expected = {
+        (high, low): _expected(high, low, weights.opponent, odds, rates)
+        for high, low in {(high, low) for low, high, _ in splits}
+    }
+    return [(expected[high, low], high, low, positions) for low, high, positions in splits]
 
 
 def review(setting: Setting, pay_table: PayTable = SPECIAL) -> Review:
@@ -83,9 +95,11 @@ def review(setting: Setting, pay_table: PayTable = SPECIAL) -> Review:
     >>> review(Setting(cards("9c 9d 5h 4s 2c"), cards("Ks Qd"))).gave_up
     0.0
     """
-    rated = best_settings(setting.high + setting.low, pay_table)
-    own = RatedSetting(setting, next(bets for other, bets in rated if other == setting))
-    return Review(own, max(own, rated[0], key=lambda choice: choice.expected))
+    ordered = best_card_first(setting.high + setting.low)
+    rated, own_low = _rated_splits(ordered, pay_table), setting.low_positions(ordered)
+    own = RatedSetting(setting, next(bets for bets, _, _, low in rated if low == own_low))
+    most, _, _, low = max(rated)
+    return Review(own, RatedSetting(Setting.of(ordered, low), most) if most > own.expected else own)
 
 
 def payouts_of(pay_table: PayTable) -> Payouts:
@@ -104,16 +118,20 @@ def rates_of(pay_table: PayTable) -> tuple[Rates, ...]:
     return tuple(rates)
 
 
-@lru_cache(MAX_REMEMBERED_PAY_TABLES)
 def opponent_for(pay_table: PayTable) -> Opponent:
     """The stored opponent who plays for this pay table, or for the one most like it."""
+    return _weights_for(pay_table).opponent
+
+
+@lru_cache(MAX_REMEMBERED_PAY_TABLES)
+def _weights_for(pay_table: PayTable) -> CellWeights:
     payouts = payouts_of(pay_table)
-    return _stored_opponent(min(TABLES, key=lambda stored: _distance(payouts, stored)))
+    return _stored_weights(min(TABLES, key=lambda stored: _distance(payouts, stored)))
 
 
 @cache
-def _stored_opponent(payouts: Payouts) -> Opponent:
-    return Opponent.unpack(TABLES[payouts])
+def _stored_weights(payouts: Payouts) -> CellWeights:
+    return CellWeights(Opponent.unpack(TABLES[payouts]))
 
 
 def _distance(first: Payouts, second: Payouts) -> float:
