@@ -3,9 +3,9 @@
 import asyncio
 
 from paigow_api.v1.play_pb2 import Command, PlayResponse
-from tests.support.playing import play_round, seated
+from tests.support.playing import deal, play_round, seated
 
-MOST_BYTES_A_ROUND = 5000
+MOST_BYTES_A_ROUND = 4500
 ROUNDS = 2
 
 
@@ -25,7 +25,7 @@ async def test_a_round_of_six_is_brief_and_brings_only_the_watchers_own_review(c
         await play_round(tables)
         page, observer = await connect(players[0]), await connect(await client.guest("Observer"))
         for socket in (page, observer):
-            await ask(socket, 2**53 - 1, "WatchTable", tableId=tables[0].id, withSplits=True)
+            await ask(socket, 2**53 - 1, "WatchTable", tableId=tables[0].id)
             assert PlayResponse.FromString(await next_frame(socket)).deliveries[0].update.snapshot
         references = [await play_round(tables) for _ in range(ROUNDS)]
 
@@ -54,3 +54,18 @@ async def test_an_answer_is_binary_and_a_refusal_is_json(client, connect):
         assert (answer.tag, answer.get_table.view.table_id) == (7, tables[0].id)
         await ask(socket, 8, "SetBet", tableId=tables[0].id, bet=1)
         assert (await socket.frame(8))["error"]["reason"] == "BET_OUT_OF_RANGE"
+
+
+async def test_a_brief_watch_is_sent_the_splits_only_with_the_deal(client, connect):
+    async with seated(client) as (players, tables):
+        socket, hands = await connect(players[0]), []
+        await ask(socket, 1, "WatchTable", tableId=tables[0].id, withSplits=True)
+        await next_frame(socket)
+        await deal(tables)
+        await tables[0].submit(tables[0].hand.house_way_low)
+        while len(hands) < 2:
+            updates = [
+                d.update for d in PlayResponse.FromString(await next_frame(socket)).deliveries
+            ]
+            hands += [update.hand for update in updates if update.HasField("hand")]
+        assert [(len(h.splits), len(h.submitted_low)) for h in hands] == [(21, 0), (0, 2)]

@@ -82,7 +82,7 @@ async def watch_a_game(seed):
     for step in range(240):
         if step % 90 == 0:
             player = chance.choice(PLAYERS)
-            requests = [pb.WatchTableRequest(with_splits=True, brief=b) for b in (False, True)]
+            requests = [pb.WatchTableRequest(brief=b) for b in (False, True)]
             pairs.append([Subscription(player, request, lambda: None) for request in requests])
             for watch in pairs[-1]:
                 await watchers.join(watch, max(1, table.state.seq - 3))

@@ -6,6 +6,8 @@ import random
 
 from paigow_api.conversions import pay_table_message
 from paigow_api.v1.events_pb2 import Event
+from paigow_api.v1.table_pb2 import Hand
+from paigow_gateway.web.frames import message_json
 from paigow_rules import (
     DECK,
     JOKER,
@@ -21,6 +23,8 @@ from paigow_rules import (
     evaluate,
     settle,
 )
+from paigow_rules.versions import RULES
+from paigow_table.engine.watching.splits import encoded_splits
 
 # A full deck seldom deals wheels, flushes, five aces or ties. These deal little else.
 DECKS = [
@@ -79,6 +83,22 @@ async def test_the_page_values_hands_as_the_server_does(browse):
     names = json.dumps([[card.name for card in hand] for hand in hands])
     found = json.loads(await (await browse()).run("rules/ranking.js", value_all, names))
     assert found == [[value.category + 1, *value.ranks] for value in values]
+
+
+async def test_the_page_judges_each_split_as_the_server_does(browse):
+    chance = random.Random(3)
+    hands = [chance.sample(deck, 7) for deck in DECKS for _ in range(15)]
+    served = [Hand.FromString(encoded_splits(hand, RULES[1], brief=True)).splits for hand in hands]
+    asked = [
+        [[card.name for card in hand], split.low[:]]
+        for hand, splits in zip(hands, served, strict=True)
+        for split in splits
+    ]
+    judge = "({ splitOf }, all) => JSON.stringify(JSON.parse(all).map((one) => splitOf(...one)))"
+    found = json.loads(await (await browse()).run("rules/split.js", judge, json.dumps(asked)))
+    assert found == [json.loads(message_json(split)) for splits in served for split in splits]
+    legal = [low for hand in hands for low in LOW_POSITIONS if is_legal(hand, low)]
+    assert sum(split["legal"] for split in found) == len(legal) < len(found)
 
 
 async def test_the_page_pays_as_the_server_does_and_passes_nothing_else(browse):

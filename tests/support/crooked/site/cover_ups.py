@@ -90,11 +90,12 @@ def _leave_out(update, kind):
             del update.events[at]
 
 
-@instead_of(Watchers, "join")
-def _send_whole_updates(honest, watchers, subscription, after_seq):
-    if trick_at(watchers._table.id) in ("quiet_skip", "epoch_skip", "quiet_void"):
-        subscription.brief = False
-    return honest(watchers, subscription, after_seq)
+@instead_of(Watchers, "publish")
+def _send_whole_updates(honest, watchers, table, entries):
+    if trick_at(table.id) in ("quiet_skip", "epoch_skip", "quiet_void"):
+        for subscription in watchers._subscriptions:
+            subscription.brief = False
+    honest(watchers, table, entries)
 
 
 @instead_of(Watchers, "_update")

@@ -84,7 +84,7 @@ class Page:
     async def _watch(self) -> None:
         def request() -> Json:
             self._is_first_update = True
-            return {"tableId": self._table.id, "afterSeq": self._seq, "withSplits": True}
+            return {"tableId": self._table.id, "afterSeq": self._seq}
 
         await self.calls.watch("TableService/WatchTable", request, self._receive)
         raise Refusal(Reason.TABLE_CLOSED, f"table {self._table.id} closed during the run")

@@ -253,15 +253,14 @@ bytes).readFields((number,_2,reader)=>{if(!fields[number])return;const[field2,ki
 if(mark!=="*")message[field2]=readValue(kind,reader);else if(kind==="uint")reader.readPackedVarint(message[field2]);else
 message[field2].push(readValue(kind,reader))},message)}function readValue(kind,reader){if(kind in MESSAGES)
 return decode(kind,reader.readBytes());if(kind in SCALARS)return SCALARS[kind][1](reader);const number=reader.
-readVarint();return ENUMS[kind][number]??number}var BriefWatch=class{#view;#hand;whole({viewChanges,...update}){if(viewChanges&&this.#view){update.view=
-changed(this.#view,viewChanges,update.seq);if(update.hand&&!update.hand.splits.length)update.hand.splits=
-this.#hand?.splits??[];if(update.lock)restore(update.events,update.lock);for(const round of update.rounds){
-round.showdown=restore(update.events,round.receipt).showdown;nameDuellers(round)}}this.#view=update.
-view??this.#view;this.#hand=update.hand??this.#hand;return update}};function changed(view,{seats,waiting,
-...rest},seq){return{...view,...rest,seq,seats:view.seats.map(seat=>({...seat,...seats.find(({number})=>number===
-seat.number)})),waiting:waiting?.waiters??view.waiting}}function restore(events,receipt){const logged=decode(
-"Event",fromBase64(receipt.event));const shown2=events.find(({seq})=>seq===logged.seq);if(shown2?.showdown)
-shown2.showdown=logged.showdown;if(shown2?.roundLocked)shown2.roundLocked=logged.roundLocked;return logged}
+readVarint();return ENUMS[kind][number]??number}var BriefWatch=class{#view;whole({viewChanges,...update}){if(viewChanges&&this.#view){update.view=changed(
+this.#view,viewChanges,update.seq);if(update.lock)restore(update.events,update.lock);for(const round of update.
+rounds){round.showdown=restore(update.events,round.receipt).showdown;nameDuellers(round)}}this.#view=
+update.view??this.#view;return update}};function changed(view,{seats,waiting,...rest},seq){return{...view,
+...rest,seq,seats:view.seats.map(seat=>({...seat,...seats.find(({number})=>number===seat.number)})),
+waiting:waiting?.waiters??view.waiting}}function restore(events,receipt){const logged=decode("Event",
+fromBase64(receipt.event));const shown2=events.find(({seq})=>seq===logged.seq);if(shown2?.showdown)shown2.
+showdown=logged.showdown;if(shown2?.roundLocked)shown2.roundLocked=logged.roundLocked;return logged}
 function nameDuellers({hands,duels}){const ids=hands.map(({playerId})=>playerId);const pairs=ids.flatMap(
 (first,at2)=>ids.slice(at2+1).map(second=>[first,second]));duels.forEach((duel,at2)=>[duel.firstPlayerId,
 duel.secondPlayerId]=pairs[at2])}var SILENCE_MS=15e3;var CHECK_MS=2e3;var socket=null;var pending=new Map;var unsent=[];var lastId=0;
@@ -1888,17 +1887,18 @@ commitIfNeeded(this.#view)}async#follow(update,view,isFirst){if(this.#playerId!=
 epoch||this.#epoch;const before=update.snapshot||epoch!==this.#epoch?void 0:this.#view;[this.#view,this.#epoch]=
 [view,epoch];if(isFirst)this.#committer.watchBegins(this.#isShown());const step={update,view,before,
 epoch};followOutcomes(step);this.#committer.commitIfNeeded(view);if(update.lock&&await takeLock(update.
-lock,view,epoch).catch(ignoring())){this.#watch.shownLock=update.lock.event}return step}};var arrangement_exports={};__export(arrangement_exports,{Arrangement:()=>Arrangement,HIGH_CARDS:()=>HIGH_CARDS});var HIGH_CARDS=5;var saved=new Shelf("arrangement",50);var highestFirst=cards=>[...cards].sort((first,second)=>rankOf2(
+lock,view,epoch).catch(ignoring())){this.#watch.shownLock=update.lock.event}return step}};var arrangement_exports={};__export(arrangement_exports,{Arrangement:()=>Arrangement,HIGH_CARDS:()=>HIGH_CARDS});var split_exports={};__export(split_exports,{splitOf:()=>splitOf});function splitOf(seven,low){const[five,two]=[seven.filter(card=>!low.includes(card)),low].map(evaluate);
+return{low,legal:compare(five,two)>0,highValue:valueOf(five),lowValue:valueOf(two)}}function valueOf([
+number,...ranks]){return{category:ENUMS.Category[number],ranks,description:""}}var HIGH_CARDS=5;var saved=new Shelf("arrangement",50);var highestFirst=cards=>[...cards].sort((first,second)=>rankOf2(
 second)-rankOf2(first));var Arrangement=class{selected=null;isSent=false;#key;constructor(tableId,hand){
 this.#key=`${myId()}/${tableId}-${hand.round}`;this.hand=hand;const before=saved.get(this.#key);this.
 cards=before&&hand.cards.every(card=>before.includes(card))?before:highestFirst(hand.cards)}update(hand){
 this.hand=hand;if(!hand.submittedLow.length)return;this.selected=null;if(!hand.submittedLow.every(card=>this.
 low.includes(card)))this.setLow(hand.submittedLow)}get isOpen(){return!this.isSent&&!this.hand.submittedLow.
-length}get low(){return this.cards.slice(HIGH_CARDS)}get split(){return this.#splitOf(this.low)}#splitOf(two){
-const found=this.hand.splits.find(({low})=>low.every(card=>two.includes(card)));return found}pick(position){
+length}get low(){return this.cards.slice(HIGH_CARDS)}get split(){return splitOf(this.cards,this.low)}pick(position){
 if(this.selected===null)this.selected=position;else this.swap(this.selected,position)}swap(first,second){
 const cards=[...this.cards];[cards[first],cards[second]]=[cards[second],cards[first]];this.#lay(cards)}setLow(low){
-const{highValue,lowValue}=this.#splitOf(low);const high=this.cards.filter(card=>!low.includes(card));
+const{highValue,lowValue}=splitOf(this.cards,low);const high=this.cards.filter(card=>!low.includes(card));
 this.#lay([...inReadingOrder(high,highValue),...inReadingOrder(low,lowValue)])}#lay(cards){[this.cards,
 this.selected]=[cards,null];saved.put(this.#key,cards)}};var CHAT_LINES_KEPT=100;var chatKey=line2=>`${line2.atMs} ${line2.playerId} ${line2.text}`;var TableState=class{title="";isShown=false;cut=new TableCut(
 ()=>this.isShown);arrangement=null;sentRound=0;lastRound=null;review;chat=[];constructor(view){this.
@@ -1927,10 +1927,10 @@ if(!visits.has(tableId)&&countUnshown()<MAX_PLACES_WATCHED)begin(tableId,title)}
 size-(shown?1:0);function endUnlessNeeded(here){if(here===shown||here.stop.signal.aborted)return;const isOver=here.
 failure||here.table&&!here.table.hasPlace;if(isOver||countUnshown()>MAX_PLACES_WATCHED)end2(here)}function begin(tableId,title){
 const here={tableId,title,stop:new AbortController};visits.set(tableId,here);let askedAtMs=0;const request=()=>{
-askedAtMs=Date.now();return{tableId,afterSeq:here.table?.view.seq??0,withSplits:true}};watch("TableS\
-ervice/WatchTable",request,(update,isFirst)=>receive2(here,update,isFirst,askedAtMs),here.stop.signal).
-catch(error=>{if(!isRefusal(error))throw error;here.failure=error;redraw()}).then(()=>{if(here.table&&
-!here.stop.signal.aborted)endLocksAt(here.table.id);endUnlessNeeded(here)});return here}function receive2(here,update,isFirst,askedAtMs){
+askedAtMs=Date.now();return{tableId,afterSeq:here.table?.view.seq??0}};watch("TableService/WatchTabl\
+e",request,(update,isFirst)=>receive2(here,update,isFirst,askedAtMs),here.stop.signal).catch(error=>{
+if(!isRefusal(error))throw error;here.failure=error;redraw()}).then(()=>{if(here.table&&!here.stop.signal.
+aborted)endLocksAt(here.table.id);endUnlessNeeded(here)});return here}function receive2(here,update,isFirst,askedAtMs){
 setClock(here.tableId,update.nowMs);if(!here.table&&update.view)here.table=firstState(here,update.view);
 const{table:table3}=here;if(!table3||update.view&&update.view.tableId!==table3.id)return;witness(update);
 table3.apply(update);table3.cut.receive(update,isFirst,askedAtMs);if(table3.isShown)followMaintenance(
@@ -2453,29 +2453,29 @@ room/header.js",leaderboard_exports as"room/leaderboard.js",live_list_exports as
 new_table_exports as"room/new_table.js",options_exports as"room/options.js",room_exports3 as"room/ro\
 om.js",rules_exports3 as"room/rules.js",steady_lists_exports as"room/steady_lists.js",table_list_exports as"\
 room/table_list.js",wallet_exports as"room/wallet.js",welcome_exports as"room/welcome.js",route_exports as"\
-route.js",payout_exports as"rules/payout.js",ranking_exports as"rules/ranking.js",storage_exports as"\
-storage.js",arrangement_exports as"table/arrangement.js",bet_box_exports as"table/bet_box.js",bots_exports as"\
-table/bots.js",card_motion_exports as"table/card_motion.js",chat_exports as"table/chat.js",chat_scroll_exports as"\
-table/chat_scroll.js",dealing_exports as"table/dealing.js",dock_exports as"table/dock.js",felt_exports3 as"\
-table/felt.js",hand_exports as"table/hand.js",invitation_exports as"table/invitation.js",maintenance_exports as"\
-table/maintenance.js",news_exports2 as"table/news.js",past_rounds_exports as"table/past_rounds.js",screen_exports as"\
-table/screen.js",seat_exports as"table/seat.js",seating_exports as"table/seating.js",showdown_exports3 as"\
-table/showdown.js",shown_hands_exports as"table/shown_hands.js",table_state_exports as"table/table_s\
-tate.js",verification_exports as"table/verification.js",visit_exports as"table/visit.js",en_exports as"\
-text/en.js",accounts_exports as"text/en/accounts.js",common_exports as"text/en/common.js",fairness_exports as"\
-text/en/fairness.js",felt_exports as"text/en/felt.js",room_exports as"text/en/room.js",rules_exports as"\
-text/en/rules.js",showdown_exports as"text/en/showdown.js",table_exports as"text/en/table.js",hands_exports as"\
-text/hands.js",reasons_en_exports as"text/reasons_en.js",reasons_vi_exports as"text/reasons_vi.js",translate_exports as"\
-text/translate.js",vi_exports as"text/vi.js",accounts_exports2 as"text/vi/accounts.js",common_exports2 as"\
-text/vi/common.js",fairness_exports2 as"text/vi/fairness.js",felt_exports2 as"text/vi/felt.js",room_exports2 as"\
-text/vi/room.js",rules_exports2 as"text/vi/rules.js",showdown_exports2 as"text/vi/showdown.js",table_exports2 as"\
-text/vi/table.js",clocks_exports as"turn/clocks.js",places_exports as"turn/places.js",sight_exports as"\
-turn/sight.js",warnings_exports as"turn/warnings.js",way_back_exports as"turn/way_back.js",announcements_exports as"\
-ui/announcements.js",card_art_exports as"ui/card_art.js",cards_exports as"ui/cards.js",controls_exports as"\
-ui/controls.js",dialog_exports as"ui/dialog.js",dom_exports as"ui/dom.js",focus_exports as"ui/focus.\
-js",icons_exports as"ui/icons.js",loading_exports as"ui/loading.js",notices_exports as"ui/notices.js",
-pages_exports as"ui/pages.js",sound_exports as"ui/sound.js",stray_presses_exports as"ui/stray_presse\
-s.js"};
+route.js",payout_exports as"rules/payout.js",ranking_exports as"rules/ranking.js",split_exports as"r\
+ules/split.js",storage_exports as"storage.js",arrangement_exports as"table/arrangement.js",bet_box_exports as"\
+table/bet_box.js",bots_exports as"table/bots.js",card_motion_exports as"table/card_motion.js",chat_exports as"\
+table/chat.js",chat_scroll_exports as"table/chat_scroll.js",dealing_exports as"table/dealing.js",dock_exports as"\
+table/dock.js",felt_exports3 as"table/felt.js",hand_exports as"table/hand.js",invitation_exports as"\
+table/invitation.js",maintenance_exports as"table/maintenance.js",news_exports2 as"table/news.js",past_rounds_exports as"\
+table/past_rounds.js",screen_exports as"table/screen.js",seat_exports as"table/seat.js",seating_exports as"\
+table/seating.js",showdown_exports3 as"table/showdown.js",shown_hands_exports as"table/shown_hands.j\
+s",table_state_exports as"table/table_state.js",verification_exports as"table/verification.js",visit_exports as"\
+table/visit.js",en_exports as"text/en.js",accounts_exports as"text/en/accounts.js",common_exports as"\
+text/en/common.js",fairness_exports as"text/en/fairness.js",felt_exports as"text/en/felt.js",room_exports as"\
+text/en/room.js",rules_exports as"text/en/rules.js",showdown_exports as"text/en/showdown.js",table_exports as"\
+text/en/table.js",hands_exports as"text/hands.js",reasons_en_exports as"text/reasons_en.js",reasons_vi_exports as"\
+text/reasons_vi.js",translate_exports as"text/translate.js",vi_exports as"text/vi.js",accounts_exports2 as"\
+text/vi/accounts.js",common_exports2 as"text/vi/common.js",fairness_exports2 as"text/vi/fairness.js",
+felt_exports2 as"text/vi/felt.js",room_exports2 as"text/vi/room.js",rules_exports2 as"text/vi/rules.\
+js",showdown_exports2 as"text/vi/showdown.js",table_exports2 as"text/vi/table.js",clocks_exports as"\
+turn/clocks.js",places_exports as"turn/places.js",sight_exports as"turn/sight.js",warnings_exports as"\
+turn/warnings.js",way_back_exports as"turn/way_back.js",announcements_exports as"ui/announcements.js",
+card_art_exports as"ui/card_art.js",cards_exports as"ui/cards.js",controls_exports as"ui/controls.js",
+dialog_exports as"ui/dialog.js",dom_exports as"ui/dom.js",focus_exports as"ui/focus.js",icons_exports as"\
+ui/icons.js",loading_exports as"ui/loading.js",notices_exports as"ui/notices.js",pages_exports as"ui\
+/pages.js",sound_exports as"ui/sound.js",stray_presses_exports as"ui/stray_presses.js"};
 /*!
 Copyright (c) 2026, Mapbox
 All rights reserved.

@@ -3,18 +3,15 @@
 import { fromBase64 } from "../fairness/bytes.js";
 import { decode } from "./protobuf.js";
 
-/** It follows one watch, from its first update. */
+/** It follows one watch that asked for no splits, from its first update. */
 export class BriefWatch {
   /** @type {pb.TableView | undefined} */
   #view;
-  /** @type {pb.Hand | undefined} */
-  #hand;
 
   /** @param {pb.WatchTableResponse} update @returns {pb.WatchTableResponse} */
   whole({ viewChanges, ...update }) {
     if (viewChanges && this.#view) {
       update.view = changed(this.#view, viewChanges, update.seq);
-      if (update.hand && !update.hand.splits.length) update.hand.splits = this.#hand?.splits ?? [];
       if (update.lock) restore(update.events, update.lock);
       for (const round of update.rounds) {
         round.showdown = /** @type {pb.Showdown} */ (
@@ -24,7 +21,6 @@ export class BriefWatch {
       }
     }
     this.#view = update.view ?? this.#view;
-    this.#hand = update.hand ?? this.#hand;
     return update;
   }
 }

@@ -1,6 +1,7 @@
 /** The order in which the player has laid out seven cards: five, then two. It outlasts a reload. */
 
 import { myId } from "../net/session.js";
+import { splitOf } from "../rules/split.js";
 import { Shelf } from "../storage.js";
 import { inReadingOrder, rankOf } from "../text/hands.js";
 
@@ -50,15 +51,8 @@ export class Arrangement {
     return this.cards.slice(HIGH_CARDS);
   }
 
-  /** The server's verdict on this setting, which is one of the 21 that it sent with the cards. */
   get split() {
-    return this.#splitOf(this.low);
-  }
-
-  /** @param {string[]} two */
-  #splitOf(two) {
-    const found = this.hand.splits.find(({ low }) => low.every((card) => two.includes(card)));
-    return /** @type {pb.Split} */ (found);
+    return splitOf(this.cards, this.low);
   }
 
   /**
@@ -79,7 +73,7 @@ export class Arrangement {
 
   /** @param {string[]} low */
   setLow(low) {
-    const { highValue, lowValue } = this.#splitOf(low);
+    const { highValue, lowValue } = splitOf(this.cards, low);
     const high = this.cards.filter((card) => !low.includes(card));
     this.#lay([...inReadingOrder(high, highValue), ...inReadingOrder(low, lowValue)]);
   }

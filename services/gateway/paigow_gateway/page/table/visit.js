@@ -106,7 +106,7 @@ function begin(tableId, title) {
   let askedAtMs = 0;
   const request = () => {
     askedAtMs = Date.now();
-    return { tableId, afterSeq: here.table?.view.seq ?? 0, withSplits: true };
+    return { tableId, afterSeq: here.table?.view.seq ?? 0 };
   };
   watch(
     "TableService/WatchTable",

@@ -1,4 +1,4 @@
-/** Names for cards and for the hand values that the server sends. Nothing here judges a hand. */
+/** Names for cards and for hand values. Nothing here judges a hand. */
 
 import { t, tOr } from "./translate.js";
 
