@@ -30,24 +30,25 @@ _ONE = f"""
     ))
 """
 _HAS_NO_PLACE = "NOT EXISTS (SELECT FROM places p WHERE p.table_id = l.table_id AND player_id = id)"
-# Each player's four lists, each in its own order.
+# The limit keeps this a look-up by key, even while the planner's statistics are out of date.
+_ITS_LISTING = f"LATERAL ({_LISTINGS} WHERE table_id = own.table_id LIMIT 1) l"
+# The inner SELECT hides how many ids there are, so that Postgres plans this once for all calls.
 _OF_PLAYERS = f"""
-    SELECT id, own.* FROM unnest($1::text[]) asked (id), LATERAL (
+    SELECT id, lists.* FROM unnest((SELECT $1::text[])) asked (id), LATERAL (
         (
-            SELECT l.*, CASE WHEN p.waiting THEN 'waiting' ELSE 'seated' END AS list,
+            SELECT l.*, CASE WHEN own.waiting THEN 'waiting' ELSE 'seated' END AS list,
                 NULL::bytea AS event, number AS recency
-            FROM ({_LISTINGS}) l JOIN places p USING (table_id)
+            FROM places own, {_ITS_LISTING}
             WHERE player_id = id ORDER BY number DESC LIMIT {MAX_OWN_TABLES}
         ) UNION ALL (
-            SELECT l.*, 'invited', NULL, number
-            FROM ({_LISTINGS}) l JOIN admissions USING (table_id)
+            SELECT l.*, 'invited', NULL, number FROM admissions own, {_ITS_LISTING}
             WHERE player_id = id AND NOT closed AND {_HAS_NO_PLACE}
             ORDER BY number DESC LIMIT {MAX_OWN_TABLES}
         ) UNION ALL (
-            SELECT l.*, 'lost', event, at_ms FROM ({_LISTINGS}) l JOIN lost_places USING (table_id)
+            SELECT l.*, 'lost', event, at_ms FROM lost_places own, {_ITS_LISTING}
             WHERE player_id = id AND {_HAS_NO_PLACE} ORDER BY at_ms DESC LIMIT {MAX_LOST_PLACES}
         )
-    ) own ORDER BY recency DESC
+    ) lists ORDER BY recency DESC
 """
 _FORGET_LOST = f"""
     DELETE FROM lost_places

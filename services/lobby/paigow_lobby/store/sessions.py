@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import timedelta
+from functools import lru_cache
 from hashlib import sha256
 
 import asyncpg
@@ -17,11 +18,15 @@ from paigow_runtime.tokens import issue_token
 SESSION_LIFE = timedelta(days=90)
 # This allows for the clocks of the services that read a token.
 CLOCK_MARGIN = timedelta(minutes=1)
+LOOKS_REMEMBERED = 20_000
 
 _SIGN_OUT_ACCOUNTS = """
     UPDATE sessions SET ended = true
     WHERE NOT ended AND player_id IN (SELECT player_id FROM players WHERE password_hash IS NOT NULL)
 """
+
+# Working out a look costs more than reading its player, and each is named to a whole table.
+_look_of = lru_cache(LOOKS_REMEMBERED)(loose_look)
 
 
 def player_of(row: asyncpg.Record) -> Player:
@@ -30,7 +35,7 @@ def player_of(row: asyncpg.Record) -> Player:
         name=row["name"],
         guest=row["password_hash"] is None,
         bot=row["bot"],
-        look=loose_look(row["name"]),
+        look=_look_of(row["name"]),
     )
 
 

@@ -5,7 +5,6 @@ from google.protobuf.message import Message
 
 from paigow_api.errors import Refusal
 from paigow_api.log import is_player_id
-from paigow_api.v1.lobby_pb2 import GetPlayersRequest
 from paigow_gateway.web.frames import Call, message_json
 from paigow_gateway.web.reads.news import News
 from paigow_gateway.web.reads.room import Room
@@ -71,11 +70,12 @@ class Answers:
         return self._json(tables)
 
     async def _players(self, browser: Browser, call: Call) -> str | None:
-        asked = call.message(GetPlayersRequest).player_ids
-        if len(asked) > MAX_PLAYER_IDS:
-            return None
+        match call.request:
+            case {"playerIds": [*asked], **rest} if not rest and _are_usual(asked):
+                player_ids = dict.fromkeys(asked)
+            case _:
+                return None
         self._player_id(call)
-        player_ids = dict.fromkeys(filter(is_player_id, asked))
         found = await self._sources.players.ask(player_ids)
         players = [found[player_id] for player_id in player_ids if player_id in found]
         self._news.after_naming(browser, players)
@@ -92,3 +92,9 @@ class Answers:
         if (encoded := self._encoded.get(key)) is None:
             encoded = self._encoded[key] = message_json(message)
         return encoded
+
+
+def _are_usual(player_ids: list[object]) -> bool:
+    return len(player_ids) <= MAX_PLAYER_IDS and all(
+        isinstance(player_id, str) and is_player_id(player_id) for player_id in player_ids
+    )

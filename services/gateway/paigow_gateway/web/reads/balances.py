@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from paigow_api.v1.settlement_pb2 import Balance
-from paigow_gateway.web.frames import message_json
+from paigow_gateway.web.frames import compact
 from paigow_gateway.web.reads.sources import BALANCES_PER_CALL, Sources
 from paigow_gateway.web.reads.watches import Watch
 
@@ -17,6 +17,8 @@ IDLE_SECONDS = 30.0
 # Someone who is playing will soon be looked up anyway.
 PLAYING_SECONDS = 60.0
 RETRY_SECONDS = 2.0
+
+_FIELDS = [(field.json_name, field.name) for field in Balance.DESCRIPTOR.fields]
 
 
 class _Follower:
@@ -72,7 +74,12 @@ class Balances:
             for follower in self._followers.get(player_id, {}).values():
                 if (encoded := balance.SerializeToString()) != follower.told:
                     follower.told, follower.rounds = encoded, balance.rounds
-                    follower.watch.tell(f'{{"balance":{message_json(balance)}}}')
+                    follower.watch.tell(_as_news(balance))
+
+
+def _as_news(balance: Balance) -> str:
+    """Every field is a number or a flag, so this can skip protobuf's slow encoder."""
+    return compact({"balance": {key: getattr(balance, name) for key, name in _FIELDS}})
 
 
 def _next_pause(follower: _Follower, balance: Balance | None) -> float:
