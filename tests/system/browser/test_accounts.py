@@ -122,10 +122,7 @@ async def test_a_sign_up_shows_in_other_tabs_and_to_other_players(client, browse
         await tab.sit()
         twin = await browse(at=f"table/{table.id}", beside=tab)
         await expect(twin.own_seat.locator(".guest-mark")).to_be_visible()
-        watcher = await browse(at=f"table/{table.id}")
-        await watcher.page.clock.install()
-        await watcher.page.reload()
-        await watcher.enter_as("Watcher")
+        watcher = await browse("Watcher", f"table/{table.id}")
         await expect(watcher.page.locator(".seat", has_text="Nobody yet")).to_be_visible()
 
         await tab.click("Nobody yet", "Sign up")
@@ -137,8 +134,6 @@ async def test_a_sign_up_shows_in_other_tabs_and_to_other_players(client, browse
         await twin.click("Somebody")
         await expect(twin.button("Change password")).to_be_visible()
 
-        # Guests' names are fetched again this often, though nothing happens at the table.
-        await watcher.page.clock.fast_forward(15_000)
         seat = watcher.page.locator(".seat", has_text="Somebody")
         await expect(seat).to_be_visible()
         await expect(seat.locator(".guest-mark")).to_have_count(0)
