@@ -9,6 +9,8 @@ from paigow_api.v1.events_pb2 import EventRun
 from paigow_runtime.keys import Keyring
 
 SEAL_HEADER = "paigow-seal"
+# A busy replica may gather a table's events for this long, if no consumer acts on them.
+HOLD_SECONDS = 30
 
 
 class Record(NamedTuple):

@@ -1,10 +1,12 @@
 """Publishes the log, at least once. The log is its own outbox."""
 
 from collections.abc import Sequence, Set
+from itertools import takewhile
 from typing import Protocol
 
 from paigow_api.v1.events_pb2 import EventRun
 from paigow_runtime.clock import Clock
+from paigow_runtime.feed.records import HOLD_SECONDS
 from paigow_runtime.outages import repeatedly
 from paigow_table import metrics
 from paigow_table.engine.storage import RelayStore
@@ -12,7 +14,7 @@ from paigow_table.engine.storage import RelayStore
 # Players are told by the table, not by Kafka, and gathering costs a fraction of the CPU.
 GATHER_SECONDS = 0.5
 EVENTS_PER_RECORD = 250
-TABLES_PER_PASS = 200
+TABLES_PER_PASS = 500
 
 
 class Publisher(Protocol):
@@ -32,6 +34,8 @@ class Relay:
         self._shards: Set[int] = frozenset()
         self._shards_to_scan: set[int] = set()
         self._changed: set[str] = set()
+        self._held_until: dict[str, float] = {}
+        """When to look again at each table whose events are held, the soonest first."""
         self._behind_since: float | None = None
 
     def lag_seconds(self) -> float:
@@ -53,6 +57,7 @@ class Relay:
         if shards := set(self._shards_to_scan):
             self._changed.update(await self._store.tables_behind(shards))
             self._shards_to_scan -= shards
+        self._changed.update(self._end_holds())
         due, self._changed, began = sorted(self._changed), set(), self._clock.monotonic()
         try:
             while due:
@@ -62,12 +67,26 @@ class Relay:
             self._changed.update(due)
         self._behind_since = began if self._changed else None
 
+    def _end_holds(self) -> list[str]:
+        now = self._clock.monotonic()
+        ended = list(takewhile(lambda table: self._held_until[table] <= now, self._held_until))
+        for table_id in ended:
+            del self._held_until[table_id]
+        return ended
+
     async def _send(self, tables: list[str]) -> list[str]:
         """Sends a record for each table, and returns those that have more."""
-        runs = [
-            EventRun(epoch=self._epoch, table_id=table_id, first_seq=first_seq, events=events)
-            for table_id, first_seq, events in await self._store.unsent(tables, EVENTS_PER_RECORD)
-        ]
+        runs = []
+        for table_id, first_seq, events in await self._store.unsent(tables, EVENTS_PER_RECORD):
+            if events:
+                self._held_until.pop(table_id, None)
+                runs.append(
+                    EventRun(
+                        epoch=self._epoch, table_id=table_id, first_seq=first_seq, events=events
+                    )
+                )
+            else:
+                self._held_until.setdefault(table_id, self._clock.monotonic() + HOLD_SECONDS)
         if not runs:
             return []
         await self._publisher.publish(runs)

@@ -34,7 +34,8 @@ class ExportApi:
     async def list_ranges(
         self, request: pb.ListRangesRequest, caller: Caller
     ) -> AsyncIterator[pb.ListRangesResponse]:
-        async for ranges in self._whole_ranges("", caller):
+        # Held events move no chips, and a reconciliation must not wait for them.
+        async for ranges in self._whole_ranges("", caller, with_held=False):
             yield pb.ListRangesResponse(ranges=ranges)
 
     async def export_log(
@@ -77,13 +78,17 @@ class ExportApi:
             table_id=asked.table_id, since_ms=asked.since_ms, until_ms=asked.until_ms
         )
 
-    async def _whole_ranges(self, only: str, caller: Caller) -> AsyncIterator[list[pb.TableRange]]:
+    async def _whole_ranges(
+        self, only: str, caller: Caller, *, with_held: bool = True
+    ) -> AsyncIterator[list[pb.TableRange]]:
         after = ""
         while ids := await self._log.table_ids(after, only, TABLES_PER_PAGE):
             # The ledger first: it trails the log, so live play cannot make it look ahead.
             ledger = await self._peers.call(
                 self._ledger.GetPositions, pb.GetPositionsRequest(table_ids=ids), token=caller.token
             )
+            posted = {id: ledger.positions[id].seq if id in ledger.positions else 0 for id in ids}
+            heads = await (self._log.heads_of(ids) if with_held else self._log.due_heads_of(posted))
             yield [
                 pb.TableRange(
                     table_id=table_id,
@@ -93,7 +98,7 @@ class ExportApi:
                     log_seq=seq,
                     ledger=ledger.positions.get(table_id),
                 )
-                for table_id, (seq, head) in (await self._log.heads_of(ids)).items()
+                for table_id, (seq, head) in heads.items()
             ]
             after = ids[-1]
 

@@ -1,6 +1,6 @@
 """The event log in Postgres."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from paigow_api.v1.internal_pb2 import ListHeadsRequest, ListHeadsResponse
@@ -9,19 +9,23 @@ from paigow_runtime.paging import MAX_BIGINT
 from paigow_runtime.shards import shard_of
 from paigow_table.engine.chain import Head, Logged
 from paigow_table.engine.storage import MAX_READ, Append, SeenEvent
+from paigow_table.store.holding import DUE_SEQ, HOLD, IS_HELD, Holding
 from paigow_table.store.stopped_tables import stop_if_lost
 
 # No transaction is opened, so a frozen process holds no lock, and a table that loses its swap
 # spoils no other's commit.
-_APPEND = """
+_APPEND = f"""
     WITH proposed AS (
         SELECT *, now() AS at, date_trunc('minute', now()) AS minute
         FROM unnest($1::text[], $2::int[], $3::bigint[], $4::bytea[], $5::bigint[], $6::bytea[],
-                    $7::boolean[]) p (table_id, shard, old_seq, old_hash, seq, hash, open)
+                    $7::boolean[], $8::boolean[])
+            p (table_id, shard, old_seq, old_hash, seq, hash, open, held)
         WHERE NOT EXISTS (SELECT FROM stopped_tables s WHERE s.table_id = p.table_id)
     ), swapped AS (
         UPDATE heads h
-        SET seq = p.seq, hash = p.hash, open = p.open, changed_at = p.at, changed_minute = p.minute
+        SET seq = p.seq, hash = p.hash, open = p.open, changed_at = p.at, changed_minute = p.minute,
+            held_after = {DUE_SEQ}, held_through = CASE WHEN p.held THEN p.seq END,
+            held_until = CASE WHEN {IS_HELD} THEN h.held_until ELSE p.at + {HOLD} END
         FROM proposed p
         WHERE h.table_id = ANY($1) AND h.table_id = p.table_id
             AND h.seq = p.old_seq AND h.hash = p.old_hash
@@ -35,22 +39,36 @@ _APPEND = """
         SELECT table_id FROM swapped UNION ALL SELECT table_id FROM opened
     ), appended AS (
         INSERT INTO events (table_id, seq, showdown_of, data)
-        SELECT e.* FROM unnest($8::text[], $9::bigint[], $10::bigint[], $11::bytea[])
+        SELECT e.* FROM unnest($9::text[], $10::bigint[], $11::bigint[], $12::bytea[])
             e (table_id, seq, showdown_of, data)
         WHERE e.table_id IN (SELECT table_id FROM won)
     )
     SELECT table_id FROM won
 """
-_HEADS = "SELECT table_id, seq, hash FROM heads WHERE table_id > $1 ORDER BY table_id LIMIT $2"
+# This reads a table's `last_seq` and `hash`, and gives the hash of its event `seq`.
+_HASH = """CASE WHEN seq = last_seq THEN hash
+    ELSE (SELECT sha256(data) FROM events e WHERE (e.table_id, e.seq) = (due.table_id, due.seq)) END
+"""
+_DUE = f"SELECT table_id, {DUE_SEQ} AS seq, h.seq AS last_seq, hash FROM heads h"
+_PAGE = f"SELECT table_id, seq, {_HASH} FROM due WHERE table_id > $1 ORDER BY table_id LIMIT $2"
+_HEADS = f"WITH due AS ({_DUE}) {_PAGE}"
 # Written so that no plan walks every table there has ever been: the changed ones are found first,
-# and a range with two ends is taken to be narrow.
-_CHANGED_HEADS = """
-    WITH changed AS MATERIALIZED (
-        SELECT table_id, seq, hash FROM heads
-        WHERE changed_at >= to_timestamp($3::bigint / 1000.0) AND changed_minute
-            BETWEEN date_trunc('minute', to_timestamp($3::bigint / 1000.0)) AND 'infinity'
+# and a range with two ends is taken to be narrow. The end of a hold counts as a change.
+_SINCE = "to_timestamp($3::bigint / 1000.0)"
+_CHANGED_HEADS = f"""
+    WITH due AS MATERIALIZED (
+        {_DUE}
+        WHERE (changed_at >= {_SINCE} OR held_through = h.seq AND held_until >= {_SINCE})
+            AND changed_minute BETWEEN date_trunc('minute', {_SINCE} - {HOLD}) AND 'infinity'
     )
-    SELECT * FROM changed WHERE table_id > $1 ORDER BY table_id LIMIT $2
+    {_PAGE}
+"""
+_DUE_HEADS = f"""
+    WITH due AS (
+        SELECT table_id, least(h.seq, greatest({DUE_SEQ}, a.seq)) AS seq, h.seq AS last_seq, hash
+        FROM unnest($1::text[], $2::bigint[]) a (table_id, seq) JOIN heads h USING (table_id)
+    )
+    SELECT table_id, seq, {_HASH} FROM due ORDER BY table_id
 """
 # Whoever reads an event goes on to show it, post it, or answer a retry by it.
 _EVENTS = f"SELECT data, {ONCE_REPLICATED} FROM events WHERE table_id = $1"
@@ -97,6 +115,7 @@ class PostgresLog:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._holding = Holding()
 
     async def commit(self, appends: Sequence[Append]) -> set[str]:
         heads = [
@@ -108,7 +127,8 @@ class PostgresLog:
             for append in appends
             for event, encoded in append.entries
         ]
-        rows = await self._database.fetch(_APPEND, *columns(heads, 7), *columns(events, 4))
+        held = self._holding.which(appends)
+        rows = await self._database.fetch(_APPEND, *columns(heads, 7), held, *columns(events, 4))
         return {row["table_id"] for row in rows}
 
     async def head(self, table_id: str) -> Head:
@@ -145,7 +165,13 @@ class PostgresLog:
             id: Head(seq, hash) for id, seq, hash in await self._database.fetch(query, table_ids)
         }
 
+    async def due_heads_of(self, applied: Mapping[str, int]) -> dict[str, Head]:
+        """Leaves out the held events, but for those that a consumer has `applied` all the same."""
+        rows = await self._database.fetch(_DUE_HEADS, list(applied), list(applied.values()))
+        return {id: Head(seq, hash) for id, seq, hash in rows}
+
     async def page_of_heads(self, request: ListHeadsRequest) -> ListHeadsResponse:
+        """Leaves out the held events, so that no consumer fetches them or counts them as lag."""
         size = min(request.page_size or MAX_READ, MAX_READ)
         async with self._database.connection() as connection:
             now_ms = await connection.fetchval("SELECT (extract(epoch FROM now()) * 1000)::bigint")
@@ -154,7 +180,7 @@ class PostgresLog:
             else:
                 rows = await connection.fetch(_HEADS, request.page_token, size)
         return ListHeadsResponse(
-            heads=[ListHeadsResponse.Head(**row) for row in rows],
+            heads=[ListHeadsResponse.Head(table_id=t, seq=seq, hash=hash) for t, seq, hash in rows],
             next_page_token=rows[-1]["table_id"] if len(rows) == size else "",
             now_ms=now_ms,
         )
