@@ -45,6 +45,8 @@ share.coordinator.state.topic.replication.factor=1
 share.coordinator.state.topic.min.isr=1
 group.initial.rebalance.delay.ms=0
 log.cleaner.dedupe.buffer.size=2097152
+# By default, an idle controller writes and syncs an empty record twice a second.
+metadata.max.idle.interval.ms=0
 # After kill -9, a broker waits for its own earlier session to expire.
 broker.session.timeout.ms=2000
 broker.heartbeat.interval.ms=500

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 
 from aiokafka import AIOKafkaConsumer
 from aiokafka.errors import KafkaError
@@ -14,10 +15,12 @@ from paigow_runtime.feed.topic import SESSION_SECONDS, ensure_topic, kafka_outag
 from paigow_runtime.outages import retry_while_unavailable
 
 RECORDS_PER_BATCH = 500
-# The broker gathers records for this long, or until it has this much. Under a light load, a fetch
-# and a transaction cost more than all the events in them.
-GATHER_MS = 200
-GATHER_BYTES = 1 << 20
+# Records gather for this long after each batch, unless there is a backlog. Under a light load, a
+# fetch and a transaction cost more than all the events in them.
+GATHER_SECONDS = 0.2
+FETCH_WAIT_MS = 2000
+# Offsets are only a hint, so one that is late or lost costs a redelivery.
+COMMIT_SECONDS = 5.0
 STOP_SECONDS = 2.0
 
 
@@ -39,22 +42,26 @@ class DirectoryConsumer:
             group_id=f"{self._broker.topic}.lobby",
             enable_auto_commit=False,
             auto_offset_reset="earliest",
-            fetch_max_wait_ms=GATHER_MS,
-            fetch_min_bytes=GATHER_BYTES,
+            fetch_max_wait_ms=FETCH_WAIT_MS,
             session_timeout_ms=SESSION_SECONDS * 1000,
             heartbeat_interval_ms=1000,
         )
         with kafka_outages(), unreadable_records():
             await consumer.start()
+            commit_at, has_uncommitted = 0.0, False
             while consumer is self._consumer:
                 require_alive(consumer)
                 batches = await consumer.getmany(timeout_ms=1000, max_records=RECORDS_PER_BATCH)
                 records = [Record(m.key, m.value, m.headers) for b in batches.values() for m in b]
                 if records:
                     await self._take(records)
-                    # Offsets are only a hint, so one lost to a rebalance costs a redelivery.
+                    has_uncommitted = True
+                if has_uncommitted and time.monotonic() >= commit_at:
+                    commit_at, has_uncommitted = time.monotonic() + COMMIT_SECONDS, False
                     with contextlib.suppress(KafkaError):
                         await consumer.commit()
+                if 0 < len(records) < RECORDS_PER_BATCH:
+                    await asyncio.sleep(GATHER_SECONDS)
         await asyncio.Event().wait()  # It was stopped, and the process is about to end.
 
     async def _take(self, records: list[Record]) -> None:

@@ -5,17 +5,22 @@ from collections.abc import Collection, Sequence
 from paigow_runtime.database import Connection, columns
 from paigow_settlement.domain.entries import Entry
 
-_NEW_IDS = """
-    SELECT nextval(pg_get_serial_sequence('entries', 'entry_id')) FROM generate_series(1, $1)
-    ORDER BY 1
-"""
-_ENTRIES = """
-    INSERT INTO entries (entry_id, kind, at_ms, table_id, seq, round) SELECT * FROM unnest(
-        $1::bigint[], $2::smallint[], $3::bigint[], $4::text[], $5::bigint[], $6::bigint[])
-"""
-_POSTINGS = """
+# Entries are numbered in the order given, and a posting names its entry by its place among them.
+_POST = """
+    WITH new AS MATERIALIZED (
+        SELECT ARRAY(
+            SELECT nextval((SELECT pg_get_serial_sequence('entries', 'entry_id')::regclass))
+            FROM unnest($1::smallint[]) ORDER BY 1
+        ) AS ids
+    ), entered AS (
+        INSERT INTO entries (entry_id, kind, at_ms, table_id, seq, round)
+        SELECT e.* FROM new, unnest(
+            ids, $1::smallint[], $2::bigint[], $3::text[], $4::bigint[], $5::bigint[]) e
+    )
     INSERT INTO postings (entry_id, player_id, account, amount)
-    SELECT * FROM unnest($1::bigint[], $2::text[], $3::text[]::account[], $4::bigint[])
+    SELECT ids[place], player_id, account, amount
+    FROM new, unnest($6::int[], $7::text[], $8::text[]::account[], $9::bigint[])
+        p (place, player_id, account, amount)
 """
 
 
@@ -29,9 +34,6 @@ async def lock_players(connection: Connection, player_ids: Collection[str]) -> N
 
 async def post(connection: Connection, entries: Sequence[Entry]) -> None:
     """Adds entries to the ledger, in a transaction that has locked their players."""
-    ids = [row[0] for row in await connection.fetch(_NEW_IDS, len(entries))]
-    numbered = list(zip(ids, entries, strict=True))
-    heads = [(id, e.kind, e.at_ms, e.table_id, e.seq, e.round) for id, e in numbered]
-    postings = [(id, *posting) for id, entry in numbered for posting in entry.postings]
-    await connection.execute(_ENTRIES, *columns(heads, 6))
-    await connection.execute(_POSTINGS, *columns(postings, 4))
+    heads = [(e.kind, e.at_ms, e.table_id, e.seq, e.round) for e in entries]
+    postings = [(place, *each) for place, e in enumerate(entries, 1) for each in e.postings]
+    await connection.execute(_POST, *columns(heads, 5), *columns(postings, 4))

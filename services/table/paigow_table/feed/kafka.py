@@ -14,8 +14,10 @@ from paigow_runtime.keys import Keyring
 from paigow_runtime.outages import Outage
 from paigow_table.engine.commit_traces import CommitTraces
 
-# This lets the records of one pass share a request.
-LINGER_MS = 20
+# Records that are queued without a pause share a request, but they hold up the players' moves.
+RECORDS_AT_ONCE = 100
+# A request takes one batch for each partition, and each request wakes every consumer.
+BATCH_BYTES = 128 << 10
 
 
 class KafkaPublisher:
@@ -30,7 +32,9 @@ class KafkaPublisher:
             return
         await ensure_topic(self._broker)
         # Not idempotent: that kind hangs while the broker is down, and repeats are harmless.
-        producer = AIOKafkaProducer(**self._broker.client_options, acks="all", linger_ms=LINGER_MS)
+        producer = AIOKafkaProducer(
+            **self._broker.client_options, acks="all", max_batch_size=BATCH_BYTES
+        )
         with kafka_outages():
             try:
                 await producer.start()
@@ -61,6 +65,6 @@ class KafkaPublisher:
                 deliveries.append(
                     await producer.send(self._broker.topic, value, key, headers=headers)
                 )
-                # Sending does not wait, and a whole pass at once would hold up the players' moves.
-                await asyncio.sleep(0)
+                if len(deliveries) % RECORDS_AT_ONCE == 0:
+                    await asyncio.sleep(0)
             await asyncio.gather(*deliveries)
