@@ -29,7 +29,8 @@ def test_a_new_proto_file_fails_the_check_until_it_is_generated(tmp_path):
     (tmp_path / PAGE_TYPES).parent.mkdir(parents=True)
     shutil.copy(ROOT / PAGE_TYPES, tmp_path / PAGE_TYPES)
     for proto in tmp_path.glob("proto/paigow/v1/*.proto"):
-        if proto.stem not in ("access", "errors"):  # The rest would only take time.
+        # The rest would only take time.
+        if proto.stem not in ("access", "errors", "events", "game", "play", "table"):
             proto.unlink()
     (tmp_path / "proto/paigow/v1/tea.proto").write_text(
         'syntax = "proto3";\npackage paigow.v1;\n// Green | black.\nmessage Tea {}\n'

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import grpc
@@ -78,10 +79,16 @@ class Upstream:
         stream = rpc(encoded, metadata=headers)
         try:
             async for update in stream:
-                on_update(message_json(parse(update)))
+                on_update(_update_json(parse, update))
         finally:
             stream.cancel()
         return "{}"
+
+
+@lru_cache(8)
+def _update_json(parse: Callable[[bytes], Any], update: bytes) -> str:
+    """Encodes an update once, though every watcher of a list is sent the same one."""
+    return message_json(parse(update))
 
 
 def _is_for_players(method: MethodDescriptor) -> bool:
