@@ -48,12 +48,13 @@ from paigow_table.rpc.play import PlayApi
 from paigow_table.rpc.public import TableApi
 from paigow_table.rpc.rebuild import RebuildApi
 from paigow_table.settings import CHANGES_PER_MINUTE, TableSettings
-from paigow_table.store import log_readers, postgres_store
+from paigow_table.store import log_readers
 from paigow_table.store.dealer_keys import require_dealer_keys
 from paigow_table.store.leases import PostgresLeases
 from paigow_table.store.log import PostgresLog
 from paigow_table.store.schema import MIGRATIONS
 from paigow_table.store.stopped_tables import count_stopped_tables, last_change_ms
+from paigow_table.store.takeover import gathering_store
 
 
 class Surroundings(NamedTuple):
@@ -210,7 +211,7 @@ def _real_surroundings(
     async def services_behind() -> list[str]:
         return await log_readers.services_behind(database, READERS, await ask_readers(peers))
 
-    store, keys, tail = postgres_store(database), service.guard.service_keys, None
+    store, keys, tail = gathering_store(database), service.guard.service_keys, None
     if broker:
         tail = KafkaTail(broker, keys, store.log, partial(last_change_ms, database))
         service.background("kafka tail", tail.run())

@@ -4,7 +4,7 @@ import pytest
 
 from paigow_runtime.database import open_database
 from paigow_table.ops import MIGRATIONS, SCHEMA
-from paigow_table.store import postgres_store
+from paigow_table.store.takeover import gathering_store
 from tests.simulation.memory_store import memory_store
 
 
@@ -17,7 +17,7 @@ async def database(database_url):
 
 @pytest.fixture
 def postgres(database):
-    return postgres_store(database)
+    return gathering_store(database)
 
 
 @pytest.fixture

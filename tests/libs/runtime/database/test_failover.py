@@ -14,6 +14,7 @@ from paigow_table.engine.chain import Head
 from paigow_table.engine.storage import Append
 from paigow_table.ops import MIGRATIONS, SCHEMA
 from paigow_table.store import postgres_store
+from paigow_table.store.takeover import gathering_store
 from tests.support.bare_events import bet
 from tests.support.playing import query
 from tests.support.waiting import eventually
@@ -111,7 +112,7 @@ async def test_a_commit_that_shows_too_soon_is_not_acknowledged_or_read(site, en
         with pytest.raises(OUTAGES):
             await append
         await eventually(site.is_visible)
-        reading = asyncio.create_task(read(postgres_store(reader), site.table_id))
+        reading = asyncio.create_task(read(gathering_store(reader), site.table_id))
         await eventually(site.waiting)
         assert not reading.done()
     assert len(await reading) == 1
