@@ -1,9 +1,12 @@
 """How long play pauses when a table replica is stopped, killed or comes back.
 
-Twelve tables play flat out on two replicas. A pause is the longest time between two showdowns at
+python scripts/failover.py [--replicas 2] [--page-pauses]
+
+Twelve tables play flat out. A pause is the longest time between two showdowns at
 any one table. A call that fails through the client ends the run.
 """
 
+import argparse
 import asyncio
 import contextlib
 import statistics
@@ -11,12 +14,14 @@ import time
 from collections import defaultdict
 from collections.abc import Awaitable
 
-from paigow_api import Client, Table
+from paigow_api import Client, Table, retries
 from paigow_tools.stack import Stack
 
 TABLES = 12
 REPEATS = 3
 ROUNDS_AFTERWARDS = 30
+# These are the first and the longest of `pauseMs`, in the page's net/socket.js.
+PAGE_PAUSES = 0.1, 2.0
 
 
 class Game:
@@ -55,12 +60,12 @@ async def pause_from(games: list[Game], happening: Awaitable[None]) -> float:
     return max(game.longest_pause for game in games)
 
 
-async def measure() -> None:
+async def measure(replicas: int) -> None:
     games = [Game() for _ in range(TABLES)]
     pauses = defaultdict(list)
     async with (
         asyncio.timeout(900),
-        Stack(bus="kafka", replicas=2) as stack,
+        Stack(bus="kafka", replicas=replicas) as stack,
         Client(stack.address) as client,
         asyncio.TaskGroup() as playing,
     ):
@@ -78,4 +83,10 @@ async def measure() -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(measure())
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--replicas", type=int, choices=range(2, 9), default=2)
+    parser.add_argument("--page-pauses", action="store_true", help="retry as slowly as the page")
+    arguments = parser.parse_args()
+    if arguments.page_pauses:
+        retries.FIRST_PAUSE, retries.LONGEST_PAUSE = PAGE_PAUSES
+    asyncio.run(measure(arguments.replicas))
