@@ -22,7 +22,7 @@ from tests.simulation.world import Finding
 BEFORE_THE_COMMIT = "began_ns = time.time_ns()"
 PUBLISH = "await self._publisher.publish(runs)"
 # Any seeds would do. These find each bug early.
-SEEDS = (31, 21, 8, 27, *range(32, 132))
+SEEDS = (34, 8, 31, 21, *range(35, 135))
 
 # Each bug is a function, a piece of its source, what replaces that, and what must then be found.
 BUGS = {
