@@ -25,7 +25,9 @@ class TableSettings(StatefulSettings):
         gt=0,
         description="A player's changes between rounds at one replica, after a burst of 200.",
     )
-    snapshot_every: int = Field(1000, ge=1, description="Events between a table's snapshots.")
+    snapshot_every: int = Field(
+        1000, ge=1, description="The most events between a table's snapshots."
+    )
 
     @property
     def replica_address(self) -> str:

@@ -14,6 +14,10 @@ from paigow_table.engine.request_memory import RequestMemory
 # A snapshot costs more than a command, so a flood that changes nothing does not get one for each.
 EARLY_PER_SECOND = 1
 EARLY_IN_A_BURST = 20
+# A replica that takes over replays each table from its snapshot. So a table at people's pace gets
+# one after fewer events than a table of bots, whose speed that would cost.
+SLOW_TABLE_EVENTS = 100
+SLOW_TABLE_MS = 60_000
 
 
 class SnapshotWriter:
@@ -23,13 +27,15 @@ class SnapshotWriter:
         self._store, self._every = context.snapshots, context.snapshot_every
         self._requests = requests
         self._last_seq = last_seq
+        self._last_ms = context.clock.now_ms()
         self._early = RateLimit("snapshots", EARLY_PER_SECOND, EARLY_IN_A_BURST, context.clock)
 
     def is_due(self, table: Table) -> bool:
-        return table.seq - self._last_seq >= self._every
+        events, is_slow = table.seq - self._last_seq, table.at_ms - self._last_ms >= SLOW_TABLE_MS
+        return events >= self._every or (is_slow and events >= SLOW_TABLE_EVENTS)
 
     def take(self, table: Table, head: Head) -> bytes:
-        self._last_seq = table.seq
+        self._last_seq, self._last_ms = table.seq, table.at_ms
         self._requests.forget_old(table.at_ms)
         return snapshots.encode(table, head, self._requests)
 
