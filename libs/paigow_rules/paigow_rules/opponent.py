@@ -111,8 +111,10 @@ class CellWeights:
 class Odds:
     """An opponent's chances once our own seven cards are out of the deck."""
 
-    def __init__(self, cell_weights: CellWeights, seven: Sequence[Card]) -> None:
-        opponent, weights = cell_weights.opponent, cell_weights.of(seven)
+    def __init__(
+        self, opponent: Opponent, seven: Sequence[Card], cell_weights: CellWeights | None = None
+    ) -> None:
+        weights = (cell_weights or CellWeights(opponent)).of(seven)
         start = len(opponent.band_categories)
         total = sum(weights[:start])
         self.of_band = [weight / total for weight in weights[:start]]

@@ -80,7 +80,7 @@ def _rated_splits(
     seven: Sequence[Card], pay_table: PayTable
 ) -> list[tuple[float, HandValue, HandValue, tuple[int, int]]]:
     weights, rates = _weights_for(pay_table), rates_of(pay_table)
-    odds, splits = Odds(weights, seven), legal_splits(seven)
+    odds, splits = Odds(weights.opponent, seven, weights), legal_splits(seven)
     expected = {
         (high, low): _expected(high, low, weights.opponent, odds, rates)
         for high, low in {(high, low) for low, high, _ in splits}
