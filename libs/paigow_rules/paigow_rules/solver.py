@@ -1,11 +1,12 @@
 """The best way to set seven cards against opponents who also play their best."""
 
+import struct
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from paigow_rules.deck import Card
+from paigow_rules.deck import JOKER, Card
 from paigow_rules.hand_value import Category, HandValue
 from paigow_rules.opponent import (
     EDGE_SCALE,
@@ -18,10 +19,14 @@ from paigow_rules.opponent import (
 )
 from paigow_rules.opponent_tables import TABLES
 from paigow_rules.pay_table import ONE_BET, SPECIAL, SPECIAL_CATEGORIES, PayTable
-from paigow_rules.setting import Setting, best_card_first, legal_splits
+from paigow_rules.setting import LOW_POSITIONS, Setting, best_card_first, legal_splits
 
 MAX_REMEMBERED_PAY_TABLES = 256
+PAY_TABLES_WITH_RATINGS = 4
 
+# What each split wins, and which is the best.
+_RATINGS = struct.Struct(f"{len(LOW_POSITIONS)}dB")
+_SPLIT_INDEXES = {positions: index for index, positions in enumerate(LOW_POSITIONS)}
 _LOW_INDEXES = {value: index for index, value in enumerate(LOW_VALUES)}
 # Seven-card hands in a million whose best five are each special category.
 _SPECIAL_FREQUENCIES = (48466, 72893, 40041, 27173, 1995, 1369, 7)
@@ -96,10 +101,34 @@ def review(setting: Setting, pay_table: PayTable = SPECIAL) -> Review:
     0.0
     """
     ordered = best_card_first(setting.high + setting.low)
-    rated, own_low = _rated_splits(ordered, pay_table), setting.low_positions(ordered)
-    own = RatedSetting(setting, next(bets for bets, _, _, low in rated if low == own_low))
-    most, _, _, low = max(rated)
-    return Review(own, RatedSetting(Setting.of(ordered, low), most) if most > own.expected else own)
+    remembered = {} if _has_flush(ordered) else _remembered_ratings(pay_table)
+    ranks = bytes([card.row for card in ordered])
+    if (packed := remembered.get(ranks)) is None:
+        packed = remembered[ranks] = _packed_ratings(ordered, pay_table)
+    *bets, best = _RATINGS.unpack(packed)
+    own = RatedSetting(setting, bets[_SPLIT_INDEXES[setting.low_positions(ordered)]])
+    if own.expected >= bets[best]:
+        return Review(own, own)
+    return Review(own, RatedSetting(Setting.of(ordered, LOW_POSITIONS[best]), bets[best]))
+
+
+@lru_cache(PAY_TABLES_WITH_RATINGS)
+def _remembered_ratings(pay_table: PayTable) -> dict[bytes, bytes]:
+    """With no flush, only ranks matter. All 67,600 sets of them would take 20 MB."""
+    return {}
+
+
+def _has_flush(seven: Sequence[Card]) -> bool:
+    suits = [card.suit for card in seven if card is not JOKER]
+    return max(map(suits.count, suits)) + len(seven) - len(suits) >= 5
+
+
+def _packed_ratings(seven: Sequence[Card], pay_table: PayTable) -> bytes:
+    rated = _rated_splits(seven, pay_table)
+    bets = [0.0] * len(LOW_POSITIONS)
+    for expected, _, _, positions in rated:
+        bets[_SPLIT_INDEXES[positions]] = expected
+    return _RATINGS.pack(*bets, _SPLIT_INDEXES[max(rated)[3]])
 
 
 def payouts_of(pay_table: PayTable) -> Payouts:

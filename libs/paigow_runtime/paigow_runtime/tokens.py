@@ -15,7 +15,8 @@ ALGORITHM = "EdDSA"
 AUDIENCE = "paigow"
 MAX_TOKEN_LENGTH = 2048
 TOKENS_REMEMBERED = 40_000
-REMEMBER_SECONDS = 240
+# This is a token's usual life, so a crowd that reconnects is not checked all over again.
+REMEMBER_SECONDS = 3600
 ROLES = {"player": ROLE_PLAYER, "operator": ROLE_OPERATOR, "auditor": ROLE_AUDITOR}
 
 

@@ -101,9 +101,9 @@ def without_descriptions(fields):
     return {name: value for name, value in fields.items() if name != "description"}
 
 
-def as_the_page_should_have_it(player, encoded, is_first):
+def as_the_page_should_have_it(player, encoded):
     update = pb.WatchTableResponse.FromString(encoded)
-    if update.rounds and not is_first and (own := own_review(update.rounds[-1].showdown, player)):
+    if update.rounds and (own := own_review(update.rounds[-1].showdown, player)):
         update.review.CopyFrom(own)
     return json.loads(message_json(update), object_hook=without_descriptions)
 
@@ -117,8 +117,8 @@ async def test_the_page_rebuilds_whole_updates_from_brief_ones(browse):
         answer = await tab.run("net/brief.js", REBUILD, json.dumps(texts))
         rebuilt = json.loads(answer, object_hook=without_descriptions)
         for (whole, _), updates in zip(pairs, rebuilt, strict=True):
-            for at, (sent, update) in enumerate(zip(whole.take(), updates, strict=True)):
-                assert update == as_the_page_should_have_it(whole.player, sent.encoded, at == 0)
+            for sent, update in zip(whole.take(), updates, strict=True):
+                assert update == as_the_page_should_have_it(whole.player, sent.encoded)
         for update in map(pb.WatchTableResponse.FromString, briefs[0][1:]):
             assert not update.HasField("view")
             for part in (update, update.view_changes, *update.view_changes.seats):

@@ -799,8 +799,8 @@ class WatchTableRequest(_message.Message):
     passive: _builtins.bool
     """The watch is only there to cut, and does not keep an absent player's seat."""
     brief: _builtins.bool
-    """Updates after the first leave out what the watcher has or can copy, as protocol.md lists, and
-    bring `review`. A replica from before this field sends them whole.
+    """Updates after the first leave out what the watcher has or can copy, as protocol.md lists. Any
+    showdown brings `review`. A replica from before this field sends them whole.
     """
     def __init__(
         self,
@@ -879,7 +879,7 @@ class WatchTableResponse(_message.Message):
 
     @_builtins.property
     def review(self) -> Global___Review:
-        """In a brief update: of the watcher's own hand in the last of `rounds`, if they played."""
+        """For a brief watch: of the watcher's own hand in the last of `rounds`, if they played."""
 
     def __init__(
         self,

@@ -16,7 +16,7 @@ from paigow_gateway.web import frames
 from paigow_gateway.web.assets import load_assets
 from paigow_gateway.web.browser_socket import BrowserSocket
 from paigow_gateway.web.calls import Calls
-from paigow_gateway.web.listener import listen
+from paigow_gateway.web.listener import Listener
 from paigow_gateway.web.outbox import Courier, Outbox
 from paigow_gateway.web.table_calls import TableCalls
 from paigow_gateway.web.upstream import Upstream
@@ -85,7 +85,7 @@ class PageServer:
     async def start(self, address: str) -> None:
         await self._runner.setup()
         assert self._runner.server is not None
-        self._listener = await listen(self._runner.server, address, self._most_connections)
+        self._listener = Listener(self._runner.server, address, self._most_connections)
 
     async def stop(self) -> None:
         self._listener.close()

@@ -22,6 +22,7 @@ class Pacer:
         self._commands = 0
         self._busy = False
         self._gate: asyncio.Event | None = None
+        self._opened_at = -GATHER_SECONDS
 
     def count_command(self) -> None:
         self._commands += 1
@@ -39,10 +40,12 @@ class Pacer:
         """Waits only while the replica is busy. Tables that wait together share a commit."""
         if self._gate is None and self._busy:
             self._gate = asyncio.Event()
-            asyncio.get_running_loop().call_later(GATHER_SECONDS, self._open, self._gate)
+            # Commands that a gateway has gathered come after a gap, and need not wait again.
+            wait = max(0, self._opened_at + GATHER_SECONDS - self._clock.monotonic())
+            asyncio.get_running_loop().call_later(wait, self._open, self._gate)
         if self._gate is not None:
             await self._gate.wait()
 
     def _open(self, gate: asyncio.Event) -> None:
-        self._gate = None
+        self._gate, self._opened_at = None, self._clock.monotonic()
         gate.set()

@@ -1,6 +1,7 @@
 """A page's calls, retried and resumed as by the page's net/calls.js."""
 
 import asyncio
+import contextlib
 import os
 from base64 import b64encode
 from collections.abc import Callable, Coroutine
@@ -8,7 +9,7 @@ from time import perf_counter
 from typing import Any
 
 from paigow_api import Reason, Refusal
-from paigow_tools.bench.pages.socket import Json, OnUpdate, PageSocket, pause_seconds
+from paigow_tools.bench.pages.socket import Json, OnUpdate, PageSocket
 
 PATIENCE_SECONDS = 30
 PASSING = Reason.UNAVAILABLE, Reason.OVERLOADED, Reason.BUY_IN_PENDING, Reason.RESUME
@@ -35,7 +36,9 @@ class Calls:
             except Refusal as refusal:
                 if refusal.reason not in PASSING or perf_counter() > give_up_at:
                     raise
-            await asyncio.sleep(pause_seconds(tries))
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    await self._socket.pause_before_retry(tries)
             tries += 1
 
     async def command(self, rpc: str, **request: object) -> Any:
@@ -58,4 +61,4 @@ class Calls:
                 if refusal.reason not in (*PASSING, Reason.RATE_LIMITED):
                     raise
             tries += 1
-            await asyncio.sleep(pause_seconds(tries - 1))
+            await self._socket.pause_before_retry(tries - 1)

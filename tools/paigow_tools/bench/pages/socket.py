@@ -19,6 +19,7 @@ OnUpdate = Callable[[Any], None]
 """It is given a message from a binary frame, or a dict from a text frame."""
 
 HEARTBEAT = "{}"
+TRIES_TO_LONGEST_PAUSE = 5
 # A refused connection costs the server nothing, and the bench as much as several moves.
 REFUSAL_STANDS_SECONDS = 0.02
 
@@ -26,7 +27,7 @@ _encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
 def pause_seconds(tries: int) -> float:
-    return min(2, 0.1 * 2.0 ** min(tries, 5)) * random.uniform(0.5, 1)
+    return min(2, 0.1 * 2.0 ** min(tries, TRIES_TO_LONGEST_PAUSE)) * random.uniform(0.5, 1)
 
 
 class Site:
@@ -65,6 +66,7 @@ class PageSocket:
         self._socket: aiohttp.ClientWebSocketResponse | None = None
         self._tcp: socket.socket | None = None
         self._opening: asyncio.Event | None = asyncio.Event()
+        self._is_open = asyncio.Event()
         self._pending: dict[int, tuple[asyncio.Future[Any], OnUpdate | None]] = {}
         self._last_id = 0
         self._frame_bytes = 0
@@ -82,9 +84,20 @@ class PageSocket:
             opening.set()
             if opened is not None:
                 failures = 0
+                self._is_open.set()
                 await self._read(opened)
             await asyncio.sleep(pause_seconds(failures))
             failures += 1
+
+    async def pause_before_retry(self, tries: int) -> None:
+        """Skips the tries that a page would make with no socket, which reach no server.
+
+        They would take the CPU from a gateway that is starting. The longest pause stands for them.
+        """
+        if not self._is_open.is_set():
+            await self._is_open.wait()
+            tries = TRIES_TO_LONGEST_PAUSE
+        await asyncio.sleep(pause_seconds(tries))
 
     async def send(
         self, call: str, request: Json, token: str, on_update: OnUpdate | None = None
@@ -128,6 +141,7 @@ class PageSocket:
                     break
         finally:
             self._socket = self._tcp = None
+            self._is_open.clear()
         await opened.close()
         for number in self._pending:
             self._end(number, self._unavailable())

@@ -20,6 +20,8 @@ from paigow_table.engine.watching.private_hands import PrivateHands
 from paigow_table.engine.watching.views import explained_round, own_review, redact
 
 CHAT_LINES_KEPT = 50
+# These are two rounds, so that a crowd whose gateway was restarted resumes without the database.
+EVENTS_KEPT = 32
 TIMER_SLACK_SECONDS = 0.01
 
 
@@ -40,6 +42,7 @@ class Watchers:
         self._heard_at: dict[PlayerId, float] = {}
         self._silences_began_at = self._clock.monotonic()
         self._chat: deque[ChatLine] = deque(maxlen=CHAT_LINES_KEPT)
+        self._last_events: deque[bytes] = deque(maxlen=EVENTS_KEPT)
         self._heartbeat: asyncio.TimerHandle | None = None
         self._last_sent_at = 0.0
 
@@ -68,6 +71,8 @@ class Watchers:
             # Some of a view comes from no event, and may have changed while the log was read.
             first.view.Clear()
             fill_view(first.view, table, shown)
+            if first.rounds and (own := own_review(first.rounds[-1].showdown, subscription.player)):
+                first.review.CopyFrom(own)
         if not first.HasField("lock") and (lock := await self.lock_receipt(table)):
             first.lock.CopyFrom(lock)
         first.chat.extend(chat)
@@ -81,7 +86,7 @@ class Watchers:
     async def _first_update(self, table: Table, after_seq: int) -> WatchTableResponse:
         missed = table.seq - after_seq
         if after_seq and 0 <= missed <= MAX_READ:
-            stored = await self._log.read(table.id, after_seq, missed) if missed else []
+            stored = await self._read(table, after_seq, missed)
             return self._update(table, [Logged.decode(encoded) for encoded in stored])
         update = self._update(table, [])
         update.snapshot = True
@@ -93,8 +98,14 @@ class Watchers:
     async def lock_receipt(self, table: Table) -> Receipt | None:
         if table.lock is None:
             return None
-        (encoded,) = await self._log.read(table.id, table.lock.seq - 1, 1)
+        (encoded,) = await self._read(table, table.lock.seq - 1, 1)
         return self._signer.receipt(encoded)
+
+    async def _read(self, table: Table, after_seq: int, count: int) -> list[bytes]:
+        first = len(self._last_events) - (self._table.seq - after_seq)
+        if first >= 0 and after_seq + count <= self._table.seq:
+            return list(self._last_events)[first : first + count]
+        return await self._log.read(table.id, after_seq, count)
 
     def _leave(self, subscription: Subscription) -> None:
         del self._subscriptions[subscription]
@@ -108,6 +119,7 @@ class Watchers:
     def publish(self, table: Table, entries: Sequence[Logged]) -> None:
         """Tells every watcher of events, which must already be committed."""
         before, self._table = self._table, table
+        self._last_events.extend([logged.encoded for logged in entries])
         shown, self._shown = self._shown, None
         if not self._subscriptions:
             return
