@@ -1,12 +1,13 @@
 """Frames on their way to browsers. One task writes them all, so a socket needs none of its own."""
 
 import asyncio
+import struct
 import time
 from collections import OrderedDict
 from collections.abc import Iterable
 from typing import NoReturn
 
-from aiohttp import WSMsgType, web
+from aiohttp import web
 
 from paigow_gateway.web.frames import HEARTBEAT
 from paigow_runtime.rpc import HEARTBEAT_SECONDS
@@ -15,12 +16,14 @@ MAX_UNREAD_BYTES = 2 << 20
 # A table's own heartbeat comes first, and then a page that watches one needs none of ours.
 QUIET_SECONDS = HEARTBEAT_SECONDS + 0.25
 LOOK_FOR_QUIET_SECONDS = 0.5
+# The first byte of a whole frame, by RFC 6455.
+_TEXT, _BINARY = 0x81, 0x82
 
 
 class Outbox:
-    """One socket's frames. The socket's `writer_limit` must be so high that no write waits."""
+    """One socket's frames. They skip aiohttp's writer, which costs half as much as the write."""
 
-    __slots__ = ("_courier", "_frames", "_socket", "_transport")
+    __slots__ = ("_courier", "_framed", "_response", "_socket", "_transport")
 
     def __init__(
         self, courier: "Courier", socket: web.WebSocketResponse, transport: asyncio.Transport
@@ -28,31 +31,45 @@ class Outbox:
         self._courier = courier
         self._socket = socket
         self._transport = transport
-        self._frames: list[str | bytes] = []
+        self._framed = b""
+        self._response = b""
+
+    def __enter__(self) -> "Outbox":
+        self._courier.add(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._courier.remove(self)
 
     def send(self, frame: str | bytes) -> None:
         """Queues a text frame, or part of a `PlayResponse`. Parts in a row share a frame."""
-        frames = self._frames
-        if not frames:
+        if not (self._response or self._framed):
             self._courier.collect(self)
-        elif isinstance(frame, bytes) and isinstance(last := frames[-1], bytes):
-            frames[-1] = last + frame
-            return
-        frames.append(frame)
+        if isinstance(frame, bytes):
+            self._response += frame
+        else:
+            self._framed = self._take() + _framed(_TEXT, frame.encode())
 
-    async def write(self) -> None:
-        frames, self._frames = self._frames, []
-        try:
-            for frame in frames:
-                if isinstance(frame, bytes):
-                    await self._socket.send_frame(frame, WSMsgType.BINARY)
-                else:
-                    await self._socket.send_frame(frame.encode(), WSMsgType.TEXT)
-        except ConnectionError:
-            return  # The socket's reader finds that out too.
-        if self._transport.get_write_buffer_size() > MAX_UNREAD_BYTES:
-            # It is not reading, so it would not read a goodbye. The page reconnects and resumes.
-            self._transport.abort()
+    def write(self) -> None:
+        data, transport = self._take(), self._transport
+        if not (self._socket.closed or transport.is_closing()):
+            transport.write(data)
+            if transport.get_write_buffer_size() > MAX_UNREAD_BYTES:
+                # It is not reading, so it would not read a goodbye. The page will reconnect.
+                transport.abort()
+
+    def _take(self) -> bytes:
+        framed, response = self._framed, self._response
+        self._framed = self._response = b""
+        return framed + _framed(_BINARY, response) if response else framed
+
+
+def _framed(kind: int, payload: bytes) -> bytes:
+    if (length := len(payload)) < 126:
+        return b"%c%c%b" % (kind, length, payload)
+    if length < 1 << 16:
+        return struct.pack("!BBH", kind, 126, length) + payload
+    return struct.pack("!BBQ", kind, 127, length) + payload
 
 
 class Courier:
@@ -83,7 +100,7 @@ class Courier:
                 if outbox in written_at:
                     written_at[outbox] = now
                     written_at.move_to_end(outbox)
-                    await outbox.write()
+                    outbox.write()
 
     async def keep_beating(self) -> NoReturn:
         """A page cannot see pings, and must be able to tell quiet from dead."""

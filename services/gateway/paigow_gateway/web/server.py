@@ -1,8 +1,6 @@
 """The HTTP server: what it serves, with which headers, and whom it gives a WebSocket."""
 
 import asyncio
-import contextlib
-import sys
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
@@ -101,27 +99,32 @@ class PageServer:
             max_msg_size=frames.MAX_FRAME_BYTES,
             # A compressor would cost each socket more memory than all the rest.
             compress=False,
-            # One task writes to every socket, so it must wait for none. `Outbox` has the limit.
-            writer_limit=sys.maxsize,
         )
-        with contextlib.ExitStack() as cleanup:
-            for quota, key in ((self._all_sockets, ""), (self._sockets_by_address, address)):
-                try:
-                    quota.take(key)
-                except Refusal as refusal:
-                    raise web.HTTPTooManyRequests(text=refusal.message) from None
-                cleanup.callback(quota.give_back, key)
+        # An `ExitStack` here would be a tenth of a socket's memory.
+        self._admit(address)
+        browser = self._upstream.add_browser(address, page_url)
+        try:
             await socket.prepare(request)
             self._sockets.add(socket)
-            cleanup.callback(self._sockets.discard, socket)
-            browser = self._upstream.add_browser(address, page_url)
-            cleanup.callback(self._upstream.remove_browser, browser)
             if (transport := request.transport) is not None:
-                self._courier.add(outbox := Outbox(self._courier, socket, transport))
-                cleanup.callback(self._courier.remove, outbox)
-                calls = BrowserSocket(browser, outbox, self._table_calls, self._calls.answer)
-                await calls.serve(socket)
+                with Outbox(self._courier, socket, transport) as outbox:
+                    calls = BrowserSocket(browser, outbox, self._table_calls, self._calls.answer)
+                    await calls.serve(socket)
+        finally:
+            self._sockets.discard(socket)
+            self._upstream.remove_browser(browser)
+            self._all_sockets.give_back("")
+            self._sockets_by_address.give_back(address)
         return socket
+
+    def _admit(self, address: str) -> None:
+        """Takes a place in both quotas, or in neither."""
+        try:
+            with self._all_sockets.held(""):
+                self._sockets_by_address.take(address)
+        except Refusal as refusal:
+            raise web.HTTPTooManyRequests(text=refusal.message) from None
+        self._all_sockets.take("")
 
     def _page_url(self, request: web.Request) -> str:
         """Returns the address to give to others, or refuses a socket for another site's page."""

@@ -64,6 +64,9 @@ def decode(data: bytes) -> Loaded:
 def _plain(value: Any) -> Any:
     """Gives JSON in which every list starts with the name of what it stands for."""
     match value:
+        # Most of a snapshot is these, so they take a short cut.
+        case Accepted():
+            return ["Accepted", ["bytes", value.fingerprint.hex()], value.seq, value.at_ms]
         case dict():
             return {key: _plain(item) for key, item in value.items()}
         case tuple() | frozenset():
@@ -77,6 +80,8 @@ def _plain(value: Any) -> Any:
 
 def _rebuilt(value: Any) -> Any:
     match value:
+        case ["Accepted", ["bytes", fingerprint], seq, at_ms]:
+            return Accepted(bytes.fromhex(fingerprint), seq, at_ms)
         case dict():
             return {key: _rebuilt(item) for key, item in value.items()}
         case ["bytes", text]:

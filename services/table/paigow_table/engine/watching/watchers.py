@@ -86,7 +86,7 @@ class Watchers:
     async def _first_update(self, table: Table, after_seq: int) -> WatchTableResponse:
         missed = table.seq - after_seq
         if after_seq and 0 <= missed <= MAX_READ:
-            stored = await self._read(table, after_seq, missed)
+            stored = await self._read(after_seq, missed)
             return self._update(table, [Logged.decode(encoded) for encoded in stored])
         update = self._update(table, [])
         update.snapshot = True
@@ -98,14 +98,14 @@ class Watchers:
     async def lock_receipt(self, table: Table) -> Receipt | None:
         if table.lock is None:
             return None
-        (encoded,) = await self._read(table, table.lock.seq - 1, 1)
+        (encoded,) = await self._read(table.lock.seq - 1, 1)
         return self._signer.receipt(encoded)
 
-    async def _read(self, table: Table, after_seq: int, count: int) -> list[bytes]:
+    async def _read(self, after_seq: int, count: int) -> list[bytes]:
         first = len(self._last_events) - (self._table.seq - after_seq)
         if first >= 0 and after_seq + count <= self._table.seq:
             return list(self._last_events)[first : first + count]
-        return await self._log.read(table.id, after_seq, count)
+        return await self._log.read(self._table.id, after_seq, count)
 
     def _leave(self, subscription: Subscription) -> None:
         del self._subscriptions[subscription]
