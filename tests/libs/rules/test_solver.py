@@ -6,6 +6,7 @@ import pytest
 
 from paigow_rules import (
     DECK,
+    JOKER,
     SPECIAL,
     SPECIAL_CATEGORIES,
     STANDARD,
@@ -78,6 +79,18 @@ def test_a_review_says_what_a_setting_gave_up():
     careless = review(setting("Kc Kd Qh Qs 7c | 4d 2h"), STANDARD)
     assert careless.best.setting == setting("Kc Kd 7c 4d 2h | Qh Qs")
     assert careless.gave_up == careless.best.expected - careless.own.expected > 0.5
+
+
+@pytest.mark.parametrize("ranks", ["AAKT742", "KQJ9853", "A543299"])
+def test_a_review_is_the_same_after_other_hands_of_the_same_ranks(ranks):
+    chance = random.Random(5)
+    for _ in range(60):
+        suits = {rank: chance.sample(chance.choice(["hs", "hs", "cdhs"]), 2) for rank in ranks}
+        seven = cards(" ".join(rank + suits[rank].pop() for rank in ranks))
+        seven = [*seven[:6], chance.choice([seven[6], JOKER])]
+        rated = best_settings(seven, pay_table := chance.choice([SPECIAL, STANDARD]))
+        reviewed = review((own := chance.choice(rated)).setting, pay_table)
+        assert reviewed == (own, own if own.expected == rated[0].expected else rated[0])
 
 
 def test_a_review_keeps_the_players_own_cards_when_only_suits_differ():

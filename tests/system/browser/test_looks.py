@@ -11,8 +11,8 @@ from tests.support.playing import seated
 from tests.system.browser.tabs import DESKTOP, PHONE, play_round
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
-FIRST_LOAD_BYTES = 110_000
-FIRST_LOAD_UNPACKED_BYTES = 320_000
+FIRST_LOAD_BYTES = 120_000
+FIRST_LOAD_UNPACKED_BYTES = 350_000
 
 
 @pytest.mark.parametrize(

@@ -23,3 +23,15 @@ async def test_tables_wait_for_each_other_only_while_commands_are_many_or_dear(
     assert [turn.done() for turn in turns] == [not waits] * 2
     await turns[0]
     assert turns[1].done()
+
+
+async def test_commands_that_come_after_a_gap_do_not_wait_again(monkeypatch):
+    monkeypatch.setattr(pacer, "GATHER_SECONDS", 3600)
+    now = {"seconds": 0}
+    pace = pacer.Pacer(Clock(monotonic=lambda: now["seconds"], cpu_seconds=lambda: now["seconds"]))
+    for now["seconds"] in (4000, 8000):
+        pace.count_command()
+        await asyncio.wait_for(pace.wait_for_turn(), 60)
+    too_soon = asyncio.create_task(pace.wait_for_turn())
+    await asyncio.wait([too_soon], timeout=0.01)
+    assert too_soon.cancel()

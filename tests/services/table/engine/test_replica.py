@@ -16,6 +16,7 @@ from paigow_table.domain.dealer import Dealer
 from paigow_table.engine.cashier import BUY_IN_SECONDS
 from paigow_table.engine.dealer_resets import reset_dealers
 from paigow_table.engine.tables import COMPARE_SECONDS
+from paigow_table.engine.watching.watchers import EVENTS_KEPT
 from tests.services.table.engine.scene import ANN, BEN, RULES, TABLE, on_virtual_time
 from tests.support.pure_table import PureTable
 
@@ -151,6 +152,26 @@ async def test_a_top_up_is_cancelled_when_settlement_stays_away(scene):
     assert BUY_IN_SECONDS - 1.1 < (cancelled.at_ms - reserved.at_ms) / 1000 <= BUY_IN_SECONDS + 0.1
 
 
+async def move_on(table, events):
+    for step in range(events):
+        await table.run(commands.SetBet(ANN.id, 11 + step % 2))
+
+
+@on_virtual_time
+async def test_a_watch_resumes_from_memory_if_it_missed_little_and_else_from_the_log(scene):
+    service, log = scene.owner.service, scene.owner.link.store.log
+    table, read, reads = await service.tables.get(TABLE), log.read, []
+    await move_on(table, EVENTS_KEPT + 5)
+    log.read = lambda *asked: reads.append(asked) or read(*asked)
+    for missed in (0, 1, EVENTS_KEPT, EVENTS_KEPT + 1):
+        assert not reads
+        request = pb.WatchTableRequest(table_id=TABLE, after_seq=table.state.seq - missed)
+        first = await anext(service.public.watch_table(request, ANN))
+        logged = scene.history.catch_up().public[request.after_seq :]
+        assert pb.WatchTableResponse.FromString(first).events[:] == logged
+    assert reads
+
+
 @on_virtual_time
 async def test_a_watch_that_cannot_read_its_past_while_the_table_closes_is_told_so(scene):
     owner, log = scene.owner, scene.owner.link.store.log
@@ -161,6 +182,7 @@ async def test_a_watch_that_cannot_read_its_past_while_the_table_closes_is_told_
         raise Outage("the store is away")
 
     log.read = close_and_fail
+    await move_on(table, EVENTS_KEPT)
     request = pb.WatchTableRequest(table_id=TABLE, after_seq=1)
     with pytest.raises(Refusal) as refused:
         async with asyncio.timeout(10):
