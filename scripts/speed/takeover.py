@@ -30,9 +30,10 @@ from paigow_table.engine.storage import Append, Store
 from paigow_table.ops import MIGRATIONS
 from paigow_table.store import postgres_store
 from paigow_tools.stack import Stack
-from scripts.speed.long_log import SNAPSHOT_EVERY, _stamp
 from tests.support import pure_table
 from tests.support.waiting import eventually
+
+from .long_log import SNAPSHOT_EVERY, _stamp
 
 ROUND_MS = 30_000
 # A snapshot holds the request ids of ten minutes.
