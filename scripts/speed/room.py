@@ -9,8 +9,10 @@ import gc
 import itertools
 import json
 import random
+from collections.abc import Coroutine
 from dataclasses import dataclass, field
 from time import perf_counter
+from typing import Any
 
 import uvloop
 
@@ -40,33 +42,36 @@ class Changes:
 
 class Watcher:
     def __init__(self, site: Site, changes: Changes, *, is_timed: bool) -> None:
-        self.socket = PageSocket(site, lambda: None)
+        self.socket = PageSocket(site)
         self.has_list = asyncio.Event()
-        self._calls = Calls(self.socket)
+        self._calls = Calls(self.socket, self._start)
         self._changes = changes
         self._is_timed = is_timed
         self._seated: dict[str, int] = {}
 
+    def _start(self, work: Coroutine[Any, Any, object]) -> None:
+        self._group.create_task(work)
+
     async def run(self, *, whole: bool) -> None:
         """Sends what a page in the room sends, or with `whole`, what the released page does."""
         async with asyncio.TaskGroup() as self._group:
-            self._group.create_task(self.socket.stay_connected())
+            self._start(self.socket.stay_connected())
             signed_in = await self._calls.call("LobbyService/SignInAsGuest", name="Watcher")
             self._calls.token = signed_in["session"]["accessToken"]
             if whole:
                 await self._calls.watch("LobbyService/WatchTables", dict, self._receive_whole)
             else:
-                self._group.create_task(self._calls.watch("Gateway/WatchNews", dict, lambda _: 0))
+                self._start(self._calls.watch("Gateway/WatchNews", dict, lambda _: None))
                 await self._calls.call("SettlementService/GetBalance")
                 await self._calls.watch("Gateway/WatchRoom", dict, self._receive_changes)
 
     def _receive_changes(self, update: Json) -> None:
         if update.get("myTablesChanged") or not self.has_list.is_set():
-            self._group.create_task(self._calls.call("LobbyService/ListMyTables"))
+            self._start(self._calls.call("LobbyService/ListMyTables"))
         self._see({table_id: counts[0] for table_id, counts in update.get("counts", {}).items()})
 
     def _receive_whole(self, update: Json) -> None:
-        self._group.create_task(self._calls.call("LobbyService/ListMyTables"))
+        self._start(self._calls.call("LobbyService/ListMyTables"))
         self._see({table["tableId"]: table["seated"] for table in update["tables"]})
 
     def _see(self, seated: dict[str, int]) -> None:

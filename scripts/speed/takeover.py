@@ -12,6 +12,7 @@ import contextlib
 import itertools
 import statistics
 import time
+from functools import partial
 
 import psutil
 import uvloop
@@ -88,9 +89,12 @@ async def write_histories(stack: Stack, count: int, since_snapshot: int) -> list
 
 
 async def seconds_until_a_move_is_seen(seats: list[Table], bet: int, began: float) -> float:
+    def shows_bet(seat: Table) -> bool:
+        return seat.view.bet == bet
+
     await seats[0].set_bet(bet)
     for seat in seats:
-        await seat.until(lambda seat=seat: seat.view.bet == bet)
+        await seat.until(partial(shows_bet, seat))
     return time.monotonic() - began
 
 
