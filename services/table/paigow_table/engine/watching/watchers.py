@@ -23,6 +23,8 @@ CHAT_LINES_KEPT = 50
 # These are two rounds, so that a crowd whose gateway was restarted resumes without the database.
 EVENTS_KEPT = 32
 TIMER_SLACK_SECONDS = 0.01
+# Tables beat in step, and so share messages. Alone, heartbeats would be most of a gateway's.
+BEAT_STEP_SECONDS = 0.25
 
 
 class Watchers:
@@ -213,13 +215,14 @@ class Watchers:
         """Sends a heartbeat if nothing else has been sent for that long."""
         self._heartbeat = None
         if self._subscriptions:
-            if (
-                self._clock.monotonic()
-                >= self._last_sent_at + HEARTBEAT_SECONDS - TIMER_SLACK_SECONDS
-            ):
+            if self._seconds_until_beat() <= TIMER_SLACK_SECONDS:
                 self._broadcast([])
-            wait = self._last_sent_at + HEARTBEAT_SECONDS - self._clock.monotonic()
-            self._heartbeat = asyncio.get_running_loop().call_later(wait, self._beat)
+            loop = asyncio.get_running_loop()
+            self._heartbeat = loop.call_later(self._seconds_until_beat(), self._beat)
+
+    def _seconds_until_beat(self) -> float:
+        due = self._last_sent_at + HEARTBEAT_SECONDS + TIMER_SLACK_SECONDS
+        return due - due % BEAT_STEP_SECONDS - self._clock.monotonic()
 
     def dismiss(self, failure: Refusal | None) -> None:
         for subscription in list(self._subscriptions):
