@@ -22,7 +22,7 @@ from paigow_runtime.outages import as_refusal
 from paigow_runtime.play.encoding import answer_part, deliverer
 from paigow_runtime.play.stream import METHOD_OF_KIND, WAIT_FOR_OTHERS
 
-GATHER_SECONDS = 0.025
+GATHER_SECONDS = 0.015
 # At fewer, a command would mostly wait alone.
 BUSY_COMMANDS_PER_SECOND = 100
 
