@@ -73,11 +73,17 @@ class PeerWatch:
                 await link.until_closed()
                 self._doubts[address] = known = asyncio.Event()
                 try:
-                    if not await _reopens(link):
+                    if not await self._has_left(name) and not await _reopens(link):
                         await self._take_over_if_silent(name)
                 finally:
                     self._doubts.pop(address, None)
                     known.set()
+
+    async def _has_left(self, name: str) -> bool:
+        """One that was asked to stop gave up its lease first, and there is nothing to wait for."""
+        with contextlib.suppress(*OUTAGES):
+            await self._leases.renew()
+        return name not in self._leases.peers
 
     async def _take_over_if_silent(self, name: str) -> None:
         # After an outage the lease is left to end by itself.
