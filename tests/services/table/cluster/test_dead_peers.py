@@ -6,6 +6,7 @@ import pytest
 
 from paigow_api.v1 import table_pb2 as pb
 from paigow_table.cluster.leases import LEASE_SECONDS
+from paigow_table.cluster.peer_watch import DOUBT_SECONDS
 from tests.services.table.engine.scene import ANN, TABLE, on_virtual_time
 
 
@@ -39,6 +40,16 @@ async def test_a_call_waits_for_the_verdict_and_is_not_refused_again_and_again(s
 
     await scene.world.gateways.retrying(attempt)
     assert len(attempts) == 2
+
+
+@pytest.mark.parametrize("moment", [0, 0.2, 0.4])
+@on_virtual_time
+async def test_no_call_is_held_for_a_replica_that_has_handed_over(scene, moment):
+    await asyncio.sleep(moment)
+    owner = scene.owner
+    await owner.process.start(owner.service.leases.hand_over())
+    owner.kill()
+    assert await seconds_until_a_move_is_seen(scene) < DOUBT_SECONDS * 2 / 3
 
 
 @pytest.mark.parametrize("fault", ["frozen", "its host dies"])
