@@ -10,6 +10,7 @@ from paigow_api.status import from_message, to_message
 from paigow_api.v1.play_pb2 import Answer, Command
 from paigow_api.v1.table_pb2 import WatchTableResponse
 from paigow_gateway.cluster.replicas import TableReplicas
+from paigow_gateway.cluster.update_encoder import UpdateEncoder
 from paigow_runtime.guard import Guard, Headers
 from paigow_runtime.play.stream import ServedStream
 from paigow_runtime.play.subscription import Subscription, Update, next_order
@@ -19,22 +20,17 @@ from paigow_runtime.tokens import Caller
 OWN_REFUSALS = meter_of("gateway")
 
 
-class UpdateEncoder:
-    """Encodes an update once, though a stream hands it to each of its watchers in turn."""
-
-    def __init__(self) -> None:
-        self._parsed = WatchTableResponse()
-        self._encoded = Update(next_order(), b"")
-
-    def encoded(self, update: WatchTableResponse) -> Update:
-        if update is not self._parsed:
-            self._parsed, self._encoded = update, Update(next_order(), update.SerializeToString())
-        return self._encoded
+def as_queued(update: WatchTableResponse) -> Update:
+    return Update(next_order(), update.SerializeToString())
 
 
 class MergedStream(ServedStream):
     def __init__(
-        self, replicas: TableReplicas, encoder: UpdateEncoder, guard: Guard, headers: Headers
+        self,
+        replicas: TableReplicas,
+        encoder: UpdateEncoder[Update],
+        guard: Guard,
+        headers: Headers,
     ) -> None:
         super().__init__(guard, headers)
         self._replicas = replicas

@@ -9,8 +9,9 @@ from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from paigow_api.errors import Refusal
 from paigow_api.v1.play_pb2 import PlayRequest
 from paigow_gateway.cluster.replicas import TableReplicas
+from paigow_gateway.cluster.update_encoder import UpdateEncoder
 from paigow_gateway.rpc.forwarding import Forwarding, Sender, public_methods
-from paigow_gateway.rpc.play import OWN_REFUSALS, MergedStream, UpdateEncoder
+from paigow_gateway.rpc.play import OWN_REFUSALS, MergedStream, as_queued
 from paigow_runtime.guard import Guard
 from paigow_runtime.rpc import Context, headers_of, peer_of, refuse, write
 
@@ -19,7 +20,7 @@ class Proxy:
     def __init__(self, forwarding: Forwarding, replicas: TableReplicas, guard: Guard) -> None:
         self._forwarding = forwarding
         self._replicas = replicas
-        self._encoder = UpdateEncoder()
+        self._encoder = UpdateEncoder(as_queued)
         self._guard = guard
 
     def handler(self, service: ServiceDescriptor) -> grpc.GenericRpcHandler:

@@ -15,6 +15,7 @@ from paigow_api.stream import PlayStream
 from paigow_api.v1.play_pb2 import Answer, Command
 from paigow_api.v1.table_pb2 import WatchTableResponse
 from paigow_gateway.cluster.replicas import TableReplicas
+from paigow_gateway.cluster.update_encoder import UpdateEncoder
 from paigow_gateway.web import frames
 from paigow_gateway.web.upstream import Browser
 from paigow_runtime.limits import Capacity
@@ -41,23 +42,8 @@ KINDS = {
 }
 
 
-class _LastUpdate:
-    """Encodes an update once, though a stream hands it to each of its watchers in turn."""
-
-    def __init__(self) -> None:
-        self.parsed = WatchTableResponse()
-        self.encoded = b""
-        self.has_showdown = False
-        self._for_json = self.parsed, ""
-
-    def take(self, update: WatchTableResponse) -> None:
-        self.parsed, self.encoded = update, update.SerializeToString()
-        self.has_showdown = update.HasField("review")
-
-    def as_json(self, update: WatchTableResponse) -> str:
-        if update is not self._for_json[0]:
-            self._for_json = update, frames.message_json(update)
-        return self._for_json[1]
+def _bytes_and_has_review(update: WatchTableResponse) -> tuple[bytes, bool]:
+    return update.SerializeToString(), update.HasField("review")
 
 
 class TableCalls:
@@ -70,7 +56,8 @@ class TableCalls:
         self._replicas = replicas
         self._calls_at_once = calls_at_once
         self._after_showdown = after_showdown
-        self._last = _LastUpdate()
+        self._as_json = UpdateEncoder(frames.message_json).encoded
+        self._as_binary = UpdateEncoder(_bytes_and_has_review).encoded
         self._counted_since, self._counted, self._gather_seconds = time.monotonic(), 0, 0.0
 
     def start(
@@ -117,7 +104,7 @@ class TableCalls:
         self, browser: Browser, number: int, binary: bool, send: Send
     ) -> Callable[[WatchTableResponse], None]:
         if not binary:
-            return lambda update: send(frames.update(number, self._last.as_json(update)))
+            return lambda update: send(frames.update(number, self._as_json(update)))
         return partial(self._send_update, browser, deliverer(number), send)
 
     def _send_update(
@@ -127,10 +114,9 @@ class TableCalls:
         send: Send,
         update: WatchTableResponse,
     ) -> None:
-        if update is not (last := self._last).parsed:
-            last.take(update)
-        send(delivery_of(last.encoded))
-        if last.has_showdown:
+        encoded, has_review = self._as_binary(update)
+        send(delivery_of(encoded))
+        if has_review:
             self._after_showdown(browser)
 
 
