@@ -1,11 +1,12 @@
 """Which services are public, where each lives, and what it is told of a client."""
 
 import grpc
-from google.protobuf.descriptor import ServiceDescriptor
+from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 
 from paigow_api.channels import bearer
 from paigow_api.v1 import admin_pb2, audit_pb2, lobby_pb2, play_pb2, settlement_pb2, table_pb2
-from paigow_runtime.guard import CLIENT_ADDRESS
+from paigow_api.v1.access_pb2 import ROLE_SERVICE
+from paigow_runtime.guard import CLIENT_ADDRESS, allowed_roles
 from paigow_runtime.peers import Peers
 
 MAX_ADDRESS_LENGTH = 64
@@ -24,6 +25,11 @@ def public_services(peers: Peers) -> dict[ServiceDescriptor, grpc.aio.Channel]:
         admin_pb2.DESCRIPTOR.services_by_name["TableAdminService"]: peers.table,
         admin_pb2.DESCRIPTOR.services_by_name["SettlementAdminService"]: peers.settlement,
     }
+
+
+def public_methods(service: ServiceDescriptor) -> list[MethodDescriptor]:
+    # Our credential goes with every call, so it must never open one.
+    return [method for method in service.methods if ROLE_SERVICE not in allowed_roles(method)]
 
 
 def upstream_headers(peers: Peers, token: str, address: str) -> tuple[tuple[str, str], ...]:

@@ -34,7 +34,7 @@ class JsonCodec:
 
     def decode(self, data: bytes | bytearray, message_class: type[Message]) -> bytes:
         try:
-            return frames.Call("", "", _object_in(data)).message(message_class).SerializeToString()
+            return frames.message_from(_object_in(data), message_class).SerializeToString()
         except Refusal as refusal:
             raise RefusedCall(refusal) from None
 

@@ -9,19 +9,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import grpc
 from google.protobuf import message_factory
-from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
+from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError
 
 from paigow_api.errors import Reason, Refusal
 from paigow_api.retries import ATTEMPT_SECONDS
 from paigow_api.status import from_rpc_error
-from paigow_api.v1.access_pb2 import ROLE_SERVICE
 from paigow_gateway.client_address import client_address
 from paigow_gateway.cluster.replicas import TableReplicas
-from paigow_gateway.cluster.routes import public_services, upstream_headers
+from paigow_gateway.cluster.routes import public_methods, public_services, upstream_headers
 from paigow_gateway.rpc.play import OWN_REFUSALS
 from paigow_gateway.settings import GatewaySettings
-from paigow_runtime.guard import Guard, Headers, allowed_roles, bearer_token
+from paigow_runtime.guard import Guard, Headers, bearer_token
 from paigow_runtime.limits import Capacity, Quota
 from paigow_runtime.peers import Peers
 from paigow_runtime.play.stream import WAIT_FOR_OTHERS
@@ -44,11 +43,6 @@ class _Route(NamedTuple):
     path: str
     channel: grpc.aio.Channel
     capacity: Capacity
-
-
-def public_methods(service: ServiceDescriptor) -> list[MethodDescriptor]:
-    # Our credential goes with every call, so it must never open one.
-    return [method for method in service.methods if ROLE_SERVICE not in allowed_roles(method)]
 
 
 class Forwarding:

@@ -9,8 +9,9 @@ from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 from paigow_api.errors import Refusal
 from paigow_api.v1.play_pb2 import PlayRequest
 from paigow_gateway.cluster.replicas import TableReplicas
+from paigow_gateway.cluster.routes import public_methods
 from paigow_gateway.cluster.update_encoder import UpdateEncoder
-from paigow_gateway.rpc.forwarding import Forwarding, Sender, public_methods
+from paigow_gateway.rpc.forwarding import Forwarding, Sender
 from paigow_gateway.rpc.play import OWN_REFUSALS, MergedStream, as_queued
 from paigow_runtime.guard import Guard
 from paigow_runtime.rpc import Context, headers_of, peer_of, refuse, write

@@ -30,17 +30,7 @@ class Call(NamedTuple):
     """Whether a table's answer or updates are wanted as protobuf."""
 
     def message(self, kind: type[M]) -> M:
-        try:
-            # JSON can spell half of a surrogate pair, and protobuf faults on a name that has one.
-            json.dumps(self.request, ensure_ascii=False).encode()
-            return json_format.ParseDict(self.request, kind())
-        except UnicodeEncodeError:
-            raise invalid("request", "has text that is not Unicode") from None
-        except RecursionError:
-            raise invalid("request", "is nested too deeply") from None
-        except json_format.ParseError as error:
-            cause = str(error).splitlines()[0][:MAX_QUOTED]
-            raise invalid("request", f"is wrong: {cause}") from None
+        return message_from(self.request, kind)
 
     def text(self, field: str, limit: int) -> str:
         """Reads a field of a call to the gateway itself. All of those are short codes."""
@@ -71,6 +61,20 @@ def _code(field: str, value: object, limit: int) -> str:
     if isinstance(value, str) and len(value) <= limit and value.isascii() and value.isprintable():
         return value
     raise invalid(field, f"must be ASCII text of up to {limit:,} characters")
+
+
+def message_from(request: Json, kind: type[M]) -> M:
+    try:
+        # JSON can spell half of a surrogate pair, and protobuf faults on a name that has one.
+        json.dumps(request, ensure_ascii=False).encode()
+        return json_format.ParseDict(request, kind())
+    except UnicodeEncodeError:
+        raise invalid("request", "has text that is not Unicode") from None
+    except RecursionError:
+        raise invalid("request", "is nested too deeply") from None
+    except json_format.ParseError as error:
+        cause = str(error).splitlines()[0][:MAX_QUOTED]
+        raise invalid("request", f"is wrong: {cause}") from None
 
 
 def message_json(message: Message) -> str:

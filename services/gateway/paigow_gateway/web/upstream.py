@@ -11,9 +11,9 @@ from google.protobuf.descriptor import MethodDescriptor
 
 from paigow_api.errors import invalid
 from paigow_api.retries import ATTEMPT_SECONDS
-from paigow_api.v1.access_pb2 import ROLE_ANYONE, ROLE_PLAYER, ROLE_SERVICE
+from paigow_api.v1.access_pb2 import ROLE_ANYONE, ROLE_PLAYER
 from paigow_gateway.cluster.replicas import TableReplicas
-from paigow_gateway.cluster.routes import public_services, upstream_headers
+from paigow_gateway.cluster.routes import public_methods, public_services, upstream_headers
 from paigow_gateway.web.frames import Call, message_json
 from paigow_runtime.guard import allowed_roles
 from paigow_runtime.limits import Capacity
@@ -44,7 +44,7 @@ class Upstream:
         self._routes = {
             f"{service.name}/{method.name}": _Route(method, channel)
             for service, channel in public_services(peers).items()
-            for method in service.methods
+            for method in public_methods(service)
             if _is_for_players(method)
         }
 
@@ -93,7 +93,4 @@ def _update_json(parse: Callable[[bytes], Any], update: bytes) -> str:
 
 def _is_for_players(method: MethodDescriptor) -> bool:
     roles = allowed_roles(method)
-    # Our credential goes with every call, so it must never open one.
-    if ROLE_SERVICE in roles or method.client_streaming:
-        return False
-    return ROLE_PLAYER in roles or ROLE_ANYONE in roles
+    return not method.client_streaming and (ROLE_PLAYER in roles or ROLE_ANYONE in roles)
