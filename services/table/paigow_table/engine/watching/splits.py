@@ -1,4 +1,4 @@
-"""The 21 ways to set a hand. They are joined from encoded pieces, at a third of the cost."""
+"""The 21 ways to set a hand. They are joined from encoded pieces, which costs less."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -18,11 +18,11 @@ def encoded_splits(cards: Sequence[Card], rules: Rules, *, brief: bool) -> bytes
     """Encodes a `Hand` that has only its splits."""
     # Two cards, in order, leave the five that come in the opposite order.
     highs = map(rules.evaluate, reversed([*combinations(cards, 5)]))
+    legal = {frozenset(setting.low) for setting in rules.legal_settings(cards)}
     parts = []
     for low, high in zip(combinations(cards, 2), highs, strict=True):
-        low_value = rules.evaluate(low)
-        legal = _LEGAL if high > low_value else b""
-        split = _low(low, low_value, brief) + legal + _high(high, brief)
+        verdict = _LEGAL if frozenset(low) in legal else b""
+        split = _low(low, rules.evaluate(low), brief) + verdict + _high(high, brief)
         parts.append(nested(Hand.SPLITS_FIELD_NUMBER, split))
     return b"".join(parts)
 
