@@ -6,6 +6,7 @@ import pytest
 from paigow_tools.bench.tally import MoveCounter, Score
 from tests.support.command_line import paigow
 from tests.support.playing import NO_SIGN_IN_LIMITS, query, staff_token
+from tests.support.waiting import eventually
 
 
 def test_a_move_counts_only_once_it_is_acknowledged_and_all_have_seen_it():
@@ -61,9 +62,16 @@ async def test_runs_at_an_address_leave_nobody_seated(start_stack):
         assert paced[0] == 0 and "The ledger matches the log's" in paced[1]
         assert int(paced[1].split()[0]) < 100
         assert unchecked[0] == 0 and "The ledger was not checked" in unchecked[1]
+        stacks = "SELECT 1 FROM paigow_settlement.balances WHERE account = 'stack' AND chips > 0"
+
+        async def all_have_left():
+            return not await query(stack.admin_database_url, stacks)
+
+        # Those who stand up from a locked round leave only once its cut's wait is over. A player
+        # who never stood up would keep the seat for minutes.
+        await eventually(all_have_left, timeout=30)
         status, output = await paigow("audit", "reconcile", "--data", stack.data, "--wait", 60)
         assert status == 0, output
-        stacks = "SELECT 1 FROM paigow_settlement.balances WHERE account = 'stack' AND chips > 0"
         assert not await query(stack.admin_database_url, stacks)
 
 
