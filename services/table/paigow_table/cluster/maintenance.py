@@ -8,7 +8,8 @@ POLL_SECONDS = 0.5
 
 class Maintenance:
     def __init__(self, status: StatusStore) -> None:
-        self.is_on = False
+        # No Deal is let through before the first poll, so a switch that is on then has settled.
+        self.is_on = True
         self.has_settled = False
         """It was on at the last two polls, so any Deal let through has had time to commit."""
         self._status = status
