@@ -7,10 +7,11 @@ managed:
     # Puts the generated package inside this module.
     - file_option: go_package_prefix
       value: example/bot/gen
+# `go tool` would ignore the build flags in GOFLAGS, and compile their packages a second time.
 plugins:
-  - local: [go, tool, protoc-gen-go]
+  - local: [go, run, google.golang.org/protobuf/cmd/protoc-gen-go]
     out: gen
     opt: paths=source_relative
-  - local: [go, tool, protoc-gen-go-grpc]
+  - local: [go, run, google.golang.org/grpc/cmd/protoc-gen-go-grpc]
     out: gen
     opt: paths=source_relative
