@@ -12,7 +12,9 @@ from urllib.parse import urlsplit
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
 
+from paigow_api.v1.events_pb2 import Event, EventRun
 from paigow_runtime.feed.broker import Broker
+from paigow_runtime.feed.records import SEAL_HEADER
 from paigow_runtime.feed.topic import PARTITIONS, ensure_topic
 from paigow_runtime.outages import retry_while_unavailable
 from paigow_tools.stack import Stack
@@ -153,12 +155,19 @@ class Schedule:
     async def _replay_records(self):
         broker = await self._broker()
         partitions = [TopicPartition(broker.topic, number) for number in range(PARTITIONS)]
+        records = []
+
+        async def have_a_showdown():
+            # The relay may be behind, and only a showdown could be paid twice.
+            for batch in (await consumer.getmany(timeout_ms=1000)).values():
+                records.extend(batch)
+            return any(map(_holds_a_showdown, records))
+
         async with AIOKafkaConsumer(**broker.client_options) as consumer:
             consumer.assign(partitions)
             for partition, end in (await consumer.end_offsets(partitions)).items():
                 consumer.seek(partition, max(0, end - RECORDS_REPLAYED))
-            batches = await eventually(lambda: consumer.getmany(timeout_ms=1000), timeout=120)
-        records = [record for batch in batches.values() for record in batch]
+            await eventually(have_a_showdown, timeout=120)
         async with AIOKafkaProducer(**broker.client_options) as producer:
             for record in reversed(records):
                 headers = list(record.headers)
@@ -175,6 +184,14 @@ class Schedule:
         broker = Broker(self._site.kafka.address, self.stack.kafka_topic)
         await retry_while_unavailable("reach Kafka", lambda: ensure_topic(broker))
         return broker
+
+
+def _holds_a_showdown(record):
+    # The garbage of another fault has no seal.
+    if SEAL_HEADER not in dict(record.headers):
+        return False
+    events = EventRun.FromString(record.value).events
+    return any(Event.FromString(event).HasField("showdown") for event in events)
 
 
 async def _kill_server(server):

@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -58,11 +59,12 @@ async def test_the_suite_catches_a_consumer_without_its_cursor(kafka_bootstrap, 
         faults = schedule.every_fault()
         name, target, redeliver = next(f for f in faults if f[0].startswith("redeliver"))
 
-        async def until_it_harms():
+        async def harms():
             await redeliver()
-            await eventually(lambda: any(service_findings(schedule.stack)), timeout=120)
+            return any(service_findings(schedule.stack))
 
-        return [(name, target, until_it_harms)]
+        # One redelivery may hold only rounds in which no chip moved.
+        return [(name, target, partial(eventually, harms, timeout=120, poll_seconds=2))]
 
     # The ledger refuses a second payment and quarantines the table, which then takes no buy-in.
     findings, _, _ = await survive(
