@@ -8,7 +8,6 @@ import grpc
 import pytest
 
 from paigow_api import Client, Reason
-from paigow_api.channels import bearer
 from paigow_api.status import from_rpc_error
 from paigow_api.v1 import admin_pb2, lobby_pb2
 from paigow_api.v1.admin_pb2_grpc import LobbyAdminServiceStub, SettlementAdminServiceStub
@@ -113,7 +112,8 @@ async def test_overlapping_copies_of_the_other_calls_with_request_ids_act_once(
 
     async def copies(service, rpc_of, request, token):
         rpcs = [rpc_of(replica) for replica in replicas[service]] * (COPIES // 2)
-        return await asyncio.gather(*(rpc(request, metadata=bearer(token)) for rpc in rpcs))
+        # A copy that finds the first still under way may be told to try again.
+        return await asyncio.gather(*(client.with_token(token).call(rpc, request) for rpc in rpcs))
 
     create = lobby_pb2.CreateTableRequest(request_id="once")
     made = await copies("lobby", lambda at: at.lobby.CreateTable, create, own)
