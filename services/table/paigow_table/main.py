@@ -42,6 +42,7 @@ from paigow_table.feed.kafka import KafkaPublisher
 from paigow_table.feed.kafka_tail import KafkaTail
 from paigow_table.feed.relay import Publisher, Relay
 from paigow_table.rpc.admin import AdminApi
+from paigow_table.rpc.consumers import ConsumerApi
 from paigow_table.rpc.export import ExportApi
 from paigow_table.rpc.internal import CheckInApi, HostingApi, LogApi
 from paigow_table.rpc.play import PlayApi
@@ -269,16 +270,19 @@ def _serve(
         play_pb2.DESCRIPTOR.services_by_name["PlayService"],
         PlayApi(replica.public, service.guard, service.tracer),
     )
+    log = PostgresLog(database)
+    log_api = LogApi(log, replica.epoch, replica.activity)
     service.serve(
         internal_pb2.DESCRIPTOR.services_by_name["TableInternalService"],
         replica.hosting,
         replica.check_in,
-        LogApi(PostgresLog(database), replica.epoch, replica.activity),
+        log_api,
         admin,
     )
     service.serve(
         audit_pb2.DESCRIPTOR.services_by_name["TableAuditService"],
         ExportApi(database, replica.epoch, options.receipt_keys, service.peers),
+        ConsumerApi(log_api, log),
         RebuildApi(database, options.snapshot_every),
     )
 

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from paigow_api.v1 import events_pb2 as _events_pb2
 from paigow_api.v1 import lobby_pb2 as _lobby_pb2
 from paigow_api.v1 import settlement_pb2 as _settlement_pb2
 import builtins as _builtins
@@ -454,6 +455,181 @@ class ListRangesResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListRangesResponse: _TypeAlias = ListRangesResponse  # noqa: Y015
+
+@_typing.final
+class ReadEventsRequest(_message.Message):
+    """Names a stretch of a table's log."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    AFTER_SEQ_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    after_seq: _builtins.int
+    limit: _builtins.int
+    """At most 1,000, which is also the default."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        after_seq: _builtins.int = ...,
+        limit: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_seq", b"after_seq", "limit", b"limit", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadEventsRequest: _TypeAlias = ReadEventsRequest  # noqa: Y015
+
+@_typing.final
+class ReadEventsResponse(_message.Message):
+    """That stretch."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def run(self) -> _events_pb2.EventRun:
+        """It names the log's epoch. It has no events at the log's end, or if there is no such table."""
+
+    def __init__(
+        self,
+        *,
+        run: _events_pb2.EventRun | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["run", b"run"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["run", b"run"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadEventsResponse: _TypeAlias = ReadEventsResponse  # noqa: Y015
+
+@_typing.final
+class ListLastEventsRequest(_message.Message):
+    """Asks for a page of tables."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SINCE_MS_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    since_ms: _builtins.int
+    """The `next_since_ms` of an earlier listing's first page, to leave out tables that have not
+    changed since. 0 for all tables.
+    """
+    page_size: _builtins.int
+    """At most 1,000, which is also the default."""
+    page_token: _builtins.str
+    def __init__(
+        self,
+        *,
+        since_ms: _builtins.int = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "since_ms", b"since_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLastEventsRequest: _TypeAlias = ListLastEventsRequest  # noqa: Y015
+
+@_typing.final
+class ListLastEventsResponse(_message.Message):
+    """A page of tables."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class LastEvent(_message.Message):
+        """A table's last event, but for any that a busy replica is still holding back from the topic."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TABLE_ID_FIELD_NUMBER: _builtins.int
+        SEQ_FIELD_NUMBER: _builtins.int
+        HASH_FIELD_NUMBER: _builtins.int
+        table_id: _builtins.str
+        seq: _builtins.int
+        hash: _builtins.bytes
+        """SHA-256 of its bytes."""
+        def __init__(
+            self,
+            *,
+            table_id: _builtins.str = ...,
+            seq: _builtins.int = ...,
+            hash: _builtins.bytes = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["hash", b"hash", "seq", b"seq", "table_id", b"table_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    LAST_EVENTS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    EPOCH_FIELD_NUMBER: _builtins.int
+    NEXT_SINCE_MS_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    epoch: _builtins.str
+    """The log's epoch now."""
+    next_since_ms: _builtins.int
+    """A little before this page was read, so that listings overlap and miss no commit."""
+    @_builtins.property
+    def last_events(self) -> _containers.RepeatedCompositeFieldContainer[Global___ListLastEventsResponse.LastEvent]: ...
+    def __init__(
+        self,
+        *,
+        last_events: _abc.Iterable[Global___ListLastEventsResponse.LastEvent] | None = ...,
+        next_page_token: _builtins.str = ...,
+        epoch: _builtins.str = ...,
+        next_since_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["epoch", b"epoch", "last_events", b"last_events", "next_page_token", b"next_page_token", "next_since_ms", b"next_since_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLastEventsResponse: _TypeAlias = ListLastEventsResponse  # noqa: Y015
+
+@_typing.final
+class RecordSignature(_message.Message):
+    """The header `paigow-signature` of a Kafka record. Records that are published together share one."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KEY_ID_FIELD_NUMBER: _builtins.int
+    DIGESTS_FIELD_NUMBER: _builtins.int
+    SIGNATURE_FIELD_NUMBER: _builtins.int
+    key_id: _builtins.str
+    """One of `ListReceiptKeys`."""
+    signature: _builtins.bytes
+    """Ed25519, of the text "paigow records v1", a zero byte, and `digests` joined in order."""
+    @_builtins.property
+    def digests(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """SHA-256 of the value of each record that it covers."""
+
+    def __init__(
+        self,
+        *,
+        key_id: _builtins.str = ...,
+        digests: _abc.Iterable[_builtins.bytes] | None = ...,
+        signature: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["digests", b"digests", "key_id", b"key_id", "signature", b"signature"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RecordSignature: _TypeAlias = RecordSignature  # noqa: Y015
 
 @_typing.final
 class GetPositionsRequest(_message.Message):

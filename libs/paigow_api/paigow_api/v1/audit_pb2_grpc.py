@@ -45,6 +45,16 @@ class TableAuditServiceStub:
                 request_serializer=paigow_dot_v1_dot_audit__pb2.ListRangesRequest.SerializeToString,
                 response_deserializer=paigow_dot_v1_dot_audit__pb2.ListRangesResponse.FromString,
                 _registered_method=True)
+        self.ReadEvents = channel.unary_unary(
+                '/paigow.v1.TableAuditService/ReadEvents',
+                request_serializer=paigow_dot_v1_dot_audit__pb2.ReadEventsRequest.SerializeToString,
+                response_deserializer=paigow_dot_v1_dot_audit__pb2.ReadEventsResponse.FromString,
+                _registered_method=True)
+        self.ListLastEvents = channel.unary_unary(
+                '/paigow.v1.TableAuditService/ListLastEvents',
+                request_serializer=paigow_dot_v1_dot_audit__pb2.ListLastEventsRequest.SerializeToString,
+                response_deserializer=paigow_dot_v1_dot_audit__pb2.ListLastEventsResponse.FromString,
+                _registered_method=True)
         self.RebuildSnapshots = channel.unary_stream(
                 '/paigow.v1.TableAuditService/RebuildSnapshots',
                 request_serializer=paigow_dot_v1_dot_audit__pb2.RebuildSnapshotsRequest.SerializeToString,
@@ -70,6 +80,20 @@ class TableAuditServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ReadEvents(self, request, context):
+        """A table's events, as the Kafka topic carries them. A consumer fills a gap with this.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListLastEvents(self, request, context):
+        """The last event of each table, in order of table id. A consumer finds a lost one with this.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def RebuildSnapshots(self, request, context):
         """Folds each table's log from its start, and replaces its snapshot.
         """
@@ -89,6 +113,16 @@ def add_TableAuditServiceServicer_to_server(servicer, server):
                     servicer.ListRanges,
                     request_deserializer=paigow_dot_v1_dot_audit__pb2.ListRangesRequest.FromString,
                     response_serializer=paigow_dot_v1_dot_audit__pb2.ListRangesResponse.SerializeToString,
+            ),
+            'ReadEvents': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadEvents,
+                    request_deserializer=paigow_dot_v1_dot_audit__pb2.ReadEventsRequest.FromString,
+                    response_serializer=paigow_dot_v1_dot_audit__pb2.ReadEventsResponse.SerializeToString,
+            ),
+            'ListLastEvents': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListLastEvents,
+                    request_deserializer=paigow_dot_v1_dot_audit__pb2.ListLastEventsRequest.FromString,
+                    response_serializer=paigow_dot_v1_dot_audit__pb2.ListLastEventsResponse.SerializeToString,
             ),
             'RebuildSnapshots': grpc.unary_stream_rpc_method_handler(
                     servicer.RebuildSnapshots,
@@ -151,6 +185,60 @@ class TableAuditService:
             '/paigow.v1.TableAuditService/ListRanges',
             paigow_dot_v1_dot_audit__pb2.ListRangesRequest.SerializeToString,
             paigow_dot_v1_dot_audit__pb2.ListRangesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadEvents(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/paigow.v1.TableAuditService/ReadEvents',
+            paigow_dot_v1_dot_audit__pb2.ReadEventsRequest.SerializeToString,
+            paigow_dot_v1_dot_audit__pb2.ReadEventsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListLastEvents(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/paigow.v1.TableAuditService/ListLastEvents',
+            paigow_dot_v1_dot_audit__pb2.ListLastEventsRequest.SerializeToString,
+            paigow_dot_v1_dot_audit__pb2.ListLastEventsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -37,6 +37,10 @@ class TableAuditServiceStub:
     """The selected events with their ledger entries, table by table, and then a signed manifest."""
     ListRanges: _grpc.UnaryStreamMultiCallable[_audit_pb2.ListRangesRequest, _audit_pb2.ListRangesResponse]
     """How far the log and the ledger have got at every table, in order of table id."""
+    ReadEvents: _grpc.UnaryUnaryMultiCallable[_audit_pb2.ReadEventsRequest, _audit_pb2.ReadEventsResponse]
+    """A table's events, as the Kafka topic carries them. A consumer fills a gap with this."""
+    ListLastEvents: _grpc.UnaryUnaryMultiCallable[_audit_pb2.ListLastEventsRequest, _audit_pb2.ListLastEventsResponse]
+    """The last event of each table, in order of table id. A consumer finds a lost one with this."""
     RebuildSnapshots: _grpc.UnaryStreamMultiCallable[_audit_pb2.RebuildSnapshotsRequest, _audit_pb2.RebuildSnapshotsResponse]
     """Folds each table's log from its start, and replaces its snapshot."""
 
@@ -49,6 +53,10 @@ class TableAuditServiceAsyncStub(TableAuditServiceStub):
     """The selected events with their ledger entries, table by table, and then a signed manifest."""
     ListRanges: _aio.UnaryStreamMultiCallable[_audit_pb2.ListRangesRequest, _audit_pb2.ListRangesResponse]  # type: ignore[assignment]
     """How far the log and the ledger have got at every table, in order of table id."""
+    ReadEvents: _aio.UnaryUnaryMultiCallable[_audit_pb2.ReadEventsRequest, _audit_pb2.ReadEventsResponse]  # type: ignore[assignment]
+    """A table's events, as the Kafka topic carries them. A consumer fills a gap with this."""
+    ListLastEvents: _aio.UnaryUnaryMultiCallable[_audit_pb2.ListLastEventsRequest, _audit_pb2.ListLastEventsResponse]  # type: ignore[assignment]
+    """The last event of each table, in order of table id. A consumer finds a lost one with this."""
     RebuildSnapshots: _aio.UnaryStreamMultiCallable[_audit_pb2.RebuildSnapshotsRequest, _audit_pb2.RebuildSnapshotsResponse]  # type: ignore[assignment]
     """Folds each table's log from its start, and replaces its snapshot."""
 
@@ -70,6 +78,22 @@ class TableAuditServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_audit_pb2.ListRangesResponse], _abc.AsyncIterator[_audit_pb2.ListRangesResponse]]:
         """How far the log and the ledger have got at every table, in order of table id."""
+
+    @_abc_1.abstractmethod
+    def ReadEvents(
+        self,
+        request: _audit_pb2.ReadEventsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_audit_pb2.ReadEventsResponse, _abc.Awaitable[_audit_pb2.ReadEventsResponse]]:
+        """A table's events, as the Kafka topic carries them. A consumer fills a gap with this."""
+
+    @_abc_1.abstractmethod
+    def ListLastEvents(
+        self,
+        request: _audit_pb2.ListLastEventsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_audit_pb2.ListLastEventsResponse, _abc.Awaitable[_audit_pb2.ListLastEventsResponse]]:
+        """The last event of each table, in order of table id. A consumer finds a lost one with this."""
 
     @_abc_1.abstractmethod
     def RebuildSnapshots(
