@@ -41,6 +41,7 @@ from paigow_table.feed.activity import Activity
 from paigow_table.feed.kafka import KafkaPublisher
 from paigow_table.feed.kafka_tail import KafkaTail
 from paigow_table.feed.relay import Publisher, Relay
+from paigow_table.feed.signatures import RecordSigner
 from paigow_table.rpc.admin import AdminApi
 from paigow_table.rpc.consumers import ConsumerApi
 from paigow_table.rpc.export import ExportApi
@@ -194,7 +195,8 @@ async def wire(service: Service, settings: TableSettings) -> None:
     database = await open_service_database(settings, "table", MIGRATIONS)
     check_keys = partial(require_dealer_keys, database, options.dealer_keys)
     await retry_while_unavailable("check the keys", check_keys)
-    replica = await start_replica(options, _real_surroundings(service, settings, database))
+    around = _real_surroundings(service, settings, database, options.receipt_keys)
+    replica = await start_replica(options, around)
     service.follow_ended_sessions()
     service.on_stop(replica.leases.hand_over)
     service.on_stop(replica.activity.end_waits)
@@ -203,7 +205,7 @@ async def wire(service: Service, settings: TableSettings) -> None:
 
 
 def _real_surroundings(
-    service: Service, settings: TableSettings, database: Database
+    service: Service, settings: TableSettings, database: Database, receipt_keys: Keyring
 ) -> Surroundings:
     broker, peers = broker_of(settings), service.peers
     traces = CommitTraces(service.tracer, relayed=bool(broker)) if service.tracer else None
@@ -212,6 +214,7 @@ def _real_surroundings(
     async def services_behind() -> list[str]:
         return await log_readers.services_behind(database, READERS, await ask_readers(peers))
 
+    signer = RecordSigner(receipt_keys)
     store, keys, tail = gathering_store(database), service.guard.service_keys, None
     if broker:
         tail = KafkaTail(broker, keys, store.log, partial(last_change_ms, database))
@@ -224,7 +227,7 @@ def _real_surroundings(
         forwarder=GrpcForwarder(peers),
         open_link=partial(GrpcLink, peers),
         end_lease=PostgresLeases(database).end_early,
-        publisher=KafkaPublisher(broker, keys, traces) if broker else None,
+        publisher=KafkaPublisher(broker, keys, signer, traces) if broker else None,
         background=service.background,
         calls_at_once=service.guard.calls_at_once,
         services_behind=services_behind,

@@ -13,6 +13,7 @@ from paigow_runtime.feed.topic import ensure_topic, kafka_outages
 from paigow_runtime.keys import Keyring
 from paigow_runtime.outages import Outage
 from paigow_table.engine.commit_traces import CommitTraces
+from paigow_table.feed.signatures import RecordSigner
 
 # Records that are queued without a pause share a request, but they hold up the players' moves.
 RECORDS_AT_ONCE = 100
@@ -21,9 +22,12 @@ BATCH_BYTES = 128 << 10
 
 
 class KafkaPublisher:
-    def __init__(self, broker: Broker, keys: Keyring, traces: CommitTraces | None) -> None:
+    def __init__(
+        self, broker: Broker, keys: Keyring, signer: RecordSigner, traces: CommitTraces | None
+    ) -> None:
         self._broker = broker
         self._keys = keys
+        self._signer = signer
         self._traces = traces
         self._producer: AIOKafkaProducer | None = None
 
@@ -58,8 +62,8 @@ class KafkaPublisher:
         with contextlib.ExitStack() as spans, kafka_outages():
             traced = spans.enter_context(self._traces.publishing(runs)) if self._traces else {}
             deliveries = []
-            for run in runs:
-                key, value, headers = sealed_record(run, self._keys)
+            records = self._signer.signed([sealed_record(run, self._keys) for run in runs])
+            for run, (key, value, headers) in zip(runs, records, strict=True):
                 if run.table_id in traced:
                     headers = [*headers, traced[run.table_id]]
                 deliveries.append(
