@@ -36,7 +36,7 @@ COMMAND = """
 import importlib.util, os, sys
 
 def main():
-    packages = [name for name in ("needed", "dev_tool") if importlib.util.find_spec(name)]
+    packages = [name for name in ("needed", "dev_tool", "large") if importlib.util.find_spec(name)]
     print(sys.argv[1:], packages, os.getcwd())
 """
 
@@ -72,10 +72,11 @@ def checkout(tmp_path):
     wheel(root / "wheels", "paigow", project)
     needed = wheel(root / "wheels", "needed", {"needed.py": ""})
     dev_tool = wheel(root / "wheels", "dev_tool", {"dev_tool.py": ""})
-    (root / "requirements/run.txt").write_text(f"--no-index\n--find-links ../wheels\n{needed}")
-    (root / "requirements/dev.txt").write_text(
-        f"--no-index\n--find-links ../wheels\n{needed}{dev_tool}"
-    )
+    large = wheel(root / "wheels", "large", {"large.py": ""})
+    locks = {"run": needed, "analysis": large, "dev": needed + dev_tool + large}
+    for lock, entries in locks.items():
+        listed = f"--no-index\n--find-links ../wheels\n{entries}"
+        (root / f"requirements/{lock}.txt").write_text(listed)
     return root
 
 
@@ -86,7 +87,7 @@ def run(checkout, *arguments, **env):
     )
 
 
-def test_it_sets_up_once_quietly_and_hands_over_to_paigow(checkout):
+def test_it_sets_up_once_quietly_and_adds_the_extra_at_its_first_use(checkout):
     with ThreadPoolExecutor() as pool:
         both = list(pool.map(lambda _: run(checkout), range(2)))
     assert [each.stdout for each in both] == ["['up'] ['needed'] /\n"] * 2, both
@@ -97,21 +98,37 @@ def test_it_sets_up_once_quietly_and_hands_over_to_paigow(checkout):
         (["--help"], ["--help"]),
         (["--version"], ["--version"]),
         (["hand", "As Kd"], ["hand", "As Kd"]),
+        (["audit", "tables", "--help"], ["audit", "tables", "--help"]),
     ]:
         done = run(checkout, *given, LC_ALL="C")
         assert (done.stdout, done.stderr) == (f"{passed} ['needed'] /\n", "")
 
+    file = checkout / "wheels/large-1-py3-none-any.whl"
+    away = file.rename(checkout / "away")
+    failed = run(checkout, "audit", "tables")
+    assert (failed.returncode, failed.stdout) == (1, "")
+    assert "could not install the Python packages" in failed.stderr.splitlines()[-1]
+    other = run(checkout)
+    assert (other.stdout, other.stderr) == ("['up'] ['needed'] /\n", "")
+
+    away.rename(file)
+    first, second = (run(checkout, "audit", "tables") for _ in range(2))
+    assert first.stdout == second.stdout == "['audit', 'tables'] ['needed', 'large'] /\n"
+    assert first.stderr.endswith("from requirements/analysis.txt\n")
+    assert second.stderr == ""
+
 
 def test_dev_packages_come_with_test_and_outlast_a_change_of_the_run_lock(checkout):
-    assert run(checkout, "test", "-x").stdout == "['test', '-x'] ['needed', 'dev_tool'] /\n"
-    assert run(checkout).stderr == ""
+    everything = ["needed", "dev_tool", "large"]
+    assert run(checkout, "test", "-x").stdout == f"['test', '-x'] {everything} /\n"
+    assert run(checkout).stderr == run(checkout, "audit", "tables").stderr == ""
 
     with (checkout / "requirements/run.txt").open("a") as lock:
         lock.write("# changed\n")
     done = run(checkout)
 
     assert "Setting up" in done.stderr
-    assert done.stdout == "['up'] ['needed', 'dev_tool'] /\n"
+    assert done.stdout == f"['up'] {everything} /\n"
 
 
 def test_a_package_that_differs_from_the_lock_is_refused_until_it_is_right(checkout):

@@ -11,18 +11,30 @@ from paigow_tools.cli.audit import (
     replay,
     rounds,
     statement,
+    tables,
     verify,
 )
 
-SUBCOMMANDS = (export, fairness, integrity, keys, reconcile, replay, rounds, statement, verify)
+SUBCOMMANDS = (
+    export,
+    fairness,
+    integrity,
+    keys,
+    reconcile,
+    replay,
+    rounds,
+    statement,
+    tables,
+    verify,
+)
 
 
 @click.group("audit", commands=[module.command for module in SUBCOMMANDS])
 def command() -> None:
     """Prove every deal and every chip from the log.
 
-    verify, replay, fairness and integrity need only a file. The others ask a service: a stack on
-    this machine is found by itself; for any other, give --address and an auditor's token.
+    verify, replay, fairness, integrity and tables need only a file. The others ask a service: a
+    stack on this machine is found by itself; for any other, give --address and an auditor's token.
 
     \b
     Examples:

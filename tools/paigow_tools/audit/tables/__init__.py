@@ -1,0 +1,1 @@
+"""Turns an export into flat tables, for SQL and spreadsheets."""
