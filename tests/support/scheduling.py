@@ -9,8 +9,8 @@ from pathlib import Path
 import psutil
 from xdist.scheduler import LoadScopeScheduling
 
-# The tests in each of these folders share a stack.
-WHOLE_FOLDERS = ("tests/system/api/", "tests/services/gateway/")
+# The tests in each of these folders share a stack, or what they build.
+WHOLE_FOLDERS = ("tests/system/api/", "tests/system/checkpoints/", "tests/services/gateway/")
 # On one worker the browser's tests would outlast all the rest, so two take half each.
 BROWSER_FOLDER = "tests/system/browser/"
 SECOND_BROWSER_HALF = f"{BROWSER_FOLDER}test_l"
@@ -19,6 +19,7 @@ LONGEST_FIRST = (
     BROWSER_FOLDER,
     "tests/system/api/",
     "tests/system/examples/",
+    "tests/system/checkpoints/",
     "tests/system/packaging/",
     "tests/system/released/",
     "tests/deploy/",

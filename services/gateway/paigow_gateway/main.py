@@ -15,6 +15,7 @@ from paigow_gateway.connect.routes import ConnectRoutes
 from paigow_gateway.rpc.forwarding import Forwarding
 from paigow_gateway.rpc.proxy import Proxy
 from paigow_gateway.settings import GatewaySettings
+from paigow_gateway.tree_files import TreeFiles
 from paigow_gateway.web.server import PageServer
 from paigow_runtime.admin.roll_call import this_replica
 from paigow_runtime.service import MAX_REQUEST_BYTES, Service, run_service
@@ -42,7 +43,8 @@ async def wire(service: Service, settings: GatewaySettings) -> None:
     if settings.http_listen:
         own_api = await _serve_to_own_bots(service, handlers.values())
         rpcs = ConnectRoutes(forwarding, settings.listed_origins).routes()
-        page = PageServer(service, replicas, settings, own_api, rpcs)
+        others = [*rpcs, *TreeFiles(forwarding).routes()]
+        page = PageServer(service, replicas, settings, own_api, others)
         await page.start(settings.http_listen)
         service.on_stop(page.stop)
     service.background("check-in", keep_checking_in(service.peers, replicas))

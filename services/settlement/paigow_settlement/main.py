@@ -14,6 +14,7 @@ from paigow_settlement.lobby_calls import LobbyCalls
 from paigow_settlement.metrics import measure_ledger
 from paigow_settlement.rpc.admin import AdminApi
 from paigow_settlement.rpc.audit import AuditApi
+from paigow_settlement.rpc.minted import MintedApi
 from paigow_settlement.rpc.rebuild import RebuildApi
 from paigow_settlement.rpc.reports import ReportsApi
 from paigow_settlement.rpc.wallets import WalletsApi
@@ -45,7 +46,7 @@ async def wire(service: Service, settings: SettlementSettings) -> None:
     public = settlement_pb2.DESCRIPTOR.services_by_name["SettlementService"]
     service.serve(public, wallets_api, reports)
     internal = internal_pb2.DESCRIPTOR.services_by_name["SettlementInternalService"]
-    service.serve(internal, wallets_api)
+    service.serve(internal, wallets_api, MintedApi(database))
     audit = audit_pb2.DESCRIPTOR.services_by_name["SettlementAuditService"]
     service.serve(audit, AuditApi(database), RebuildApi(database))
     admin = AdminApi(database, wallets, wallets_api, service.peers)

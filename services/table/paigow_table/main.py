@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Set
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
-from paigow_api.v1 import admin_pb2, audit_pb2, internal_pb2, play_pb2, table_pb2
+from paigow_api.v1 import admin_pb2, audit_pb2, internal_pb2, play_pb2, table_pb2, tree_pb2
 from paigow_api.v1.internal_pb2_grpc import SettlementInternalServiceStub
 from paigow_runtime.admin import roll_call
 from paigow_runtime.clock import Clock
@@ -49,6 +49,7 @@ from paigow_table.rpc.internal import CheckInApi, HostingApi, LogApi
 from paigow_table.rpc.play import PlayApi
 from paigow_table.rpc.public import TableApi
 from paigow_table.rpc.rebuild import RebuildApi
+from paigow_table.rpc.tree import TreeApi
 from paigow_table.settings import CHANGES_PER_MINUTE, TableSettings
 from paigow_table.store import log_readers
 from paigow_table.store.dealer_keys import require_dealer_keys
@@ -57,6 +58,8 @@ from paigow_table.store.log import PostgresLog
 from paigow_table.store.schema import MIGRATIONS
 from paigow_table.store.stopped_tables import count_stopped_tables, last_change_ms
 from paigow_table.store.takeover import gathering_store
+from paigow_table.tree.keeper import TreeKeeper
+from paigow_table.tree.wiring import keep_tree
 
 
 class Surroundings(NamedTuple):
@@ -200,8 +203,11 @@ async def wire(service: Service, settings: TableSettings) -> None:
     service.follow_ended_sessions()
     service.on_stop(replica.leases.hand_over)
     service.on_stop(replica.activity.end_waits)
+    # Two writers would be safe, but one would work in vain.
+    is_writer = partial(replica.leases.holds, 0)
+    keeper = keep_tree(service, settings, database, replica.epoch, options.receipt_keys, is_writer)
     _measure(service, database, replica)
-    _serve(service, settings, database, options, replica)
+    _serve(service, settings, database, options, replica, keeper)
 
 
 def _real_surroundings(
@@ -255,6 +261,7 @@ def _serve(
     database: Database,
     options: ReplicaOptions,
     replica: Replica,
+    keeper: TreeKeeper,
 ) -> None:
     me = roll_call.this_replica("table", settings, "dealer", "receipt")
     admin = AdminApi(
@@ -265,9 +272,11 @@ def _serve(
         replica.cut_switch,
         me,
         kafka=bool(replica.relay),
+        witnesses=keeper.witness_keys,
     )
     roll_call.keep_answering(service, database, admin.this_replica, POLL_SECONDS)
     service.serve(admin_pb2.DESCRIPTOR.services_by_name["TableAdminService"], admin)
+    service.serve(tree_pb2.DESCRIPTOR.services_by_name["TreeService"], TreeApi(keeper))
     service.serve(table_pb2.DESCRIPTOR.services_by_name["TableService"], replica.public)
     service.serve(
         play_pb2.DESCRIPTOR.services_by_name["PlayService"],

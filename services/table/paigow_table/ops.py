@@ -19,6 +19,7 @@ from paigow_table.store.log import PostgresLog, StoredBytes
 from paigow_table.store.schema import MIGRATIONS, SCHEMA, SIGN_OF_PLAY
 from paigow_table.store.snapshots import PostgresSnapshots
 from paigow_table.store.stopped_tables import count_stopped_tables
+from paigow_table.tree.status import describe_tree
 
 __all__ = [
     "MIGRATIONS",
@@ -32,6 +33,7 @@ __all__ = [
     "check_dealer_keys",
     "count_stopped_tables",
     "delete_snapshots",
+    "describe_tree",
     "give_up_lost_keys",
     "require_dealer_keys",
     "stored_bytes",

@@ -38,6 +38,8 @@ TROUBLES = {
     "PaigowServiceDown": {'paigow_service_info{service="lobby"}': "1x20 stale"},
     "PaigowShardsUnowned": {'paigow_shards_held{instance="b"}': "32x30"},
     "PaigowCommitsFailing": {"paigow_commit_failures_total": "0+5x30"},
+    "PaigowCheckpointsStopped": {"paigow_tree_lag_seconds": "0+60x30"},
+    "PaigowWitnessFailing": {'paigow_witness_failing{witness="w"}': "1x30"},
     "PaigowCallsFailing": {'paigow_refusals_total{reason="UNAVAILABLE"}': "0+20x30"},
     "PaigowSubmitSlow": {'paigow_call_seconds_bucket{method="Submit",le="0.1"}': "0+900x30"},
     "PaigowRelayLagging": {"paigow_relay_lag_seconds": "0+60x30"},

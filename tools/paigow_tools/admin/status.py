@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from paigow_api.v1.tree_pb2 import TreeStatus
 from paigow_tools.admin.survey import Survey
 from paigow_tools.output.message_fields import fields
 from paigow_tools.output.text import counted
+from paigow_tools.output.tree_status import NEW_EPOCH, lag_sentence, stop_sentence, witness_sentence
 from paigow_tools.stack.disk import Room
 
 _REPLICA_FIELDS = ("service", "name", "version", "started_ms", "shards", "tables", "rounds_running")
@@ -27,20 +29,32 @@ def describe_status(found: Survey, room: Room | None) -> dict[str, Any]:
         problems.append(f"no replica has {free} of the {table.shards} shards")
     if table and table.tables_stopped:
         stopped = counted(table.tables_stopped, "table")
-        problems.append(
-            f"Postgres has lost commits, which has stopped {stopped}: "
-            "stop the services, and run `paigow restore --new-epoch`"
-        )
+        problems.append(f"Postgres has lost commits, which has stopped {stopped}: {NEW_EPOCH}")
+    warnings = [str(room)] if room and room.state == "low" else []
+    tree = table.tree if table and table.HasField("tree") else None
+    if tree:
+        # Stopped tables have their own line, with the same cure.
+        if tree.stopped and not (table and table.tables_stopped):
+            problems.append(f"{stop_sentence(tree)}: {NEW_EPOCH}")
+        warnings += filter(None, [lag_sentence(tree)])
+        warnings += [witness_sentence(each) for each in tree.witnesses if each.problem]
     if room and room.state == "full":
         problems.append(str(room))
     log = ("shards", "shards_leased", "open_tables", "events", "epoch", "maintenance", "drained")
     return {
         "healthy": not problems,
         "problems": problems,
-        "warnings": [str(room)] if room and room.state == "low" else [],
+        "warnings": warnings,
         "replicas": [fields(each, *_REPLICA_FIELDS) for each in found.replicas],
         **(fields(table, *log) if table else dict.fromkeys(log)),
         "feed": table and ("kafka" if table.kafka else "direct"),
         "events_behind": lag,
         "cut_held_off": sorted({each.cut_held_off for each in found.replicas} - {""}),
+        "tree": tree and _tree_fields(tree),
     }
+
+
+def _tree_fields(tree: TreeStatus) -> dict[str, Any]:
+    witnesses = [fields(w, "name", "size", "cosigned_ms", "problem") for w in tree.witnesses]
+    described = fields(tree, "origin", "size", "behind_ms", "filling", "stopped")
+    return {**described, "witnesses": witnesses}

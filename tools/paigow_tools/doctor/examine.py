@@ -9,12 +9,14 @@ import psutil
 
 from paigow_lobby.settings import LobbySettings
 from paigow_runtime.settings import PREFIX, SettingsError, StatefulSettings, load_settings
+from paigow_table.settings import TableSettings
 from paigow_tools.doctor import files, variables
 from paigow_tools.doctor.disk import check_disk
 from paigow_tools.doctor.findings import Finding, failed, ok, warning
 from paigow_tools.doctor.kafka import check_kafka
 from paigow_tools.doctor.peers import check_peers
 from paigow_tools.doctor.postgres import check_postgres
+from paigow_tools.doctor.tree import check_tree
 from paigow_tools.doctor.variables import SETTINGS
 from paigow_tools.stack import RunningStack, default_data_dir, running_stack
 from paigow_tools.stack.running import KEYS
@@ -90,7 +92,10 @@ async def _examine_service(service: str, *, only_what_is_set: bool = False) -> l
     if isinstance(settings, StatefulSettings):
         if "database_url" not in unset:
             url = settings.database_url.get_secret_value()
-            found += await check_postgres(url, service, settings.keys_dir)
+            found += (postgres := await check_postgres(url, service, settings.keys_dir))
+            is_reached = any(each.check == "schema" for each in postgres)
+            if isinstance(settings, TableSettings) and is_reached:
+                found += await check_tree(settings)
         if settings.kafka_bootstrap or not only_what_is_set:
             found.append(await check_kafka(settings))
     if not only_what_is_set:

@@ -40,6 +40,22 @@ groups:
         annotations:
           summary: The table service cannot write its log.
           runbook: docs/monitoring.md#paigowcommitsfailing
+      - alert: PaigowCheckpointsStopped
+        expr: >-
+          max by (namespace) (paigow_tree_stopped) > 0
+          or max by (namespace) (paigow_tree_lag_seconds) > 60
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: New rounds are not getting into a signed checkpoint.
+          runbook: docs/monitoring.md#paigowcheckpointsstopped
+      - alert: PaigowWitnessFailing
+        expr: max by (namespace, witness) (paigow_witness_failing) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: A witness is down, slow or refusing.
+          runbook: docs/monitoring.md#paigowwitnessfailing
       - alert: PaigowCallsFailing
         expr: >-
           sum by (namespace) (

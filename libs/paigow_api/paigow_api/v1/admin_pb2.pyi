@@ -11,6 +11,7 @@ from paigow_api.v1 import access_pb2 as _access_pb2
 from paigow_api.v1 import lobby_pb2 as _lobby_pb2
 from paigow_api.v1 import settlement_pb2 as _settlement_pb2
 from paigow_api.v1 import table_pb2 as _table_pb2
+from paigow_api.v1 import tree_pb2 as _tree_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -372,6 +373,7 @@ class DescribeTablesResponse(_message.Message):
     DRAINED_FIELD_NUMBER: _builtins.int
     EPOCH_FIELD_NUMBER: _builtins.int
     TABLES_STOPPED_FIELD_NUMBER: _builtins.int
+    TREE_FIELD_NUMBER: _builtins.int
     shards: _builtins.int
     shards_leased: _builtins.int
     open_tables: _builtins.int
@@ -389,6 +391,10 @@ class DescribeTablesResponse(_message.Message):
     """Tables that wait for a new epoch, because Postgres has lost some of their events."""
     @_builtins.property
     def replicas(self) -> _containers.RepeatedCompositeFieldContainer[Global___Replica]: ...
+    @_builtins.property
+    def tree(self) -> _tree_pb2.TreeStatus:
+        """Unset until the tree is begun."""
+
     def __init__(
         self,
         *,
@@ -403,10 +409,11 @@ class DescribeTablesResponse(_message.Message):
         drained: _builtins.bool = ...,
         epoch: _builtins.str = ...,
         tables_stopped: _builtins.int = ...,
+        tree: _tree_pb2.TreeStatus | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tree", b"tree"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["drained", b"drained", "epoch", b"epoch", "events", b"events", "events_to_relay", b"events_to_relay", "kafka", b"kafka", "maintenance", b"maintenance", "open_tables", b"open_tables", "replicas", b"replicas", "shards", b"shards", "shards_leased", b"shards_leased", "tables_stopped", b"tables_stopped"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["drained", b"drained", "epoch", b"epoch", "events", b"events", "events_to_relay", b"events_to_relay", "kafka", b"kafka", "maintenance", b"maintenance", "open_tables", b"open_tables", "replicas", b"replicas", "shards", b"shards", "shards_leased", b"shards_leased", "tables_stopped", b"tables_stopped", "tree", b"tree"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

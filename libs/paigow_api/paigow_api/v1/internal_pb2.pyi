@@ -12,6 +12,7 @@ from paigow_api.v1 import events_pb2 as _events_pb2
 from paigow_api.v1 import game_pb2 as _game_pb2
 from paigow_api.v1 import lobby_pb2 as _lobby_pb2
 from paigow_api.v1 import settlement_pb2 as _settlement_pb2
+from paigow_api.v1 import tree_pb2 as _tree_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -907,3 +908,50 @@ class ListReplicasResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListReplicasResponse: _TypeAlias = ListReplicasResponse  # noqa: Y015
+
+@_typing.final
+class ListMintedRequest(_message.Message):
+    """Says how many the caller has."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AFTER_FIELD_NUMBER: _builtins.int
+    after: _builtins.int
+    def __init__(
+        self,
+        *,
+        after: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListMintedRequest: _TypeAlias = ListMintedRequest  # noqa: Y015
+
+@_typing.final
+class ListMintedResponse(_message.Message):
+    """Up to 1,000 that follow those."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    MORE_FIELD_NUMBER: _builtins.int
+    more: _builtins.bool
+    """There may be others already."""
+    @_builtins.property
+    def entries(self) -> _containers.RepeatedCompositeFieldContainer[_tree_pb2.MintedEntry]: ...
+    def __init__(
+        self,
+        *,
+        entries: _abc.Iterable[_tree_pb2.MintedEntry] | None = ...,
+        more: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "more", b"more"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListMintedResponse: _TypeAlias = ListMintedResponse  # noqa: Y015

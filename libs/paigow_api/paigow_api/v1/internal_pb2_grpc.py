@@ -390,6 +390,11 @@ class SettlementInternalServiceStub:
                 request_serializer=paigow_dot_v1_dot_internal__pb2.ListBalancesRequest.SerializeToString,
                 response_deserializer=paigow_dot_v1_dot_internal__pb2.ListBalancesResponse.FromString,
                 _registered_method=True)
+        self.ListMinted = channel.unary_unary(
+                '/paigow.v1.SettlementInternalService/ListMinted',
+                request_serializer=paigow_dot_v1_dot_internal__pb2.ListMintedRequest.SerializeToString,
+                response_deserializer=paigow_dot_v1_dot_internal__pb2.ListMintedResponse.FromString,
+                _registered_method=True)
 
 
 class SettlementInternalServiceServicer:
@@ -417,6 +422,13 @@ class SettlementInternalServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListMinted(self, request, context):
+        """The entries that no event caused, for the tree, in an order that only ever grows at its end.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_SettlementInternalServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -434,6 +446,11 @@ def add_SettlementInternalServiceServicer_to_server(servicer, server):
                     servicer.ListBalances,
                     request_deserializer=paigow_dot_v1_dot_internal__pb2.ListBalancesRequest.FromString,
                     response_serializer=paigow_dot_v1_dot_internal__pb2.ListBalancesResponse.SerializeToString,
+            ),
+            'ListMinted': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListMinted,
+                    request_deserializer=paigow_dot_v1_dot_internal__pb2.ListMintedRequest.FromString,
+                    response_serializer=paigow_dot_v1_dot_internal__pb2.ListMintedResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -518,6 +535,33 @@ class SettlementInternalService:
             '/paigow.v1.SettlementInternalService/ListBalances',
             paigow_dot_v1_dot_internal__pb2.ListBalancesRequest.SerializeToString,
             paigow_dot_v1_dot_internal__pb2.ListBalancesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListMinted(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/paigow.v1.SettlementInternalService/ListMinted',
+            paigow_dot_v1_dot_internal__pb2.ListMintedRequest.SerializeToString,
+            paigow_dot_v1_dot_internal__pb2.ListMintedResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -142,6 +142,8 @@ class SettlementInternalServiceStub:
     """What a player who joins now is given."""
     ListBalances: _grpc.UnaryUnaryMultiCallable[_internal_pb2.ListBalancesRequest, _internal_pb2.ListBalancesResponse]
     """GetBalance for many players at once. It opens no wallet."""
+    ListMinted: _grpc.UnaryUnaryMultiCallable[_internal_pb2.ListMintedRequest, _internal_pb2.ListMintedResponse]
+    """The entries that no event caused, for the tree, in an order that only ever grows at its end."""
 
 @_typing.type_check_only
 class SettlementInternalServiceAsyncStub(SettlementInternalServiceStub):
@@ -154,6 +156,8 @@ class SettlementInternalServiceAsyncStub(SettlementInternalServiceStub):
     """What a player who joins now is given."""
     ListBalances: _aio.UnaryUnaryMultiCallable[_internal_pb2.ListBalancesRequest, _internal_pb2.ListBalancesResponse]  # type: ignore[assignment]
     """GetBalance for many players at once. It opens no wallet."""
+    ListMinted: _aio.UnaryUnaryMultiCallable[_internal_pb2.ListMintedRequest, _internal_pb2.ListMintedResponse]  # type: ignore[assignment]
+    """The entries that no event caused, for the tree, in an order that only ever grows at its end."""
 
 class SettlementInternalServiceServicer(metaclass=_abc_1.ABCMeta):
     """What the other services ask of settlement."""
@@ -181,6 +185,14 @@ class SettlementInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_internal_pb2.ListBalancesResponse, _abc.Awaitable[_internal_pb2.ListBalancesResponse]]:
         """GetBalance for many players at once. It opens no wallet."""
+
+    @_abc_1.abstractmethod
+    def ListMinted(
+        self,
+        request: _internal_pb2.ListMintedRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.ListMintedResponse, _abc.Awaitable[_internal_pb2.ListMintedResponse]]:
+        """The entries that no event caused, for the tree, in an order that only ever grows at its end."""
 
 def add_SettlementInternalServiceServicer_to_server(servicer: SettlementInternalServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
 

@@ -4,7 +4,15 @@ import grpc
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 
 from paigow_api.channels import bearer
-from paigow_api.v1 import admin_pb2, audit_pb2, lobby_pb2, play_pb2, settlement_pb2, table_pb2
+from paigow_api.v1 import (
+    admin_pb2,
+    audit_pb2,
+    lobby_pb2,
+    play_pb2,
+    settlement_pb2,
+    table_pb2,
+    tree_pb2,
+)
 from paigow_api.v1.access_pb2 import ROLE_SERVICE
 from paigow_runtime.guard import CLIENT_ADDRESS, allowed_roles
 from paigow_runtime.peers import Peers
@@ -17,6 +25,7 @@ def public_services(peers: Peers) -> dict[ServiceDescriptor, grpc.aio.Channel]:
         lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]: peers.lobby,
         table_pb2.DESCRIPTOR.services_by_name["TableService"]: peers.table,
         play_pb2.DESCRIPTOR.services_by_name["PlayService"]: peers.table,
+        tree_pb2.DESCRIPTOR.services_by_name["TreeService"]: peers.table,
         settlement_pb2.DESCRIPTOR.services_by_name["SettlementService"]: peers.settlement,
         audit_pb2.DESCRIPTOR.services_by_name["LobbyAuditService"]: peers.lobby,
         audit_pb2.DESCRIPTOR.services_by_name["TableAuditService"]: peers.table,

@@ -201,6 +201,9 @@ declare namespace pb {
     hand: Hand;
     lock: Receipt;
   }
+  interface GetTreeFileResponse {
+    content: string;
+  }
   interface Hand {
     round: number;
     cards: string[];
@@ -225,6 +228,11 @@ declare namespace pb {
   }
   interface JoinWaitingListResponse {
     seq: number;
+  }
+  interface LeafProof {
+    index: number;
+    leaf: string;
+    hashes: string[];
   }
   type LeaveCause =
     | "LEAVE_CAUSE_UNSPECIFIED"
@@ -330,6 +338,11 @@ declare namespace pb {
     stack: number;
     cause: LeaveCause;
     idle: boolean;
+  }
+  interface ProveEventsResponse {
+    checkpoint: string;
+    proofs: LeafProof[];
+    consistency: string[];
   }
   interface QuickSeatResponse {
     table: Listing;
@@ -680,4 +693,6 @@ interface Answers {
   "TableService/GetRound": pb.GetRoundResponse;
   "TableService/GetMaintenance": pb.GetMaintenanceResponse;
   "TableService/ListReceiptKeys": pb.ListReceiptKeysResponse;
+  "TreeService/GetTreeFile": pb.GetTreeFileResponse;
+  "TreeService/ProveEvents": pb.ProveEventsResponse;
 }

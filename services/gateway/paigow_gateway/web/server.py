@@ -50,7 +50,7 @@ class PageServer:
         replicas: TableReplicas,
         settings: GatewaySettings,
         api_address: str,
-        rpcs: Iterable[web.RouteDef],
+        other_routes: Iterable[web.RouteDef],
     ) -> None:
         self._settings = settings
         self._upstream = Upstream(service.peers, replicas, service.guard.calls_at_once)
@@ -69,7 +69,7 @@ class PageServer:
         app = web.Application()
         app.add_routes(web.get(path, asset.serve) for path, asset in load_assets().items())
         app.router.add_get("/socket", self._serve_socket, allow_head=False)
-        app.add_routes(rpcs)
+        app.add_routes(other_routes)
         app.on_response_prepare.append(_add_security_headers)
         self._runner = web.AppRunner(
             app,

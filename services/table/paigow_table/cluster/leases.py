@@ -65,6 +65,10 @@ class Leases:
     def knows_every_owner(self) -> bool:
         return len(self._held) + len(self._others) == SHARDS
 
+    def holds(self, shard: int) -> bool:
+        self._drop_if_expired()
+        return shard in self._held
+
     def other_owner(self, table_id: str) -> str | None:
         """Gives the address of the replica that has this table, or None if we do."""
         self._drop_if_expired()

@@ -5,8 +5,10 @@ An event cannot share a transaction with the record, so an act is recorded first
 
 import asyncio
 import contextlib
+from collections.abc import Sequence
 
 from paigow_api.errors import Reason, Refusal
+from paigow_api.tree.notes import Key
 from paigow_api.v1 import admin_pb2 as pb
 from paigow_api.v1.internal_pb2 import ReportGatewayRequest, ReportGatewayResponse
 from paigow_runtime.admin import roll_call
@@ -24,6 +26,7 @@ from paigow_table.store.leases import PostgresLeases
 from paigow_table.store.log import PostgresLog
 from paigow_table.store.status import PostgresStatus
 from paigow_table.store.stopped_tables import count_stopped_tables
+from paigow_table.tree.status import describe_tree
 
 SWITCH_SECONDS = 3.0
 POLL_SECONDS = 0.1
@@ -40,6 +43,7 @@ class AdminApi:
         replica: pb.Replica,
         *,
         kafka: bool,
+        witnesses: Sequence[Key],
     ) -> None:
         self.router = router
         self._database = database
@@ -49,6 +53,7 @@ class AdminApi:
         self._cut_switch = cut_switch
         self._replica = replica
         self._kafka = kafka
+        self._witnesses = witnesses
 
     def this_replica(self) -> pb.Replica:
         replica = self._tables.describe()
@@ -90,6 +95,7 @@ class AdminApi:
             maintenance=maintenance,
             tables_stopped=await count_stopped_tables(self._database),
             drained=maintenance and quiet_shards == SHARDS,
+            tree=await describe_tree(self._database, self._witnesses),
         )
 
     @at_owner

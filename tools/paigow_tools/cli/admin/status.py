@@ -19,10 +19,10 @@ if TYPE_CHECKING:
 @json_option
 @with_access
 def command(as_json: bool, access: Access) -> None:
-    """Show the replicas, their shards, and the lag.
+    """Show the replicas, their shards, the lag, and the witnesses.
 
-    Exits with 1 if a service is down, a shard has no replica, a table is held, or the disk of a
-    stack on this machine is full.
+    Exits with 1 if a service is down, a shard has no replica, a table is held, checkpoints have
+    stopped, or the disk of a stack on this machine is full.
     """
     from paigow_tools.admin.status import describe_status
     from paigow_tools.admin.survey import survey
@@ -47,6 +47,7 @@ def command(as_json: bool, access: Access) -> None:
 
 def _show(found: "Survey", described: dict[str, Any]) -> None:
     from paigow_tools.admin.maintenance import maintenance_sentence
+    from paigow_tools.output.tree_status import tree_sentence, witness_sentence
 
     headings = ("service", "replica", "version", "since", "shards", "tables", "rounds")
     show_table(headings, [_cells(replica) for replica in found.replicas], 4)
@@ -63,6 +64,10 @@ def _show(found: "Survey", described: dict[str, Any]) -> None:
         )
         feed = "Kafka" if table.kafka else "the direct feed"
         click.echo(f"Events behind the log, by {feed}: {behind or 'not known'}.")
+        if table.HasField("tree"):
+            well = [witness_sentence(each) for each in table.tree.witnesses if not each.problem]
+            for line in (tree_sentence(table.tree), *well):
+                click.echo(f"{line[0].upper()}{printable(line[1:], 600)}.")
         click.echo(maintenance_sentence(table))
     for cause in described["cut_held_off"]:
         click.echo(f"Players do not cut the deck: {printable(cause)}.")

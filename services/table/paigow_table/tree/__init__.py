@@ -1,0 +1,1 @@
+"""Keeps the Merkle tree over the whole log, and has its checkpoints signed and witnessed."""

@@ -1,0 +1,48 @@
+"""Reads a stack's Merkle tree as an outsider would, with arithmetic of its own."""
+
+from hashlib import sha256
+
+import aiohttp
+
+from paigow_api.tree.notes import Note
+from paigow_api.tree.tiles import ENTRIES, WIDTH, Tile, unbundle
+
+
+def root_of(leaves):
+    """Pairs hashes level by level, which gives RFC 6962's root by another road than ours."""
+    level = [sha256(b"\0" + leaf).digest() for leaf in leaves] or [sha256().digest()]
+    while len(level) > 1:
+        pairs = [level[at : at + 2] for at in range(0, len(level), 2)]
+        level = [sha256(b"\1" + b"".join(p)).digest() if len(p) == 2 else p[0] for p in pairs]
+    return level[0]
+
+
+async def fetched(url):
+    async with aiohttp.ClientSession(raise_for_status=True) as session, session.get(url) as answer:
+        return await answer.read()
+
+
+async def current_log(stack):
+    """The URL under which the current tree is served."""
+    site = stack.url.rstrip("/")
+    return site + (await fetched(f"{site}/log/current")).decode().strip()
+
+
+async def latest_note(log):
+    return Note.parse((await fetched(f"{log}/checkpoint")).decode())
+
+
+async def served_tree(log):
+    """The latest signed note, and all its leaves."""
+    note = await latest_note(log)
+    size = note.checkpoint.size
+    tiles = [Tile.in_tree(size, ENTRIES, number) for number in range(-(-size // WIDTH))]
+    leaves = [leaf for tile in tiles for leaf in unbundle(await fetched(f"{log}/{tile.path}"))]
+    assert root_of(leaves) == note.checkpoint.root
+    return note, leaves
+
+
+def documented_leaf(first_event, round, event):
+    """A showdown's or a closing's leaf, from the encoded events, by docs/checkpoints.md."""
+    place = b"paigow place v1\0" + sha256(first_event).digest() + round.to_bytes(8, "big")
+    return sha256(place).digest() + sha256(event).digest()
