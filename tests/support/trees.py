@@ -4,8 +4,9 @@ from hashlib import sha256
 
 import aiohttp
 
+from paigow_api.tree.merkle import Frontier, leaf_hash
 from paigow_api.tree.notes import Note
-from paigow_api.tree.tiles import ENTRIES, WIDTH, Tile, unbundle
+from paigow_api.tree.tiles import ENTRIES, HEIGHT, WIDTH, Tile, TileReader, unbundle
 
 
 def root_of(leaves):
@@ -15,6 +16,20 @@ def root_of(leaves):
         pairs = [level[at : at + 2] for at in range(0, len(level), 2)]
         level = [sha256(b"\1" + b"".join(p)).digest() if len(p) == 2 else p[0] for p in pairs]
     return level[0]
+
+
+def tree_of_numbers(size):
+    """A reader of the tree whose leaves are b"leaf 0", b"leaf 1" and so on, and its root."""
+    levels, frontier = [[], [], []], Frontier()
+    for index in range(size):
+        for level, hash in enumerate(frontier.add(leaf_hash(b"leaf %d" % index))[::HEIGHT]):
+            levels[level].append(hash)
+
+    async def fetch(tile):
+        assert tile.is_in_tree(size)
+        return b"".join(levels[tile.level][tile.number * WIDTH :][: tile.width])
+
+    return TileReader(size, fetch), frontier.root()
 
 
 async def fetched(url):

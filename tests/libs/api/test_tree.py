@@ -4,10 +4,10 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from paigow_api.tree import leaves
-from paigow_api.tree.merkle import EMPTY_ROOT, Frontier, is_included, is_prefix, leaf_hash
+from paigow_api.tree.merkle import EMPTY_ROOT, is_included, is_prefix
 from paigow_api.tree.notes import LOG, BadNote, Checkpoint, Key, Note
-from paigow_api.tree.tiles import ENTRIES, HEIGHT, WIDTH, Tile, TileReader, bundle, unbundle
-from tests.support.trees import root_of
+from paigow_api.tree.tiles import ENTRIES, WIDTH, Tile, bundle, unbundle
+from tests.support.trees import root_of, tree_of_numbers
 
 SIGNER = Ed25519PrivateKey.from_private_bytes(bytes(32))
 KEY = Key("paigow/ab12", LOG, SIGNER.public_key().public_bytes_raw())
@@ -16,19 +16,6 @@ NOTE = Note.signed(Checkpoint(KEY.name, 7, bytes(range(32))), [SIGNER])
 
 def leaf(index):
     return b"leaf %d" % index
-
-
-def tree_of(size):
-    levels, frontier = [[], [], []], Frontier()
-    for index in range(size):
-        for level, hash in zip(levels, frontier.add(leaf_hash(leaf(index)))[::HEIGHT]):  # noqa: B905
-            level.append(hash)
-
-    async def fetch(tile):
-        assert tile.is_in_tree(size)
-        return b"".join(levels[tile.level][tile.number * WIDTH :][: tile.width])
-
-    return TileReader(size, fetch), frontier.root()
 
 
 def spoilt(proof):
@@ -41,7 +28,7 @@ def spoilt(proof):
 async def test_in_small_trees_every_proof_holds_and_no_changed_one_does():
     roots = [root_of([leaf(index) for index in range(size)]) for size in range(19)]
     for size in range(1, 19):
-        reader, root = tree_of(size)
+        reader, root = tree_of_numbers(size)
         assert root == roots[size]
         for n in range(size):
             proof = await reader.inclusion_proof(n)
@@ -60,7 +47,7 @@ async def test_in_small_trees_every_proof_holds_and_no_changed_one_does():
 
 async def test_proofs_cross_three_levels_of_tiles():
     size = WIDTH**2 + WIDTH + 3
-    reader, root = tree_of(size)
+    reader, root = tree_of_numbers(size)
     assert root == root_of([leaf(index) for index in range(size)])
     for n in (1, 255, 256, 257, 40_000, 65_535, 65_536, 65_537, size - 1):
         assert is_included(leaf(n), n, await reader.inclusion_proof(n), size, root)

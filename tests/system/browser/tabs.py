@@ -124,6 +124,7 @@ class Tab:
         """Opens "Verify this round". Returns its verdicts by what they say, and closes it."""
         await self.click("Verify this round")
         await expect(self.dialog).to_contain_text("paigow audit verify")
+        await expect(self.dialog.locator(".awaited")).to_have_count(0)
         lines = "all => all.map(line => [line.lastChild.lastChild.data, line.className])"
         found = await self.dialog.locator("li").evaluate_all(lines)
         await self.click("Close")

@@ -134,11 +134,13 @@ async def test_a_round_verifies_in_the_page_and_its_download_passes_the_audit(
         tab = await browse("Doubter", f"table/{table.id}")
         await tab.sit()
         await play_round(tab, [table])
-        # Seed, lock, own share, shuffle, own hand, payout, receipt and signatures.
-        assert list((await tab.verdicts()).values()) == ["passed"] * 8
+        # Seed, lock, own share, shuffle, own hand, payout, receipt, signatures and the tree's two.
+        assert list((await tab.verdicts()).values()) == ["passed"] * 10
         await tab.page.reload()
         reference = await play_round(tab, [table])
-        assert list((await tab.verdicts()).values()) == ["passed"] * 8
+        verdicts = await tab.verdicts()
+        assert list(verdicts.values()) == ["passed"] * 10
+        assert "That history continues the one that this browser saw last." in verdicts
 
         one = await tab.downloaded("Download", tmp_path / "round.json")
         round = await opponent.round(reference)
@@ -153,6 +155,7 @@ async def test_a_round_verifies_in_the_page_and_its_download_passes_the_audit(
         await tab.page.locator(".wallet").click()
         every = await tab.downloaded("Download all my receipts", tmp_path / "all.json")
         assert (len(every["receipts"]), len(every["witnessed"])) == (6, 2)
+        assert [len(file["tree"][0]["proofs"]) for file in (one, every)] == [1, 2]
         witnessed["seedHash"] = OTHER_BYTES
         (tmp_path / "altered.json").write_text(json.dumps(one))
         audits = (
@@ -174,7 +177,7 @@ async def test_the_check_catches_each_lie_and_admits_to_what_it_saw_late(client,
         await tab.submit_house_way()
         await finish_round(tab, [table], 2)
         await late.showdown_of(f"{table.id}-2")
-        assert list((await late.verdicts()).values()) == ["unchecked"] * 3 + ["passed"] * 4
+        assert list((await late.verdicts()).values()) == ["unchecked"] * 3 + ["passed"] * 6
 
         for lie, caught_by in LIES.items():
             check = f"""async ({{ verifyRound, evidenceFor }}) => {{

@@ -73,7 +73,7 @@ async def test_the_released_page_plays_on_and_what_it_kept_still_verifies(
         # The old tab's Submits go on revealing values, and the new tab cuts for the same player.
         for _ in range(2):
             await new.showdown_of(await play_round(old, tables))
-            assert list((await new.verdicts()).values()) == ["passed"] * 9
+            assert list((await new.verdicts()).values()) == ["passed"] * 11
         assert list((await old.verdicts()).values()) == ["passed"] * 5
         await expect(new.report).to_have_count(0)
         await new.page.locator(".wallet").click()

@@ -56,4 +56,5 @@ async def test_a_player_plays_a_round_reconnects_and_verifies_it(window, stack):
         await window.shows("dialog .summary.passed")
         await window.shows("dialog .checks .passed", "Your share")
         await window.shows("dialog .checks .passed", "signed with the operator's key")
+        await window.shows("dialog .checks .passed", "in the history that the operator has signed")
         assert await window.faults() == []

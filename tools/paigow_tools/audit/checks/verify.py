@@ -9,6 +9,7 @@ from paigow_api.log import round_reference
 from paigow_api.v1.audit_pb2 import Manifest
 from paigow_api.v1.events_pb2 import Event
 from paigow_tools.audit.checks.kept_locks import find_second_locks
+from paigow_tools.audit.checks.kept_proofs import check_kept_proofs
 from paigow_tools.audit.checks.manifest import ManifestCheck
 from paigow_tools.audit.checks.receipts import (
     FoundInLog,
@@ -44,9 +45,10 @@ def verify(
         _verify_export(verdict, path, keys, kept, jobs or _jobs_for(path), progress)
     else:
         own, more = read_receipts(path), receipts or Receipts([], [])
-        both = Receipts(own.kept + more.kept, own.witnessed + more.witnessed).in_order()
+        both = own.joined(more).in_order()
         signed = signed_receipts(both, keys, verdict.tally) if keys else both.kept
         check_receipts_alone(signed, both.witnessed, verdict.tally)
+        check_kept_proofs(both.checkpoints, signed, keys, verdict.tally)
     verdict.tally.sort_and_trim()
     return verdict
 

@@ -1,12 +1,14 @@
 """Reads what a player kept: signed events, and what they saw and sent before each deal."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from google.protobuf.message import DecodeError
 
 from paigow_api.log import parse_reference
+from paigow_api.tree.notes import BadNote, Note
 from paigow_api.v1.events_pb2 import Event, Receipt
 from paigow_tools.audit.findings import Unreadable
 from paigow_tools.audit.format.records import parse_json
@@ -14,14 +16,14 @@ from paigow_tools.audit.format.text_file import open_text, read_text
 from paigow_tools.output.text import printable
 
 if TYPE_CHECKING:
-    from paigow_tools.audit.format.receipts_schema import ReceiptJson, WitnessedJson
+    from paigow_tools.audit.format.receipts_schema import CheckpointJson, ReceiptJson, WitnessedJson
 
 FORMAT = "paigow-receipts"
 VERSION = 1
 MAX_CHARACTERS = 16_000_000
 MAX_VALUES = 300_000
 
-_START = re.compile(r'\s*\{\s*"(format|version|receipts|witnessed)"')
+_START = re.compile(r'\s*\{\s*"(format|version|receipts|witnessed|tree)"')
 
 
 class KeptReceipt(NamedTuple):
@@ -36,13 +38,25 @@ class WitnessedRound(NamedTuple):
     entropy: bytes
 
 
+class KeptCheckpoint(NamedTuple):
+    note: Note
+    proofs: list[tuple[int, bytes, list[bytes]]]
+    """Each is a leaf's index, the leaf, and its audit path."""
+
+
 class Receipts(NamedTuple):
     kept: list[KeptReceipt]
     witnessed: list[WitnessedRound]
+    checkpoints: Sequence[KeptCheckpoint] = ()
+
+    def joined(self, more: "Receipts") -> "Receipts":
+        checkpoints = [*self.checkpoints, *more.checkpoints]
+        return Receipts(self.kept + more.kept, self.witnessed + more.witnessed, checkpoints)
 
     def in_order(self) -> "Receipts":
-        """Sorts both lists, so that a verdict does not depend on the order of the file."""
-        return Receipts(sorted(self.kept, key=_order_of), sorted(self.witnessed))
+        """Sorts the lists, so that a verdict does not depend on the order of the file."""
+        kept = sorted(self.kept, key=_order_of)
+        return Receipts(kept, sorted(self.witnessed), sorted(self.checkpoints))
 
 
 def _order_of(kept: KeptReceipt) -> tuple[str, int, str, bytes]:
@@ -74,6 +88,7 @@ def read_receipts(path: Path) -> Receipts:
     return Receipts(
         [_kept(each, number) for number, each in enumerate(listed.receipts, 1)],
         [_witnessed(each, number) for number, each in enumerate(listed.witnessed, 1)],
+        [_checkpoint(each, number) for number, each in enumerate(listed.tree, 1)],
     )
 
 
@@ -93,3 +108,11 @@ def _witnessed(listed: "WitnessedJson", number: int) -> WitnessedRound:
     except ValueError as problem:
         raise Unreadable(f"witnessed round {number}: {problem}") from None
     return WitnessedRound(table_id, round_number, listed.seed_hash, listed.entropy)
+
+
+def _checkpoint(listed: "CheckpointJson", number: int) -> KeptCheckpoint:
+    try:
+        note = Note.parse(listed.checkpoint)
+    except BadNote as problem:
+        raise Unreadable(f"checkpoint {number} {problem}") from None
+    return KeptCheckpoint(note, [(each.index, each.leaf, each.hashes) for each in listed.proofs])

@@ -12,7 +12,7 @@ from paigow_tools.output.text import printable
 # No object of the format has this many, so one that is cut here is still refused.
 MAX_MEMBERS = 10
 
-_ITEM_NAMES = {"receipts": "receipt", "witnessed": "witnessed round"}
+_ITEM_NAMES = {"receipts": "receipt", "witnessed": "witnessed round", "tree": "checkpoint"}
 
 
 def _ascii(value: object) -> str:
@@ -70,11 +70,23 @@ class WitnessedJson(_Object):
     entropy: _Base64 = b""
 
 
+class ProofJson(_Object):
+    index: int = 0
+    leaf: _Base64 = b""
+    hashes: Annotated[list[_Base64], Field(fail_fast=True), _NULL_IS_EMPTY] = []
+
+
+class CheckpointJson(_Object):
+    checkpoint: str = ""
+    proofs: Annotated[list[ProofJson], Field(fail_fast=True), _NULL_IS_EMPTY] = []
+
+
 class ReceiptsJson(_Object):
     """The members of the file besides its format and version."""
 
     receipts: Annotated[list[ReceiptJson], Field(fail_fast=True), _NULL_IS_EMPTY] = []
     witnessed: Annotated[list[WitnessedJson], Field(fail_fast=True), _NULL_IS_EMPTY] = []
+    tree: Annotated[list[CheckpointJson], Field(fail_fast=True), _NULL_IS_EMPTY] = []
 
 
 def validate(members: dict[str, Any]) -> ReceiptsJson:
@@ -86,6 +98,10 @@ def validate(members: dict[str, Any]) -> ReceiptsJson:
 
 def _explain(fault: Any) -> str:
     match fault["type"], fault["loc"]:
+        case _, ("tree", int(index), "proofs", *_):
+            return f"{_item('tree', index)} has a proof that is not an index, a leaf and its hashes"
+        case _, ("tree", int(index), "checkpoint"):
+            return f"{_item('tree', index)} is not text"
         case "extra_forbidden", (*place, name):
             return f'{_item(*place)} has "{printable(name)}", which is not part of the format'
         case "value_error", (*place, name):

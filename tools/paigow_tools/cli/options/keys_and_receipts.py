@@ -45,5 +45,5 @@ def kept_receipts(paths: Collection[Path]) -> "Receipts | None":
     for path in paths:
         with reading(path):
             more = read_receipts(path)
-        receipts = Receipts(receipts.kept + more.kept, receipts.witnessed + more.witnessed)
+        receipts = receipts.joined(more)
     return receipts if paths else None

@@ -502,10 +502,21 @@ wn.","verify.payoutFailed":"The chips paid are not what the rules pay for these 
 utUnknown":"This page does not know the round's version of the rules.","verify.signaturePassed":"The\
  round's receipts are signed with the operator's key.","verify.signatureFailed":"A receipt's signatu\
 re is wrong, so that receipt proves nothing.","verify.signatureUnknown":"A receipt is signed with a \
-key that this browser has not seen.","verify.share":"Your share of the cut","verify.key":"The operat\
-or's key","verify.limits":'This page and the key come from the same server as the cards. For an inde\
-pendent check, download the round and run "paigow audit verify" on it.',"verify.seedHash":"Hash that\
- this browser saw","verify.seed":"Seed","verify.entropy":"Your random value"};var felt_exports={};__export(felt_exports,{felt:()=>felt});var felt={seat:"Seat",seats:"Seats",stack:"\
+key that this browser has not seen.","tree.waiting":"Looking for the round in the operator's signed \
+history…","tree.proved":"The round is in the history that the operator has signed for everybody.",
+"tree.unanswered":"The server gave no proof that the round is in its signed history.","tree.absent":"\
+A round is missing from the operator's signed history. It should be there within 10 seconds, so tell\
+ the operator if this lasts.","tree.lost":"A round from before a restore is missing from the operato\
+r's signed history. The restore may have lost it.","tree.false":"The server's proof that a round is \
+in its signed history is false.","tree.first":"This browser has kept that history's checkpoint, and \
+will hold later ones to it.","tree.extends":"That history continues the one that this browser saw la\
+st.","tree.restored":"The server has begun a new history since this browser last looked, as it does \
+after a restore.","tree.forked":"The operator has signed a history that does not continue the one th\
+at this browser saw. A download holds both.","tree.unsigned":"The server's history is not signed wit\
+h the operator's key.","verify.share":"Your share of the cut","verify.key":"The operator's key","ver\
+ify.limits":'This page and the key come from the same server as the cards. For an independent check,\
+ download the round and run "paigow audit verify" on it.',"verify.seedHash":"Hash that this browser \
+saw","verify.seed":"Seed","verify.entropy":"Your random value"};var felt_exports={};__export(felt_exports,{felt:()=>felt});var felt={seat:"Seat",seats:"Seats",stack:"\
 Stack","seat.none":"None","seat.held":"Held","seat.submitted":"Submitted","seat.setting":"Setting ca\
 rds","seat.arriving":"Sitting down…","seat.sittingOut":"Sitting out","seat.short":"Short of chips",
 "seat.leaving":"Standing up","seat.willSitOut":"Sits out next","seat.idle":"Leaves in {time}","seat.\
@@ -829,10 +840,22 @@ rify.payoutUnknown":"Trang này không biết phiên bản luật của ván nà
 ePassed":"Các biên nhận của ván này được ký bằng khóa của nhà vận hành.","veri\
 fy.signatureFailed":"Có biên nhận sai chữ ký, nên biên nhận đó không chứng minh được gì.",
 "verify.signatureUnknown":"Có biên nhận được ký bằng khóa mà trình duyệt này chưa thấy.",
-"verify.share":"Phần cắt của bạn","verify.key":"Khóa của nhà vận hành","verify.limits":'\
-Trang này và khóa đều do chính máy chủ chia bài cung cấp. Để kiểm tra độc lập, hãy tải ván về và chạ\
-y "paigow audit verify".',"verify.seedHash":"Mã băm trình duyệt đã thấy","verify.seed":"Mã \
-gốc","verify.entropy":"Số ngẫu nhiên của bạn"};var felt_exports2={};__export(felt_exports2,{felt:()=>felt2});var felt2={seat:"Ghế",seats:"Các ghế",
+"tree.waiting":"Đang tìm ván này trong lịch sử đã ký của máy chủ…","tree.proved":"\
+Ván này có trong lịch sử chung mà nhà vận hành đã ký.","tree.unanswered":"Máy chủ khô\
+ng đưa ra bằng chứng rằng ván này có trong lịch sử đã ký.","tree.absent":"Có ván c\
+hưa nằm trong lịch sử đã ký. Thường chỉ mất tối đa 10 giây; nếu kéo dài, hãy báo cho nhà vận hành.",
+"tree.lost":"Có ván chơi trước lần khôi phục không nằm trong lịch sử đã ký. Có thể ván đó đã mất khi\
+ khôi phục.","tree.false":"Bằng chứng của máy chủ rằng ván có trong lịch sử đã ký là sai.",
+"tree.first":"Trình duyệt này đã lưu mốc của lịch sử đó để đối chiếu những lần sau.",
+"tree.extends":"Lịch sử đó nối tiếp đúng lịch sử mà trình duyệt này thấy lần trước.",
+"tree.restored":"Máy chủ đã bắt đầu một lịch sử mới kể từ lần trình duyệt này xem trước, như vẫn làm\
+ sau khi khôi phục.","tree.forked":"Nhà vận hành đã ký một lịch sử không nối tiếp lịch sử mà trìn\
+h duyệt này từng thấy. Tệp tải về có cả hai.","tree.unsigned":"Lịch sử của máy chủ k\
+hông được ký bằng khóa của nhà vận hành.","verify.share":"Phần cắt của bạn","\
+verify.key":"Khóa của nhà vận hành","verify.limits":'Trang này và khóa đều do chính máy chủ c\
+hia bài cung cấp. Để kiểm tra độc lập, hãy tải ván về và chạy "paigow audit verify".',
+"verify.seedHash":"Mã băm trình duyệt đã thấy","verify.seed":"Mã gốc","verify.entropy":"\
+Số ngẫu nhiên của bạn"};var felt_exports2={};__export(felt_exports2,{felt:()=>felt2});var felt2={seat:"Ghế",seats:"Các ghế",
 stack:"Chip trên bàn","seat.none":"Trống","seat.held":"Đang giữ","seat.submitted":"Đã xếp",
 "seat.setting":"Đang xếp bài","seat.arriving":"Đang vào bàn…","seat.sittingOut":"Tạm nghỉ",
 "seat.short":"Thiếu chip","seat.leaving":"Sắp rời ghế","seat.willSitOut":"Nghỉ ván sau","\
@@ -1045,14 +1068,15 @@ playerId:part.text(1),seat:part.number(2)});var entropyOf=part=>({playerId:part.
 2)});function termsOf(terms){const rows=terms.message(2).messages(2);return{bet:terms.number(1),payRows:rows.
 map(row4=>{const[category,win,tie,lose]=[1,2,3,4].map(field2=>row4.number(field2));return{category,win,
 tie,lose}}),rulesVersion:terms.number(3),shuffleVersion:terms.number(4)}}function signedShowdown(receipt){
-return readEvent(receipt,SHOWDOWN,(showdown3,logged)=>({tableId:logged.text(1),round:showdown3.number(
-1),terms:termsOf(showdown3.message(2)),seed:showdown3.base64(3),entropy:showdown3.messages(4).map(entropyOf),
-hands:showdown3.messages(5).map(hand=>({...placeOf(hand),cards:hand.repeated(3).map(card=>new TextDecoder().
-decode(card)),lowPositions:[...hand.bytes(4)],chips:signed2(hand.number(6))}))}))}function signedLock(receipt){
-return readEvent(receipt,ROUND_LOCKED,(lock,logged)=>({tableId:logged.text(1),seq:logged.number(2),atMs:logged.
-number(4),round:lock.number(1),terms:termsOf(lock.message(3)),players:lock.messages(4).map(placeOf),
-seedHash:lock.base64(6),entropy:lock.messages(7).map(entropyOf),cutters:lock.messages(8).map(cutter=>({
-playerId:cutter.text(1),commitment:cutter.base64(2),waitMs:cutter.number(3)}))}))}var records_exports={};__export(records_exports,{closeLock:()=>closeLock,cutOf:()=>cutOf,fateOf:()=>fateOf,
+return readEvent(receipt,SHOWDOWN,(showdown3,logged)=>({tableId:logged.text(1),seq:logged.number(2),
+atMs:logged.number(4),round:showdown3.number(1),terms:termsOf(showdown3.message(2)),seed:showdown3.base64(
+3),entropy:showdown3.messages(4).map(entropyOf),hands:showdown3.messages(5).map(hand=>({...placeOf(hand),
+cards:hand.repeated(3).map(card=>new TextDecoder().decode(card)),lowPositions:[...hand.bytes(4)],chips:signed2(
+hand.number(6))}))}))}function signedLock(receipt){return readEvent(receipt,ROUND_LOCKED,(lock,logged)=>({
+tableId:logged.text(1),seq:logged.number(2),atMs:logged.number(4),round:lock.number(1),terms:termsOf(
+lock.message(3)),players:lock.messages(4).map(placeOf),seedHash:lock.base64(6),entropy:lock.messages(
+7).map(entropyOf),cutters:lock.messages(8).map(cutter=>({playerId:cutter.text(1),commitment:cutter.base64(
+2),waitMs:cutter.number(3)}))}))}var records_exports={};__export(records_exports,{closeLock:()=>closeLock,cutOf:()=>cutOf,fateOf:()=>fateOf,
 firstCards:()=>firstCards,keepFate:()=>keepFate,keepLock:()=>keepLock,keptLock:()=>keptLock,keyOfRound:()=>keyOfRound,
 locksKept:()=>locksKept,locksOpen:()=>locksOpen,noteSharePromised:()=>noteSharePromised,openLock:()=>openLock,
 tally:()=>tally});var entropy_exports={};__export(entropy_exports,{commitEntropy:()=>commitEntropy,commitmentOf:()=>commitmentOf,
@@ -1217,7 +1241,7 @@ flatMap(field2=>[...u32(field2.length),...field2]);const stream=byteStream(sha25
 ...DECK];for(let last=deck.length-1;last>0;last--){const choices=last+1;let byte=stream.next().value;
 while(byte>=256-256%choices)byte=stream.next().value;[deck[last],deck[byte%choices]]=[deck[byte%choices],
 deck[last]]}return deck}function deal(deck,players2){return Array.from({length:players2},(_hand,player)=>Array.
-from({length:7},(_card,turn)=>deck[deck.length-1-(turn*players2+player)]))}var judged=(holds,passed,failed)=>holds?{verdict:"passed",says:passed}:{verdict:"failed",says:failed};
+from({length:7},(_card,turn)=>deck[deck.length-1-(turn*players2+player)]))}var judged=(holds2,passed,failed)=>holds2?{verdict:"passed",says:passed}:{verdict:"failed",says:failed};
 var unchecked=says=>({verdict:"unchecked",says});var same=(first,second)=>JSON.stringify(first)===JSON.
 stringify(second);var sameCards=(first,second)=>same([...first].sort(),[...second].sort());function checkShuffle({
 showdown:showdown3,hands}){if(showdown3.terms.shuffleVersion!==SHUFFLE_VERSION)return unchecked("ver\
@@ -1234,8 +1258,8 @@ return[playerId,cards,lowPositions.map(at2=>cards[at2]).sort(),chips]});const sh
 playerId,low,chips},at2)=>{return[playerId,showdown3.hands[at2]?.cards,[...low].sort(),chips]});const facts=({
 seed,entropy,terms})=>[[seed,terms.bet,terms.shuffleVersion],entropy.map(({playerId,value})=>[playerId,
 value])];return same([referenceOf(told2.tableId,told2.round),facts(told2),toldHands],[reference,facts(
-showdown3),shownHands])}var signatures_exports={};__export(signatures_exports,{keyOf:()=>keyOf2,learnKeyOf:()=>learnKeyOf,prepareToCheck:()=>prepareToCheck,
-signatureOf:()=>signatureOf});var G2=Object.freeze;var T2=0x7fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffedn;var S=0x1000000000000000000000000000000014def9dea2f79cd65812631a5cf5d3edn;
+showdown3),shownHands])}var signatures_exports={};__export(signatures_exports,{fetchKeys:()=>fetchKeys,isSignedByAnyKey:()=>isSignedByAnyKey,
+keyOf:()=>keyOf2,learnKeyOf:()=>learnKeyOf,prepareToCheck:()=>prepareToCheck,signatureOf:()=>signatureOf});var G2=Object.freeze;var T2=0x7fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffedn;var S=0x1000000000000000000000000000000014def9dea2f79cd65812631a5cf5d3edn;
 var X2=0x52036cee2b6ffe738cc740797779e89800700a4d4141d8ab75eb4dca135978a3n;var K2=0x216936d3cd6e53fec0a4e231fdd6dc5c692cc7609525a7b2c9562d608f25d51an;
 var P2=0x6666666666666666666666666666666666666666666666666666666666666658n;var Y2=T2-1n;var Q=G2({p:T2,
 n:S,h:8n,a:Y2,d:X2,Gx:K2,Gy:P2});var v=32;var q=t3=>t3 instanceof Uint8Array||ArrayBuffer.isView(t3)&&
@@ -1305,10 +1329,11 @@ var keyOf2=receipt=>keys.get(receipt.keyId);async function fetchKeys(){const lis
 eService/ListReceiptKeys");for(const{keyId,publicKey}of listed.keys)keys.putOnce(keyId,publicKey)}function prepareToCheck(){
 if(isPrepared)return;isPrepared=true;fetchKeys().catch(ignoring());p2.BASE.multiply(2n)}async function learnKeyOf(receipt){
 if(!keyOf2(receipt))await fetchKeys()}function signatureOf(receipt){const kept=keyOf2(receipt);if(!kept)
-return"unknownKey";const[key,signature]=[fromBase64(kept),fromBase64(receipt.signature)];if(key.length!==
-KEY_BYTES||signature.length!==SIGNATURE_BYTES)return"bad";const label=new TextEncoder().encode(`paig\
-ow receipt v1\0${receipt.epoch}\0`);const message=Uint8Array.from([...label,...fromBase64(receipt.event)]);
-return lt(signature,message,key,{zip215:false})?"good":"bad"}var answering_exports={};__export(answering_exports,{isMe:()=>isMe,takeLock:()=>takeLock});var checks_exports={};__export(checks_exports,{hasFairCutters:()=>hasFairCutters,isCheckable:()=>isCheckable,
+return"unknownKey";const label=new TextEncoder().encode(`paigow receipt v1\0${receipt.epoch}\0`);const message=Uint8Array.
+from([...label,...fromBase64(receipt.event)]);return holds(fromBase64(receipt.signature),message,fromBase64(
+kept))?"good":"bad"}var isSignedByAnyKey=(signature,message)=>keys.entries().some(([,key])=>holds(signature,
+message,fromBase64(key)));function holds(signature,message,key){if(key.length!==KEY_BYTES||signature.
+length!==SIGNATURE_BYTES)return false;return lt(signature,message,key,{zip215:false})}var answering_exports={};__export(answering_exports,{isMe:()=>isMe,takeLock:()=>takeLock});var checks_exports={};__export(checks_exports,{hasFairCutters:()=>hasFairCutters,isCheckable:()=>isCheckable,
 keepsToLock:()=>keepsToLock});var shares_exports={};__export(shares_exports,{commitShare:()=>commitShare,cutCommitmentOf:()=>cutCommitmentOf,
 ownShare:()=>ownShare,spendShare:()=>spendShare});var SHARE_BYTES=32;var LABEL2=new TextEncoder().encode("paigow cut v1\0");var shares=new Shelf("cut-\
 share",500);var cutCommitmentOf=value=>toBase64(sha256([...LABEL2,...fromBase64(value)]));function commitShare(){
@@ -1405,9 +1430,67 @@ momentMs,tableId);if(left>0)redrawWithin(left%1e3+10);return Math.ceil(left/1e3)
 if(performance.now()+delayMs>=tickAt)return;clearTimeout(tick);tickAt=performance.now()+delayMs;tick=
 setTimeout(()=>{tickAt=Infinity;redraw()},delayMs)}var wallet_exports={};__export(wallet_exports,{fetchBalance:()=>fetchBalance,followBalance:()=>followBalance,
 knownBalance:()=>knownBalance,loadBalance:()=>loadBalance,openWallet:()=>openWallet,refillButton:()=>refillButton});var receipts_file_exports={};__export(receipts_file_exports,{downloadAllReceipts:()=>downloadAllReceipts,
-downloadReport:()=>downloadReport,downloadRound:()=>downloadRound,hasReceipts:()=>hasReceipts});var LINK_LIFE_MS=6e4;function downloadRound({reference,receipt}){download(`paigow-round-${reference}\
-.json`,reference,[receipt])}function downloadReport(reference){if(receiptsOf(reference).length)download(
-`paigow-round-${reference}.json`,reference);else downloadAllReceipts()}function downloadAllReceipts(){
+downloadReport:()=>downloadReport,downloadRound:()=>downloadRound,hasReceipts:()=>hasReceipts});var checkpoints_exports={};__export(checkpoints_exports,{follow:()=>follow,forkedNotes:()=>forkedNotes,
+lastAccepted:()=>lastAccepted,openNote:()=>openNote});var merkle_exports={};__export(merkle_exports,{isIncluded:()=>isIncluded,isPrefix:()=>isPrefix});var parentOf=(left,right)=>toBase64(sha256([1,...fromBase64(left),...fromBase64(right)]));function pathTo(index2,size,isThere){
+const sides2=[];let[start,end3]=[0,size];while(!isThere(start,end3)){let left=1;while(2*left<end3-start)
+left*=2;sides2.unshift(index2<start+left);if(sides2[0])end3=start+left;else start+=left}return{sides:sides2,
+start}}var areHashes=(hashes,count)=>hashes.length===count&&hashes.every(hash=>fromBase64(hash).length===
+32);function isIncluded({index:index2,leaf,hashes},{size,root}){if(!(index2>=0&&index2<size))return false;
+const{sides:sides2}=pathTo(index2,size,(start,end3)=>end3-start===1);if(!areHashes(hashes,sides2.length))
+return false;let reached=toBase64(sha256([0,...fromBase64(leaf)]));hashes.forEach((hash,at2)=>{reached=
+sides2[at2]?parentOf(reached,hash):parentOf(hash,reached)});return reached===root}function isPrefix(older2,proof,newer){
+if(older2.size>newer.size)return false;const{sides:sides2,start}=pathTo(older2.size-1,newer.size,(_2,end3)=>end3===
+older2.size);const[first,...hashes]=start?proof:[older2.root,...proof];if(!first||!areHashes([first,
+...hashes],sides2.length+1))return false;let[oldRoot,newRoot]=[first,first];hashes.forEach((hash,at2)=>{
+if(!sides2[at2])oldRoot=parentOf(hash,oldRoot);newRoot=sides2[at2]?parentOf(newRoot,hash):parentOf(hash,
+newRoot)});return oldRoot===older2.root&&newRoot===newer.root}var BODY=/^(\S+)\n([1-9]\d{0,14})\n([A-Za-z\d+/]{43}=)\n(?=\n)/;var SIGNATURE=/^— \S+ ([A-Za-z\d+/]{91}=)$/gm;
+var KEY_ID_BYTES=4;var MAX_SIGNATURES=8;var accepted=new Shelf("checkpoint",20);var forks=new Shelf(
+"fork",20);var lastAccepted=origin=>origin?accepted.get(origin):accepted.entries().at(-1)?.[1];var forkedNotes=()=>forks.
+entries().flatMap(([,notes])=>notes);async function openNote(note){const[body,origin,size,root]=BODY.
+exec(note)??[];if(!body)return null;const signatures=[...note.matchAll(SIGNATURE)].slice(0,MAX_SIGNATURES).
+map(([,signed3])=>fromBase64(signed3).subarray(KEY_ID_BYTES));const isSigned=()=>signatures.some(one=>isSignedByAnyKey(
+one,new TextEncoder().encode(body)));if(!isSigned()){await fetchKeys();if(!isSigned())return null}return{
+origin,size:Number(size),root,note}}function follow(latest,known3,consistency){const{origin}=latest;
+if(known3?.origin===origin&&!isPrefix(known3,consistency,latest)){forks.putOnce(origin,[known3.note,
+latest.note])}if(forks.get(origin))return"forked";const kept=accepted.get(origin);if(!kept||kept.note===
+known3?.note)accepted.put(origin,latest);return!known3?"first":known3.origin===origin?"extends":"res\
+tored"}var checks_exports2={};__export(checks_exports2,{treeChecks:()=>treeChecks});var VERDICTS={proved:"p\
+assed",unanswered:"unchecked",absent:"unchecked",lost:"unchecked",false:"failed",first:"passed",extends:"\
+passed",restored:"unchecked",forked:"failed",unsigned:"failed"};function treeChecks({rounds,history}){
+const outcomes=[...new Set(rounds.map(({inclusion})=>inclusion)),...history?[history]:[]];return outcomes.
+map(outcome=>({verdict:VERDICTS[outcome],says:`tree.${outcome}`}))}var proofs_exports={};__export(proofs_exports,{Proofs:()=>Proofs});var EVENTS_PER_CALL=100;var ASK_AGAIN_MS=700;var PLACE_BYTES=32;var pause2=delayMs=>new Promise(resolve=>setTimeout(
+resolve,delayMs));var Proofs=class{history;byNote=new Map;#isOver=false;constructor(receipts){this.rounds=
+receipts.flatMap(receipt=>{const told2=signedShowdown(receipt);if(!told2)return[];const{tableId,seq,
+atMs}=told2;const wanted2={tableId,seq,hash:toBase64(sha256(fromBase64(receipt.event)))};const inclusion="\
+unanswered";return[{wanted:wanted2,atMs,epoch:receipt.epoch,inclusion}]})}async gather(patienceMs){await Promise.
+race([this.#askUntilSettled(patienceMs).catch(ignoring()),pause2(patienceMs)]);this.#isOver=true;return this}async#askUntilSettled(patienceMs){
+for(let open=this.rounds;open.length&&!this.#isOver;){for(let at2=0;at2<open.length;at2+=EVENTS_PER_CALL){
+await this.#ask(open.slice(at2,at2+EVENTS_PER_CALL),lastAccepted())}open=open.filter(({inclusion,atMs,
+wanted:wanted2})=>inclusion==="absent"&&msUntil(atMs+patienceMs,wanted2.tableId)>0);if(open.length)await pause2(
+ASK_AGAIN_MS)}}async#ask(rounds,known3){const{checkpoint,proofs,consistency}=await call("TreeService\
+/ProveEvents",{events:rounds.map(({wanted:wanted2})=>wanted2),knownOrigin:known3?.origin,knownSize:known3?.
+size});const latest=await openNote(checkpoint);if(!latest)return this.#noteHistory("unsigned");const ofItsTree=lastAccepted(
+latest.origin);if(ofItsTree&&known3?.origin!==latest.origin){return this.#isOver?void 0:this.#ask(rounds,
+ofItsTree)}this.#noteHistory(follow(latest,known3,consistency));rounds.forEach((round,at2)=>{const proof=proofs[at2];
+if(!proof?.leaf){round.inclusion=latest.origin===`paigow/${round.epoch}`?"absent":"lost";return}const isOurs=toBase64(
+fromBase64(proof.leaf).subarray(PLACE_BYTES))===round.wanted.hash;round.inclusion=isOurs&&isIncluded(
+proof,latest)?"proved":"false";if(round.inclusion==="proved"){this.byNote.set(checkpoint,[...this.byNote.
+get(checkpoint)??[],proof])}})}#noteHistory(history){if(!this.history||history==="forked"||history===
+"unsigned")this.history=history}};var notices_exports={};__export(notices_exports,{attempt:()=>attempt,clearNotice:()=>clearNotice,isRunning:()=>isRunning,
+noticeView:()=>noticeView,notify:()=>notify,press:()=>press,tellRefusal:()=>tellRefusal});var SHOWN_MS=6e3;var notice=null;var timer=0;var running=new Set;var pressed=null;function notify(text,isError=false){
+notice={text,isError};clearTimeout(timer);timer=setTimeout(clearNotice,SHOWN_MS);redraw()}function clearNotice(){
+notice=null;redraw()}function press(control,handler){pressed=control;try{handler()}finally{pressed=null}}
+async function attempt(what,work){if(running.has(what))return;running.add(what);const control=pressed;
+control?.setAttribute("aria-busy","true");if(notice?.isError)clearNotice();try{await work()}catch(error){
+tellRefusal(error)}finally{running.delete(what);control?.removeAttribute("aria-busy");redraw()}}function tellRefusal(error){
+if(!(error instanceof Refusal))throw error;if(error.reason!==ABANDONED)notify(refusalText(error),true)}
+var isRunning=what=>running.has(what);function placeNotice(){if(!notice)return;const top=document.querySelector(
+"main")?.getBoundingClientRect().top??0;const place=document.querySelector(".notices");place?.style.
+setProperty("--bars-end",`${top}px`)}window.addEventListener("scroll",placeNotice);window.addEventListener(
+"resize",placeNotice);function noticeView(){const kind=notice?.isError?"error":"";return h("div.noti\
+ces",{role:"alert",after:placeNotice},notice&&h("p.notice",{class:kind},notice.text))}var LINK_LIFE_MS=6e4;var PROOFS_PATIENCE_MS=1e4;function downloadRound({reference,receipt}){download(
+`paigow-round-${reference}.json`,reference,[receipt])}function downloadReport(reference){if(receiptsOf(
+reference).length)download(`paigow-round-${reference}.json`,reference);else downloadAllReceipts()}function downloadAllReceipts(){
 download("paigow-receipts.json")}var hasReceipts=()=>receiptsOf().length>0;var evidenceKept=only=>(only?
 [only]:referencesKept()).map(reference=>({reference,...evidenceOf(reference)}));function receiptsOf(only){
 return[...locksKept(only).map(({receipt})=>receipt),...reportsKept().flatMap(([,one])=>!only||one.reference===
@@ -1418,7 +1501,12 @@ if(!seedHash?.beforeDeal)return[];const cut=taken.find(one=>one.reference===refe
 receipt)?.seedHash===seedHash.hash);return[{reference,seedHash:seedHash.hash,entropy:cut?.share??entropy}]})}
 function download(filename,only,fetched=[]){const all=[...receiptsOf(only),...fetched];const receipts=[
 ...new Map(all.map(one=>[one.signature+one.event,one])).values()];const witnessed=witnessedOf(only);
-const text=JSON.stringify({format:"paigow-receipts",version:1,receipts,witnessed},null,1);const link=document.
+attempt(`download ${filename}`,async()=>{const proofs=await new Proofs(receipts).gather(PROOFS_PATIENCE_MS);
+const tree=[...new Set([...proofs.byNote.keys(),...forkedNotes()])].map(checkpoint=>({checkpoint,proofs:proofs.
+byNote.get(checkpoint)??[]}));const whole={format:"paigow-receipts",version:1,receipts,witnessed};save(
+filename,JSON.stringify(tree.length?{...whole,tree}:whole,null,1));const doubts=treeChecks(proofs).filter(
+({verdict})=>verdict!=="passed");const worst=doubts.find(({verdict})=>verdict==="failed")??doubts[0];
+if(worst)notify(t(worst.says),worst.verdict==="failed")})}function save(filename,text){const link=document.
 createElement("a");link.href=URL.createObjectURL(new Blob([text],{type:"application/json"}));link.download=
 filename;link.click();setTimeout(()=>URL.revokeObjectURL(link.href),LINK_LIFE_MS)}var forms_exports={};__export(forms_exports,{nameField:()=>nameField,openPasswordChange:()=>openPasswordChange,
 openSignIn:()=>openSignIn,openSignUp:()=>openSignUp});var controls_exports={};__export(controls_exports,{button:()=>button,checkbox:()=>checkbox,choice:()=>choice,
@@ -1438,19 +1526,7 @@ M8.5 8.7L21 18M8.5 15.3L21 6",send:"M4 12h15M13 6l6 6-6 6",shield:"M12 3l7.5 3v6
 .5-1.5-7.5-4.5-7.5-9V6zM8.5 12l2.5 2.5 4.5-5",sound:"M4 9.5v5h3.5L12 19V5L7.5 9.5zM15.5 9a4 4 0 010 \
 6M18 6a8 8 0 010 12",trophy:"M7 4h10v6a5 5 0 01-10 0zM7 6H4c0 3 1 4.5 3 5M17 6h3c0 3-1 4.5-3 5M12 15\
 v5M8 20h8"};function icon(which){return h("svg.icon",{viewBox:"0 0 24 24","aria-hidden":true},h("pat\
-h",{d:PATHS[which]}))}var notices_exports={};__export(notices_exports,{attempt:()=>attempt,clearNotice:()=>clearNotice,isRunning:()=>isRunning,
-noticeView:()=>noticeView,notify:()=>notify,press:()=>press,tellRefusal:()=>tellRefusal});var SHOWN_MS=6e3;var notice=null;var timer=0;var running=new Set;var pressed=null;function notify(text,isError=false){
-notice={text,isError};clearTimeout(timer);timer=setTimeout(clearNotice,SHOWN_MS);redraw()}function clearNotice(){
-notice=null;redraw()}function press(control,handler){pressed=control;try{handler()}finally{pressed=null}}
-async function attempt(what,work){if(running.has(what))return;running.add(what);const control=pressed;
-control?.setAttribute("aria-busy","true");if(notice?.isError)clearNotice();try{await work()}catch(error){
-tellRefusal(error)}finally{running.delete(what);control?.removeAttribute("aria-busy");redraw()}}function tellRefusal(error){
-if(!(error instanceof Refusal))throw error;if(error.reason!==ABANDONED)notify(refusalText(error),true)}
-var isRunning=what=>running.has(what);function placeNotice(){if(!notice)return;const top=document.querySelector(
-"main")?.getBoundingClientRect().top??0;const place=document.querySelector(".notices");place?.style.
-setProperty("--bars-end",`${top}px`)}window.addEventListener("scroll",placeNotice);window.addEventListener(
-"resize",placeNotice);function noticeView(){const kind=notice?.isError?"error":"";return h("div.noti\
-ces",{role:"alert",after:placeNotice},notice&&h("p.notice",{class:kind},notice.text))}function button(label,onclick,props={}){const handle=click=>press(click.currentTarget,onclick);return h(
+h",{d:PATHS[which]}))}function button(label,onclick,props={}){const handle=click=>press(click.currentTarget,onclick);return h(
 "button",{type:"button",onclick:handle,...props},label)}function toolButton(which,label,onclick,props={}){
 return button([icon(which),h("span.wide-only",{},label)],onclick,{class:"tool",...props})}function iconButton(which,label,onclick,props={}){
 return button(icon(which),onclick,{class:"tool","aria-label":label,title:label,...props})}function form(what,send2,...children){
@@ -1529,9 +1605,9 @@ await changePassword(values).catch(error=>{if(!isRefusal(error,"WRONG_PASSWORD")
 error.reason,{field:"old_password"})});closeThis();notify(t("account.passwordChanged"))};const closeThis=openDialog(
 t("account.changePassword"),()=>form("change-password",change,oldPassword(),newPassword(),submitButton(
 t("account.changePassword"))))}var safekeeping_exports={};__export(safekeeping_exports,{isOfferDue:()=>isOfferDue,offerView:()=>offerView,
-riskText:()=>riskText,safeguard:()=>safeguard});var FIRST_OFFER_AT_ROUNDS=3;var ROUNDS_BETWEEN_OFFERS=100;var ASK_AGAIN_MS=7*24*36e5;function safeguard({
+riskText:()=>riskText,safeguard:()=>safeguard});var FIRST_OFFER_AT_ROUNDS=3;var ROUNDS_BETWEEN_OFFERS=100;var ASK_AGAIN_MS2=7*24*36e5;function safeguard({
 total,rounds}){noteAbout(myId(),{chips:total});if(!rounds||!navigator.storage?.persist)return;if(Date.
-now()<(recall("persistence-asked")??0)+ASK_AGAIN_MS)return;remember("persistence-asked",Date.now());
+now()<(recall("persistence-asked")??0)+ASK_AGAIN_MS2)return;remember("persistence-asked",Date.now());
 navigator.storage.persist().catch(()=>{})}function isOfferDue(balance){if(!me()?.guest||!balance)return false;
 const kept=keptPlayers().find(({session:session2})=>session2.player.playerId===myId());return balance.
 rounds>=(kept?.offerAtRounds??(outlastsTab()?FIRST_OFFER_AT_ROUNDS:0))}var riskText=()=>t(outlastsTab()?
@@ -1548,7 +1624,7 @@ length<2)continue;const accounts3=group.filter(player=>!player.guest);const isPl
 1&&!accounts3[0].name.normalize("NFKC").includes("#");const plain=isPlain?accounts3[0]:null;const ids=[
 ...new Set(group.filter(one=>one!==plain).map(one=>one.playerId))];let length=SHORTEST_TAG;while(new Set(
 ids.map(id=>id.slice(-length))).size<ids.length)length++;for(const id of ids)tags2.set(id,`#${id.slice(
--length)}`)}return tags2}var IDS_PER_CALL=200;var NAMES_KEPT=2e3;var ASK_AGAIN_MS2=5e3;var RECHECK_MS=15e3;var GUESTS_ANNOUNCED=200;
+-length)}`)}return tags2}var IDS_PER_CALL=200;var NAMES_KEPT=2e3;var ASK_AGAIN_MS3=5e3;var RECHECK_MS=15e3;var GUESTS_ANNOUNCED=200;
 var players=new Map;var wanted=[];var doubted=new Set;var named=new Set;var tags=new Map;var guestsFetched=0;
 function playerOf(playerId){if(playerId===myId())return me();named.add(playerId);if(!players.has(playerId)){
 if(players.size>=NAMES_KEPT)players.clear();players.set(playerId,null);want(playerId)}else if(doubted.
@@ -1561,7 +1637,7 @@ tag))redraw()}function want(playerId){if(wanted.push(playerId)===1)queueMicrotas
 while(wanted.length){const playerIds=wanted.splice(0,IDS_PER_CALL);call("LobbyService/GetPlayers",{playerIds}).
 then(answer=>{guestsFetched+=answer.players.filter(maySignUp).length;answer.players.forEach(learn)}).
 catch(error=>{ignoring()(error);const forgetUnknown=()=>playerIds.forEach(id=>players.get(id)??players.
-delete(id));setTimeout(forgetUnknown,ASK_AGAIN_MS2)}).finally(redraw)}}var learn=player=>players.set(
+delete(id));setTimeout(forgetUnknown,ASK_AGAIN_MS3)}).finally(redraw)}}var learn=player=>players.set(
 player.playerId,player);var maySignUp=player=>player?.guest&&!player.bot;function doubtGuests(){doubted.
 clear();for(const[id,player]of players)if(maySignUp(player))doubted.add(id);if(doubted.size)redraw()}
 whenNewsComes((news,isFirst)=>{news.players?.forEach(learn);if(!isFirst)return;guestsFetched=0;doubtGuests()});
@@ -1662,19 +1738,23 @@ round.receipt.event;return judged(isAsKept&&receiptTells(round),"verify.receiptP
 ptFailed")}function checkSignatures({receipt},{cut,submission,showdown:showdown3}){const receipts=[receipt,
 cut.receipt,submission?.receipt,showdown3];const found=receipts.flatMap(one=>one?[signatureOf(one)]:
 []);const isBad=found.includes("bad");if(!isBad&&found.includes("unknownKey"))return unchecked("veri\
-fy.signatureUnknown");return judged(!isBad,"verify.signaturePassed","verify.signatureFailed")}var ICONS={passed:"check",failed:"close",unchecked:"question"};function openVerification(round){const load=()=>learnKeyOf(
-round.receipt).catch(ignoring()).then(()=>checksView(round));openLoadingDialog(t("round",{number:round.
-reference}),load,view=>view())}function checksView(round){const[evidence,counts]=[evidenceFor(round),
-tally()];const checks=verifyRound(round,evidence);const verdicts=checks.map(check=>check.verdict);const worst=verdicts.
-includes("failed")?"failed":verdicts.includes("unchecked")?"unchecked":"passed";const isLeftOut=worst!==
-"failed"&&checks.some(({says})=>says.startsWith("cut.fate."));const bytes=(label,value)=>value&&[h("\
-dt",{},label),h("dd",{},toHex(fromBase64(value)))];return()=>[h("p.summary",{class:worst},t(`verify.\
-summary.${isLeftOut?"leftOut":worst}`)),h("ul.checks",{},checks.map(({verdict,says})=>h("li",{class:verdict},
-icon(ICONS[verdict]),h("span",{},h("span.spoken",{},t(`verify.${verdict}`)," "),t(says))))),counts.rounds>
-0&&h("p.tally",{},t("cut.tally",counts)),h("p.faint",{},t("verify.limits")),h("dl.bytes",{},bytes(t(
-"verify.seedHash"),evidence.seedHash?.hash),bytes(t("verify.seed"),round.showdown.seed),bytes(t("ver\
-ify.share"),evidence.cut.share),bytes(t("verify.entropy"),evidence.entropy),bytes(t("verify.key"),keyOf2(
-round.receipt))),button([icon("download"),t("verify.download")],()=>downloadRound(round))]}var OPPOSITE={OUTCOME_WIN:"OUTCOME_LOSE",OUTCOME_LOSE:"OUTCOME_WIN",OUTCOME_TIE:"OUTCOME_TIE"};var sides=new WeakMap;
+fy.signatureUnknown");return judged(!isBad,"verify.signaturePassed","verify.signatureFailed")}var PROOF_PATIENCE_MS=3e4;var ICONS={passed:"check",failed:"close",unchecked:"question"};function openVerification(round){
+const load=()=>learnKeyOf(round.receipt).catch(ignoring()).then(()=>checksView(round));openLoadingDialog(
+t("round",{number:round.reference}),load,view=>view())}function checksView(round){const[evidence,counts]=[
+evidenceFor(round),tally()];const checks=verifyRound(round,evidence);let isWaiting=true;new Proofs([
+round.receipt]).gather(PROOF_PATIENCE_MS).then(proofs=>{checks.push(...treeChecks(proofs));isWaiting=
+false;redraw()});const bytes=(label,value)=>value&&[h("dt",{},label),h("dd",{},toHex(fromBase64(value)))];
+return()=>[summaryView(checks),h("ul.checks",{},checks.map(({verdict,says})=>h("li",{class:verdict},
+icon(ICONS[verdict]),h("span",{},h("span.spoken",{},t(`verify.${verdict}`)," "),t(says))))),isWaiting&&
+h("p.faint.awaited",{role:"status"},t("tree.waiting")),counts.rounds>0&&h("p.tally",{},t("cut.tally",
+counts)),h("p.faint",{},t("verify.limits")),h("dl.bytes",{},bytes(t("verify.seedHash"),evidence.seedHash?.
+hash),bytes(t("verify.seed"),round.showdown.seed),bytes(t("verify.share"),evidence.cut.share),bytes(
+t("verify.entropy"),evidence.entropy),bytes(t("verify.key"),keyOf2(round.receipt))),button([icon("do\
+wnload"),t("verify.download")],()=>downloadRound(round))]}function summaryView(checks){const verdicts=checks.
+map(check=>check.verdict);const worst=verdicts.includes("failed")?"failed":verdicts.includes("unchec\
+ked")?"unchecked":"passed";const isLeftOut=worst!=="failed"&&checks.some(({says:says2})=>says2.startsWith(
+"cut.fate."));const says=t(`verify.summary.${isLeftOut?"leftOut":worst}`);return h("p.summary",{class:worst,
+role:"status"},says)}var OPPOSITE={OUTCOME_WIN:"OUTCOME_LOSE",OUTCOME_LOSE:"OUTCOME_WIN",OUTCOME_TIE:"OUTCOME_TIE"};var sides=new WeakMap;
 function showdownView(round,review){const wanted2=sides.get(round)??myId();const own=round.hands.find(
 hand=>hand.playerId===wanted2)??round.hands[0];const opponents=round.hands.filter(hand=>hand!==own);
 return h("div.showdown",{},h("p.faint",{},`${t("round",{number:round.reference})} · ${t("bet")} ${amount(
@@ -1804,9 +1884,9 @@ if(table3.isSetting)isOn=false;if(!mustPoll()&&(isAnnounced||!isOn))return;const
 ASK_AFTER_MS[isOn?"on":"off"];if(!isDue2||table3.isSetting||!table3.mySeat)return;askedAt=Date.now();
 call("TableService/GetMaintenance").then(({on})=>noteMaintenance(on),ignoring())}whenNewsComes(({maintenance})=>{
 if(maintenance!==void 0)[isAnnounced,isOn]=[maintenance,false]});var ALREADY_DEALT=["ROUND_IN_PROGRESS","STALE_ROUND"];var MARGIN_MS=50;var wishes=new WeakMap;var timers=new WeakMap;
-var betsSent=new WeakMap;function setBet(table3,bet){let accepted=false;const send2=async()=>{table3.
-cut.playerActs();await command("TableService/SetBet",{tableId:table3.id,bet});accepted=true};const result2=Promise.
-resolve(betsSent.get(table3)).then(()=>attempt(`bet ${table3.id}`,send2)).then(()=>accepted);betsSent.
+var betsSent=new WeakMap;function setBet(table3,bet){let accepted2=false;const send2=async()=>{table3.
+cut.playerActs();await command("TableService/SetBet",{tableId:table3.id,bet});accepted2=true};const result2=Promise.
+resolve(betsSent.get(table3)).then(()=>attempt(`bet ${table3.id}`,send2)).then(()=>accepted2);betsSent.
 set(table3,result2);result2.then(()=>{if(betsSent.get(table3)===result2)betsSent.delete(table3)});return result2}
 function isWaitingToDeal(table3){const{round,bet,enoughPlayers}=table3.view;const wish=wishes.get(table3);
 return wish?.round===round&&wish.bet===bet&&enoughPlayers&&!table3.isLocked&&Boolean(table3.mySeat)}
@@ -2226,13 +2306,13 @@ isEndOfDrag:()=>isEndOfDrag,preventFlings:()=>preventFlings,slideCards:()=>slide
 if(wasDragged&&touch.cancelable)touch.preventDefault()}function preventFlings(slot){slot.addEventListener(
 "touchmove",cancelWhileDragging,{passive:false})}function dragCard(press2,drop3){if(!press2.isPrimary||
 press2.button!==0)return;const slot=press2.currentTarget;const face=slot.firstElementChild;const listening=new AbortController;
-wasDragged=false;const follow=({clientX,clientY})=>{const[x3,y]=[clientX-press2.clientX,clientY-press2.
+wasDragged=false;const follow2=({clientX,clientY})=>{const[x3,y]=[clientX-press2.clientX,clientY-press2.
 clientY];wasDragged||=Math.hypot(x3,y)>DRAG_PIXELS;if(!wasDragged)return;slot.dataset.dragged="";face.
 style.translate=`${x3}px ${y}px`};const release2=({type,clientX,clientY})=>{listening.abort();delete slot.
 dataset.dragged;face.style.translate="";const beneath=document.elementsFromPoint(clientX,clientY);const target=cardSlots().
 findIndex(other=>beneath.includes(other));if(cardSlots()[target]===slot)wasDragged=false;if(wasDragged&&
 type==="pointerup"&&target>=0)drop3(target);redraw()};slot.setPointerCapture(press2.pointerId);slot.
-addEventListener("pointermove",follow,listening);slot.addEventListener("pointerup",release2,listening);
+addEventListener("pointermove",follow2,listening);slot.addEventListener("pointerup",release2,listening);
 slot.addEventListener("pointercancel",release2,listening)}function slideCards(before,after){if(matchMedia(
 "(prefers-reduced-motion: reduce)").matches)return;const slots=cardSlots();const lefts=slots.map(slot=>slot.
 getBoundingClientRect().left);slots.forEach((slot,at2)=>{const distance=lefts[before.indexOf(after[at2])]-
@@ -2469,13 +2549,15 @@ text/en/table.js",hands_exports as"text/hands.js",reasons_en_exports as"text/rea
 text/reasons_vi.js",translate_exports as"text/translate.js",vi_exports as"text/vi.js",accounts_exports2 as"\
 text/vi/accounts.js",common_exports2 as"text/vi/common.js",fairness_exports2 as"text/vi/fairness.js",
 felt_exports2 as"text/vi/felt.js",room_exports2 as"text/vi/room.js",rules_exports2 as"text/vi/rules.\
-js",showdown_exports2 as"text/vi/showdown.js",table_exports2 as"text/vi/table.js",clocks_exports as"\
-turn/clocks.js",places_exports as"turn/places.js",sight_exports as"turn/sight.js",warnings_exports as"\
-turn/warnings.js",way_back_exports as"turn/way_back.js",announcements_exports as"ui/announcements.js",
-card_art_exports as"ui/card_art.js",cards_exports as"ui/cards.js",controls_exports as"ui/controls.js",
-dialog_exports as"ui/dialog.js",dom_exports as"ui/dom.js",focus_exports as"ui/focus.js",icons_exports as"\
-ui/icons.js",loading_exports as"ui/loading.js",notices_exports as"ui/notices.js",pages_exports as"ui\
-/pages.js",sound_exports as"ui/sound.js",stray_presses_exports as"ui/stray_presses.js"};
+js",showdown_exports2 as"text/vi/showdown.js",table_exports2 as"text/vi/table.js",checkpoints_exports as"\
+tree/checkpoints.js",checks_exports2 as"tree/checks.js",merkle_exports as"tree/merkle.js",proofs_exports as"\
+tree/proofs.js",clocks_exports as"turn/clocks.js",places_exports as"turn/places.js",sight_exports as"\
+turn/sight.js",warnings_exports as"turn/warnings.js",way_back_exports as"turn/way_back.js",announcements_exports as"\
+ui/announcements.js",card_art_exports as"ui/card_art.js",cards_exports as"ui/cards.js",controls_exports as"\
+ui/controls.js",dialog_exports as"ui/dialog.js",dom_exports as"ui/dom.js",focus_exports as"ui/focus.\
+js",icons_exports as"ui/icons.js",loading_exports as"ui/loading.js",notices_exports as"ui/notices.js",
+pages_exports as"ui/pages.js",sound_exports as"ui/sound.js",stray_presses_exports as"ui/stray_presse\
+s.js"};
 /*!
 Copyright (c) 2026, Mapbox
 All rights reserved.

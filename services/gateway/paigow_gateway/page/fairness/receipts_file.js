@@ -2,10 +2,16 @@
 
 import { locksKept } from "../cut/records.js";
 import { reportsKept } from "../cut/reports.js";
+import { t } from "../text/translate.js";
+import { forkedNotes } from "../tree/checkpoints.js";
+import { treeChecks } from "../tree/checks.js";
+import { Proofs } from "../tree/proofs.js";
+import { attempt, notify } from "../ui/notices.js";
 import { evidenceOf, referencesKept } from "./evidence.js";
 import { signedLock } from "./signed_events.js";
 
 const LINK_LIFE_MS = 60_000;
+const PROOFS_PATIENCE_MS = 10_000;
 
 /** @param {pb.Round} round */
 export function downloadRound({ reference, receipt }) {
@@ -59,11 +65,22 @@ function download(filename, only, fetched = []) {
   const all = [...receiptsOf(only), ...fetched];
   const receipts = [...new Map(all.map((one) => [one.signature + one.event, one])).values()];
   const witnessed = witnessedOf(only);
-  const text = JSON.stringify(
-    { format: "paigow-receipts", version: 1, receipts, witnessed },
-    null,
-    1,
-  );
+  attempt(`download ${filename}`, async () => {
+    const proofs = await new Proofs(receipts).gather(PROOFS_PATIENCE_MS);
+    const tree = [...new Set([...proofs.byNote.keys(), ...forkedNotes()])].map((checkpoint) => ({
+      checkpoint,
+      proofs: proofs.byNote.get(checkpoint) ?? [],
+    }));
+    const whole = { format: "paigow-receipts", version: 1, receipts, witnessed };
+    save(filename, JSON.stringify(tree.length ? { ...whole, tree } : whole, null, 1));
+    const doubts = treeChecks(proofs).filter(({ verdict }) => verdict !== "passed");
+    const worst = doubts.find(({ verdict }) => verdict === "failed") ?? doubts[0];
+    if (worst) notify(t(worst.says), worst.verdict === "failed");
+  });
+}
+
+/** @param {string} filename @param {string} text */
+function save(filename, text) {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
   link.download = filename;

@@ -22,7 +22,7 @@ let isPrepared = false;
 /** @param {pb.Receipt} receipt */
 export const keyOf = (receipt) => keys.get(receipt.keyId);
 
-async function fetchKeys() {
+export async function fetchKeys() {
   const listed = await call("TableService/ListReceiptKeys");
   for (const { keyId, publicKey } of listed.keys) keys.putOnce(keyId, publicKey);
 }
@@ -47,10 +47,18 @@ export async function learnKeyOf(receipt) {
 export function signatureOf(receipt) {
   const kept = keyOf(receipt);
   if (!kept) return "unknownKey";
-  const [key, signature] = [fromBase64(kept), fromBase64(receipt.signature)];
-  if (key.length !== KEY_BYTES || signature.length !== SIGNATURE_BYTES) return "bad";
   const label = new TextEncoder().encode(`paigow receipt v1\0${receipt.epoch}\0`);
   const message = Uint8Array.from([...label, ...fromBase64(receipt.event)]);
+  return holds(fromBase64(receipt.signature), message, fromBase64(kept)) ? "good" : "bad";
+}
+
+/** @param {Uint8Array} signature @param {Uint8Array} message */
+export const isSignedByAnyKey = (signature, message) =>
+  keys.entries().some(([, key]) => holds(signature, message, fromBase64(key)));
+
+/** @param {Uint8Array} signature @param {Uint8Array} message @param {Uint8Array} key */
+function holds(signature, message, key) {
+  if (key.length !== KEY_BYTES || signature.length !== SIGNATURE_BYTES) return false;
   // The lax mode takes signatures that `paigow audit` would not, and those would prove nothing.
-  return verify(signature, message, key, { zip215: false }) ? "good" : "bad";
+  return verify(signature, message, key, { zip215: false });
 }

@@ -34,6 +34,8 @@ function termsOf(terms) {
 export function signedShowdown(receipt) {
   return readEvent(receipt, SHOWDOWN, (showdown, logged) => ({
     tableId: logged.text(1),
+    seq: logged.number(2),
+    atMs: logged.number(4),
     round: showdown.number(1),
     terms: termsOf(showdown.message(2)),
     seed: showdown.base64(3),

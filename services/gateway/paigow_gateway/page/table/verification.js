@@ -7,11 +7,16 @@ import { keyOf, learnKeyOf } from "../fairness/signatures.js";
 import { evidenceFor, verifyRound } from "../fairness/verify.js";
 import { ignoring } from "../net/refusal.js";
 import { t } from "../text/translate.js";
+import { treeChecks } from "../tree/checks.js";
+import { Proofs } from "../tree/proofs.js";
 import { button } from "../ui/controls.js";
 import { openLoadingDialog } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
+import { h, redraw } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
+/** @import { Check } from "../fairness/round_checks.js" */
+
+const PROOF_PATIENCE_MS = 30_000;
 const ICONS = /** @type {const} */ ({ passed: "check", failed: "close", unchecked: "question" });
 
 /** @param {pb.Round} round */
@@ -30,18 +35,17 @@ export function openVerification(round) {
 function checksView(round) {
   const [evidence, counts] = [evidenceFor(round), tally()];
   const checks = verifyRound(round, evidence);
-  const verdicts = checks.map((check) => check.verdict);
-  const worst = verdicts.includes("failed")
-    ? "failed"
-    : verdicts.includes("unchecked")
-      ? "unchecked"
-      : "passed";
-  const isLeftOut = worst !== "failed" && checks.some(({ says }) => says.startsWith("cut.fate."));
+  let isWaiting = true;
+  new Proofs([round.receipt]).gather(PROOF_PATIENCE_MS).then((proofs) => {
+    checks.push(...treeChecks(proofs));
+    isWaiting = false;
+    redraw();
+  });
   /** @param {string} label @param {string | undefined} value */
   const bytes = (label, value) =>
     value && [h("dt", {}, label), h("dd", {}, toHex(fromBase64(value)))];
   return () => [
-    h("p.summary", { class: worst }, t(`verify.summary.${isLeftOut ? "leftOut" : worst}`)),
+    summaryView(checks),
     h(
       "ul.checks",
       {},
@@ -54,6 +58,7 @@ function checksView(round) {
         ),
       ),
     ),
+    isWaiting && h("p.faint.awaited", { role: "status" }, t("tree.waiting")),
     counts.rounds > 0 && h("p.tally", {}, t("cut.tally", counts)),
     h("p.faint", {}, t("verify.limits")),
     h(
@@ -67,4 +72,17 @@ function checksView(round) {
     ),
     button([icon("download"), t("verify.download")], () => downloadRound(round)),
   ];
+}
+
+/** @param {Check[]} checks */
+function summaryView(checks) {
+  const verdicts = checks.map((check) => check.verdict);
+  const worst = verdicts.includes("failed")
+    ? "failed"
+    : verdicts.includes("unchecked")
+      ? "unchecked"
+      : "passed";
+  const isLeftOut = worst !== "failed" && checks.some(({ says }) => says.startsWith("cut.fate."));
+  const says = t(`verify.summary.${isLeftOut ? "leftOut" : worst}`);
+  return h("p.summary", { class: worst, role: "status" }, says);
 }

@@ -98,6 +98,21 @@ export const fairness = {
   "verify.signaturePassed": "The round's receipts are signed with the operator's key.",
   "verify.signatureFailed": "A receipt's signature is wrong, so that receipt proves nothing.",
   "verify.signatureUnknown": "A receipt is signed with a key that this browser has not seen.",
+  "tree.waiting": "Looking for the round in the operator's signed history…",
+  "tree.proved": "The round is in the history that the operator has signed for everybody.",
+  "tree.unanswered": "The server gave no proof that the round is in its signed history.",
+  "tree.absent":
+    "A round is missing from the operator's signed history. It should be there within 10 seconds, so tell the operator if this lasts.",
+  "tree.lost":
+    "A round from before a restore is missing from the operator's signed history. The restore may have lost it.",
+  "tree.false": "The server's proof that a round is in its signed history is false.",
+  "tree.first": "This browser has kept that history's checkpoint, and will hold later ones to it.",
+  "tree.extends": "That history continues the one that this browser saw last.",
+  "tree.restored":
+    "The server has begun a new history since this browser last looked, as it does after a restore.",
+  "tree.forked":
+    "The operator has signed a history that does not continue the one that this browser saw. A download holds both.",
+  "tree.unsigned": "The server's history is not signed with the operator's key.",
   "verify.share": "Your share of the cut",
   "verify.key": "The operator's key",
   "verify.limits":

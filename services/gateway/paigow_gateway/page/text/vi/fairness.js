@@ -100,6 +100,21 @@ export const fairness = {
   "verify.signaturePassed": "Các biên nhận của ván này được ký bằng khóa của nhà vận hành.",
   "verify.signatureFailed": "Có biên nhận sai chữ ký, nên biên nhận đó không chứng minh được gì.",
   "verify.signatureUnknown": "Có biên nhận được ký bằng khóa mà trình duyệt này chưa thấy.",
+  "tree.waiting": "Đang tìm ván này trong lịch sử đã ký của máy chủ…",
+  "tree.proved": "Ván này có trong lịch sử chung mà nhà vận hành đã ký.",
+  "tree.unanswered": "Máy chủ không đưa ra bằng chứng rằng ván này có trong lịch sử đã ký.",
+  "tree.absent":
+    "Có ván chưa nằm trong lịch sử đã ký. Thường chỉ mất tối đa 10 giây; nếu kéo dài, hãy báo cho nhà vận hành.",
+  "tree.lost":
+    "Có ván chơi trước lần khôi phục không nằm trong lịch sử đã ký. Có thể ván đó đã mất khi khôi phục.",
+  "tree.false": "Bằng chứng của máy chủ rằng ván có trong lịch sử đã ký là sai.",
+  "tree.first": "Trình duyệt này đã lưu mốc của lịch sử đó để đối chiếu những lần sau.",
+  "tree.extends": "Lịch sử đó nối tiếp đúng lịch sử mà trình duyệt này thấy lần trước.",
+  "tree.restored":
+    "Máy chủ đã bắt đầu một lịch sử mới kể từ lần trình duyệt này xem trước, như vẫn làm sau khi khôi phục.",
+  "tree.forked":
+    "Nhà vận hành đã ký một lịch sử không nối tiếp lịch sử mà trình duyệt này từng thấy. Tệp tải về có cả hai.",
+  "tree.unsigned": "Lịch sử của máy chủ không được ký bằng khóa của nhà vận hành.",
   "verify.share": "Phần cắt của bạn",
   "verify.key": "Khóa của nhà vận hành",
   "verify.limits":
