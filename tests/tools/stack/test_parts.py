@@ -1,6 +1,7 @@
 """The stack's small parts, which need no server."""
 
 import signal
+import socket
 import subprocess
 import sys
 
@@ -43,6 +44,35 @@ def test_a_services_last_words_are_its_message_and_its_exception():
 )
 def test_only_a_host_beyond_loopback_has_a_public_address(host, for_others):
     assert ports.host_for_others(host) == for_others
+
+
+def test_a_kept_port_stays_until_something_else_has_it(tmp_path, capsys):
+    file = tmp_path / "kafka.port"
+    first = ports.kept_port(file, "Kafka", taken=())
+    assert ports.kept_port(file, "Kafka", taken=()) == first
+    assert capsys.readouterr().err == ""
+
+    with socket.create_server((ports.LOOPBACK, first)):
+        second = ports.kept_port(file, "Kafka", taken=())
+    assert (
+        f"Kafka moves to port {second}, because port {first} is in use" in capsys.readouterr().err
+    )
+    assert ports.kept_port(file, "Kafka", taken=()) == second != first
+    assert ports.kept_port(file, "Kafka", taken=[second]) != second
+
+
+def test_a_kept_port_is_read_as_an_editor_saves_it(tmp_path):
+    port = ports.free_port()
+    (tmp_path / "kafka.port").write_bytes(f"\ufeff {port} \r\n\r\n".encode())
+    assert ports.kept_port(tmp_path / "kafka.port", "Kafka", taken=()) == port
+
+
+@pytest.mark.parametrize("content", [b"kafka", b"80", b"65536", b"\xff\x00"])
+def test_a_file_that_names_no_port_is_named_and_replaced(tmp_path, capsys, content):
+    (file := tmp_path / "kafka.port").write_bytes(content)
+    port = ports.kept_port(file, "Kafka", taken=())
+    assert f"{file} names no port from 1024 to 65535" in capsys.readouterr().err
+    assert file.read_text() == f"{port}\n"
 
 
 async def test_half_a_download_is_never_used_and_a_whole_one_is_not_repeated(tmp_path, monkeypatch):

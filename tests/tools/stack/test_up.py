@@ -1,6 +1,8 @@
 """`paigow up`, from start to stop, and after a crash."""
 
+import json
 import os
+import re
 import signal
 from contextlib import suppress
 
@@ -111,6 +113,10 @@ async def test_accounts_tables_and_chips_survive_kill_9_of_everything(up, folder
     assert "kafka did not start" not in first.output
     if "kafka at" in first.output:
         await eventually(lambda: list(formatted.parent.glob("paigow.table-events.*")))
+        note = json.loads((first.data / "running.json").read_text())
+        assert (
+            f"kafka at {note['kafka_bootstrap']}\n  topic  {note['kafka_topic']}\n" in first.output
+        )
     cluster = formatted.read_text()
     family = first.family()
     for process in family:
@@ -123,7 +129,7 @@ async def test_accounts_tables_and_chips_survive_kill_9_of_everything(up, folder
     second = up("--bus", "auto")
 
     await assert_still_seated((await second.ready()).address, *seated)
-    assert ("kafka at" in second.output) == ("kafka at" in first.output)
+    assert re.findall("kafka at .*", second.output) == re.findall("kafka at .*", first.output)
     assert formatted.read_text() == cluster
 
 

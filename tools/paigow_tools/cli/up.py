@@ -96,6 +96,7 @@ def _print_addresses(stack: "Stack") -> None:
         "others": stack.public_url,
         "gRPC": stack.address,
         "bus": f"kafka at {stack.kafka_bootstrap}" if stack.kafka_bootstrap else "direct",
+        "topic": stack.kafka_topic if stack.kafka_bootstrap else None,
         "data": click.format_filename(stack.data),
         "logs": click.format_filename(stack.log_path("gateway").parent),
     }

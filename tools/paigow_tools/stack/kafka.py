@@ -56,18 +56,18 @@ broker.heartbeat.interval.ms=500
 class Kafka(Server):
     failure_marks = ("Exception", "Error")
 
-    def __init__(self, folder: DataFolder, java: Java, jars: Path) -> None:
-        super().__init__("kafka", folder, free_port())
+    def __init__(self, folder: DataFolder, java: Java, jars: Path, port: int) -> None:
+        super().__init__("kafka", folder, port)
         self._home = folder.path / "kafka"
         self._controller = f"{LOOPBACK}:{free_port()}"
         self._java = java
         self._jars = jars
 
     @classmethod
-    async def obtain(cls, folder: DataFolder) -> "Kafka":
-        """Finds or fetches its programs, and starts nothing."""
+    async def obtain(cls, folder: DataFolder, port: int = 0) -> "Kafka":
+        """Finds or fetches its programs, and starts nothing. Port 0 is any free port."""
         java = await find_java()
-        return cls(folder, java, await kafka_jars(java))
+        return cls(folder, java, await kafka_jars(java), port or free_port())
 
     async def prepare(self) -> Command:
         make_folder(self._home, 0o700)

@@ -3,16 +3,21 @@
 import errno
 import ipaddress
 import random
+import re
 import socket
+from collections.abc import Collection
+from pathlib import Path
 
 import psutil
 
-from paigow_tools.stack.messages import StackError
+from paigow_tools.stack.locations import write_private
+from paigow_tools.stack.messages import StackError, say
 
 LOOPBACK = "127.0.0.1"
 # These are below the range that systems give to outgoing connections, one of which could otherwise
 # take a port while its process restarts.
 PRIVATE_PORTS = range(15000, 32000)
+UNPRIVILEGED = range(1024, 65536)
 MAX_PORT_TRIES = 1000
 VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "bridge", "vmnet", "utun", "tun")
 
@@ -24,9 +29,7 @@ def free_port(host: str = LOOPBACK) -> int:
     for _ in range(MAX_PORT_TRIES):
         port = _random.choice(PRIVATE_PORTS)
         if port not in _recently_given and _is_free(host, port):
-            # Its process has not bound it yet, so it would still look free.
-            _recently_given[:] = [*_recently_given[-MAX_PORT_TRIES:], port]
-            return port
+            return _give(port)
     raise StackError(f"found no free port on {host}")
 
 
@@ -38,6 +41,30 @@ def claim_port(host: str, port: int, option: str) -> int:
         raise StackError(
             f"port {port} is in use: stop what uses it, or choose another with {option}"
         )
+    return port
+
+
+def kept_port(file: Path, name: str, taken: Collection[int]) -> int:
+    """Returns the loopback port that `file` names. If it cannot, it writes a free one there."""
+    try:
+        text = file.read_text(encoding="utf-8-sig", errors="replace").strip()
+    except FileNotFoundError:
+        text = ""
+    kept = int(text) if re.fullmatch("[0-9]{1,5}", text) and int(text) in UNPRIVILEGED else None
+    if kept and kept not in taken and _is_free(LOOPBACK, kept):
+        return _give(kept)
+    while (port := free_port()) in taken:
+        pass
+    if text:
+        why = f"port {kept} is in use" if kept else f"{file} names no port from 1024 to 65535"
+        say(f"{name} moves to port {port}, because {why}")
+    write_private(file, f"{port}\n")
+    return port
+
+
+def _give(port: int) -> int:
+    # Its process has not bound it yet, so it would still look free.
+    _recently_given[:] = [*_recently_given[-MAX_PORT_TRIES:], port]
     return port
 
 

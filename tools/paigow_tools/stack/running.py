@@ -33,9 +33,13 @@ def running_stack(data: Path | None = None) -> RunningStack | None:
         return None
 
 
-def announce(folder: Path, address: str, url: str) -> None:
+def announce(
+    folder: Path, address: str, url: str, kafka_bootstrap: str | None, kafka_topic: str
+) -> None:
     owner = psutil.Process()
     note = {"address": address, "url": url, "pid": owner.pid, "started": owner.create_time()}
+    if kafka_bootstrap:
+        note |= {"kafka_bootstrap": kafka_bootstrap, "kafka_topic": kafka_topic}
     write_private(folder / NOTE, json.dumps(note))
 
 

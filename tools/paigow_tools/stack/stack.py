@@ -28,6 +28,7 @@ from paigow_tools.stack.supervision import keep_running
 BUSES = ("auto", "kafka", "direct")
 MAX_REPLICAS = 8
 DEFAULT_TOPIC = "paigow.table-events.v1"
+KAFKA_PORT_FILE = "kafka.port"
 # These are never inherited: a stack uses an existing server only when it is handed one.
 NOT_INHERITED = ("PAIGOW_DATABASE_URL", "PAIGOW_KAFKA_BOOTSTRAP", "PAIGOW_HTTP_LISTEN")
 
@@ -76,6 +77,7 @@ class Stack:
         self._host = host
         self._port = port
         self._grpc_port = grpc_port
+        self._kafka_port = 0
         self._replicas = replicas
         self._env = dict(env)
         self._existing_database = database_url
@@ -91,7 +93,9 @@ class Stack:
             try:
                 self._plan()
                 await self._start_all()
-                running.announce(self.data, self.address, self.url)
+                running.announce(
+                    self.data, self.address, self.url, self.kafka_bootstrap, self.kafka_topic
+                )
             except (OSError, SettingsError, asyncpg.PostgresError) as error:
                 raise StackError(f"cannot start the stack in {self.data}: {error}") from error
             self._cleanup = cleanup.pop_all()
@@ -159,6 +163,10 @@ class Stack:
         folder = self._folder
         self.data = folder.path
         self.keys_dir = self.data / running.KEYS
+        if self._wanted_bus != "direct" and not self.kafka_bootstrap:
+            # This comes first, so that no other server is given the port that consumers know.
+            asked = self._port, self._grpc_port
+            self._kafka_port = ports.kept_port(self.data / KAFKA_PORT_FILE, "Kafka", taken=asked)
         self._port = ports.claim_port(self._host, self._port, "--port")
         self._grpc_port = ports.claim_port(self._host, self._grpc_port, "--grpc-port")
         here, public = ports.host_for_this_machine(self._host), ports.host_for_others(self._host)
@@ -215,7 +223,7 @@ class Stack:
         if self.kafka_bootstrap:
             await require_reachable(self.kafka_bootstrap)
         else:
-            self._servers["kafka", 0] = kafka = await Kafka.obtain(self._folder)
+            self._servers["kafka", 0] = kafka = await Kafka.obtain(self._folder, self._kafka_port)
             self.kafka_bootstrap = kafka.address
 
     async def _start_services(self) -> None:
