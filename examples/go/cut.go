@@ -24,10 +24,10 @@ type cutter struct {
 	shares map[string][]byte
 	// The last round for which a commitment was sent by itself.
 	committedFor uint64
-	// The last lock, and the share that answered it.
+	// The last lock, and the Cut that answered it, if any.
 	receipt  *pb.Receipt
 	lock     *pb.RoundLocked
-	revealed []byte
+	answered *pb.CutRequest
 }
 
 func newCutter(tables pb.TableServiceClient, playerID string) *cutter {
@@ -80,6 +80,10 @@ func (c *cutter) answer(ctx context.Context, view *pb.TableView, receipt *pb.Rec
 		report("a lock is not for the next round", receipt)
 		return nil
 	}
+	// A resumed watch repeats a lock that is still open. It gets the same answer.
+	if bytes.Equal(receipt.Event, c.receipt.GetEvent()) {
+		return c.answered
+	}
 	if lock.Round <= c.lock.GetRound() {
 		report("a round was locked twice", c.receipt, receipt)
 		return nil
@@ -88,15 +92,14 @@ func (c *cutter) answer(ctx context.Context, view *pb.TableView, receipt *pb.Rec
 		report("a lock has cutters who are not its players", receipt)
 		return nil
 	}
-	c.receipt, c.lock, c.revealed = receipt, lock, nil
+	c.receipt, c.lock, c.answered = receipt, lock, nil
 	for _, each := range lock.Cutters {
 		if share := c.shares[string(each.Commitment)]; share != nil && each.PlayerId == c.playerID {
 			delete(c.shares, string(each.Commitment))
-			c.revealed = share
-			return &pb.CutRequest{TableId: view.TableId, Round: lock.Round, Share: share, NextCommitment: c.commit()}
+			c.answered = &pb.CutRequest{TableId: view.TableId, Round: lock.Round, Share: share, NextCommitment: c.commit()}
 		}
 	}
-	return nil
+	return c.answered
 }
 
 // Any further cutter would be one more share for the server to take or leave.
@@ -112,7 +115,7 @@ func listsOnlyItsPlayers(lock *pb.RoundLocked) bool {
 
 func (c *cutter) checkShowdown(round *pb.Round) {
 	seedHash := sha256.Sum256(round.Showdown.GetSeed())
-	isOurs := func(each *pb.Entropy) bool { return bytes.Equal(each.Value, c.revealed) }
+	isOurs := func(each *pb.Entropy) bool { return bytes.Equal(each.Value, c.answered.GetShare()) }
 	if c.lock.GetRound() != round.Number || !slices.ContainsFunc(round.Showdown.GetEntropy(), isOurs) {
 		log.Printf("round %s was dealt without our share", round.Reference)
 	} else if !bytes.Equal(seedHash[:], c.lock.SeedHash) || !proto.Equal(round.Showdown.Terms, c.lock.Terms) {

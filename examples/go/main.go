@@ -11,16 +11,13 @@ import (
 	"fmt"
 	"log"
 
-	"google.golang.org/genproto/googleapis/rpc/errdetails"
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
-	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
 	pb "example/bot/gen/paigow/v1"
 )
 
 type bot struct {
+	session  *session
 	tables   pb.TableServiceClient
 	tableID  string
 	playerID string
@@ -43,24 +40,19 @@ func main() {
 }
 
 func run(ctx context.Context, address, tableID string, rounds int) error {
-	conn, err := grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials()))
+	s, err := signIn(ctx, address, "Go")
 	if err != nil {
 		return err
 	}
-	defer conn.Close()
-	lobby := pb.NewLobbyServiceClient(conn)
-	guest, err := lobby.SignInAsGuest(ctx, &pb.SignInAsGuestRequest{Name: "Go", Bot: true})
-	if err != nil {
-		return err
-	}
-	ctx = metadata.AppendToOutgoingContext(ctx, "authorization", "Bearer "+guest.Session.AccessToken)
+	defer s.Close()
 	b := bot{
-		tables:   pb.NewTableServiceClient(conn),
+		session:  s,
+		tables:   pb.NewTableServiceClient(s),
 		tableID:  tableID,
-		playerID: guest.Session.Player.PlayerId,
+		playerID: s.current.Load().Player.PlayerId,
 	}
 	b.cutter = newCutter(b.tables, b.playerID)
-	if err := b.sit(ctx, lobby); err != nil {
+	if err := b.sit(ctx, pb.NewLobbyServiceClient(s)); err != nil {
 		return err
 	}
 	if err := b.play(ctx, rounds); err != nil {
@@ -84,13 +76,10 @@ func (b *bot) sit(ctx context.Context, lobby pb.LobbyServiceClient) error {
 func (b *bot) play(ctx context.Context, rounds int) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	watch, err := b.tables.WatchTable(ctx, &pb.WatchTableRequest{TableId: b.tableID})
-	if err != nil {
-		return err
-	}
+	nextUpdate := b.session.watch(ctx, b.tableID)
 	var view *pb.TableView
 	for {
-		update, err := watch.Recv()
+		update, err := nextUpdate()
 		if err != nil {
 			return cmp.Or(context.Cause(ctx), err)
 		}
@@ -180,15 +169,4 @@ func isHarmless(err error) bool {
 		return true
 	}
 	return false
-}
-
-// reason is the name of a refusal's Reason, or else of the gRPC status.
-func reason(err error) string {
-	failure := status.Convert(err)
-	for _, detail := range failure.Details() {
-		if info, ok := detail.(*errdetails.ErrorInfo); ok {
-			return info.Reason
-		}
-	}
-	return failure.Code().String()
 }

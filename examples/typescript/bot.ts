@@ -3,12 +3,12 @@
 import { createHash, randomBytes } from "node:crypto";
 import { parseArgs } from "node:util";
 
-import { Code, ConnectError, createClient, type Interceptor } from "@connectrpc/connect";
-import { createGrpcTransport } from "@connectrpc/connect-node";
+import { ConnectError, createClient } from "@connectrpc/connect";
 
 import { Cutter } from "./cut.js";
 import { LobbyService } from "./gen/paigow/v1/lobby_pb.js";
 import { TableService, type Hand, type TableView } from "./gen/paigow/v1/table_pb.js";
+import { reason, Session } from "./session.js";
 
 // The table moved on, or it is not ours to deal now. A later update says what to do.
 const HARMLESS = [
@@ -28,30 +28,16 @@ const { values: options } = parseArgs({
   },
 });
 
-let accessToken = "";
 // Where rounds are not cut, each Submit reveals this value and commits to another.
 let entropy = randomBytes(32);
-const watching = new AbortController();
+const playing = new AbortController();
 
-const authorize: Interceptor = (next) => (request) => {
-  if (accessToken) request.header.set("authorization", `Bearer ${accessToken}`);
-  return next(request);
-};
-const transport = createGrpcTransport({
-  baseUrl: `http://${options.address}`,
-  interceptors: [authorize],
-});
-const lobby = createClient(LobbyService, transport);
-const tables = createClient(TableService, transport);
+const session = new Session(options.address, playing.signal);
+const lobby = createClient(LobbyService, session);
+const tables = createClient(TableService, session);
 
 function sha256(value: Uint8Array): Buffer {
   return createHash("sha256").update(value).digest();
-}
-
-/** The name of a refusal's Reason, or else of the gRPC status. */
-function reason(error: unknown): string {
-  const failure = ConnectError.from(error);
-  return failure.metadata.get("paigow-reason") ?? Code[failure.code];
 }
 
 function ignoreIfHarmless(error: unknown): void {
@@ -80,7 +66,7 @@ async function submit({ tableId, takesCuts }: TableView, hand: Hand): Promise<vo
 async function play(tableId: string, playerId: string, cutter: Cutter, rounds: number) {
   let view!: TableView; // A watch's first update always has one.
   let submitted = 0n;
-  for await (const update of tables.watchTable({ tableId }, { signal: watching.signal })) {
+  for await (const update of session.watch(tableId)) {
     view = update.view ?? view;
     for (const round of update.rounds) {
       const hand = round.hands.find((each) => each.playerId === playerId);
@@ -103,18 +89,16 @@ async function play(tableId: string, playerId: string, cutter: Cutter, rounds: n
     } else if (view.enoughPlayers && view.dealAfterMs <= update.nowMs) {
       // Deal is answered only after the cut, so the watch must be read meanwhile.
       tables
-        .deal({ tableId, round: view.round + 1n }, { signal: watching.signal })
+        .deal({ tableId, round: view.round + 1n })
         .catch(ignoreIfHarmless)
-        .catch((error) => watching.abort(error));
+        .catch((error) => playing.abort(error));
     }
   }
 }
 
 try {
   if (!/^\d+$/.test(options.rounds)) throw new Error("--rounds takes a whole number");
-  const { session } = await lobby.signInAsGuest({ name: "TypeScript", bot: true });
-  accessToken = session!.accessToken;
-  const playerId = session!.player!.playerId;
+  const playerId = await session.signIn("TypeScript");
   const cutter = new Cutter(playerId, () => tables.listReceiptKeys({}));
   const tableId = await sit(options.table, cutter.commit());
   await play(tableId, playerId, cutter, Number(options.rounds));
@@ -123,5 +107,5 @@ try {
   console.error(`${reason(error)}: ${ConnectError.from(error).rawMessage}`);
   process.exitCode = 1;
 } finally {
-  watching.abort();
+  playing.abort();
 }

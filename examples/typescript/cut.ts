@@ -20,6 +20,8 @@ import {
   type TableView,
 } from "./gen/paigow/v1/table_pb.js";
 
+type Answer = { tableId: string; round: bigint; share: Buffer; nextCommitment: Uint8Array };
+
 const hex = (bytes: Uint8Array) => Buffer.from(bytes).toString("hex");
 
 function report(what: string, ...receipts: Receipt[]): undefined {
@@ -32,7 +34,7 @@ export class Cutter {
   /** The last round for which a commitment was sent by itself. */
   private committedFor = 0n;
   private keys: Key[] = [];
-  private last?: { receipt: Receipt; lock: RoundLocked; share?: Buffer };
+  private last?: { receipt: Receipt; lock: RoundLocked; answer?: Answer };
 
   constructor(
     private playerId: string,
@@ -58,7 +60,7 @@ export class Cutter {
 
   checkShowdown({ number, reference, showdown, receipt }: Round): void {
     const last = this.last?.lock.round === number ? this.last : undefined;
-    if (!last || !showdown!.entropy.some(({ value }) => last.share?.equals(value))) {
+    if (!last || !showdown!.entropy.some(({ value }) => last.answer?.share.equals(value))) {
       console.error(`round ${reference} was dealt without our share`);
     } else if (
       !createHash("sha256").update(showdown!.seed).digest().equals(last.lock.seedHash) ||
@@ -75,6 +77,8 @@ export class Cutter {
     if (lock?.round !== view.round + 1n || view.phase !== Phase.BETWEEN_ROUNDS) {
       return report("a lock is not for the next round", receipt);
     }
+    // A resumed watch repeats a lock that is still open. It gets the same answer.
+    if (this.last && hex(receipt.event) === hex(this.last.receipt.event)) return this.last.answer;
     if (this.last && lock.round <= this.last.lock.round) {
       return report("a round was locked twice", this.last.receipt, receipt);
     }
@@ -86,10 +90,11 @@ export class Cutter {
     }
     const own = lock.cutters.find((each) => each.playerId === this.playerId);
     const share = own && this.shares.get(hex(own.commitment));
-    this.last = { receipt, lock, share };
+    this.last = { receipt, lock };
     if (!share) return;
     this.shares.delete(hex(own.commitment));
-    return { tableId, round: lock.round, share, nextCommitment: this.commit() };
+    this.last.answer = { tableId, round: lock.round, share, nextCommitment: this.commit() };
+    return this.last.answer;
   }
 
   private async isSigned({ event, epoch, keyId, signature }: Receipt): Promise<boolean> {

@@ -14,7 +14,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 import pytest
 from aiohttp import test_utils, web
 
-from paigow_api import Client
+from paigow_api import Client, refusals
 from paigow_api.bot import Bot
 from paigow_api.v1.events_pb2 import SET_BY_PLAYER
 from paigow_tools.stack.ports import free_port
@@ -282,18 +282,38 @@ async def test_an_example_bot_answers_one_lock_and_reports_a_crooked_server(
     assert len(crook.revealed(table.id)) == (trick != "phantom_cutters")
 
 
-async def test_where_the_cut_is_off_the_example_bots_reveal_with_submit(
+async def test_the_example_bots_outlast_a_token_and_two_crashes_and_reveal_where_the_cut_is_off(
     start_stack, go, typescript
 ):
-    async with start_stack(env={"PAIGOW_CUT": "false"}) as stack, Client(stack.address) as client:
-        host = await client.guest("Host")
-        options = ("--table", table_id := (await host.create_table()).table_id, "--rounds", "3")
-        async with (
-            example_bot(go, stack, *options) as one,
-            example_bot(typescript, stack, *options) as other,
-        ):
-            await asyncio.gather(output_of(one), output_of(other))
-        assert [len(round.showdown.entropy) async for round in host.rounds(table_id)] == [2, 2, 0]
+    async def has_expired():
+        try:
+            await client.with_token(token).my_tables()
+        except refusals.TokenExpired:
+            return True
+
+    env = {"PAIGOW_CUT": "false", "PAIGOW_TOKEN_SECONDS": "4"}
+    async with (
+        start_stack(env=env) as stack,
+        Client(stack.address, deadline=120) as client,
+        seated(client, 1) as ((host,), (table,)),
+        example_bot(go, stack, "--table", table.id) as one,
+        example_bot(typescript, stack, "--table", table.id) as other,
+    ):
+        await until(table, lambda: seated_count(table) == 3)
+        token = await (await client.guest("Later than the bots")).access_token()
+        await stack.kill("gateway")
+        await stack.start("gateway")
+        await eventually(has_expired)
+        await table.stand()  # Bots deal only once no person is seated.
+        await until(table, lambda: table.view.round >= 1)
+        await stack.kill("table")
+        await stack.start("table")
+        for output in await asyncio.gather(output_of(one), output_of(other)):
+            assert "trying again after " in output
+            assert re.findall(rf"^{table.id}-(\d+)", output, re.M) == ["1", "2", "3"]
+        rounds = [round async for round in host.rounds(table.id)]
+    assert [len(round.showdown.entropy) for round in rounds] == [2, 2, 0]
+    assert {hand.set_by for round in rounds for hand in round.hands} == {SET_BY_PLAYER}
 
 
 async def test_the_curl_example_prints_what_the_page_says(stack):
