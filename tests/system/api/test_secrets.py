@@ -9,9 +9,12 @@ import pytest
 from aiokafka import AIOKafkaConsumer
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
+from examples.consumer.signatures import is_signed
 from paigow_api import Reason
 from paigow_api.log import receipt_payload
-from paigow_api.v1.events_pb2 import EventRun
+from paigow_api.v1.audit_pb2 import ListLastEventsRequest, ReadEventsRequest, RecordSignature
+from paigow_api.v1.audit_pb2_grpc import TableAuditServiceStub
+from paigow_api.v1.events_pb2 import Event, EventRun
 from paigow_api.v1.lobby_pb2 import SetBanRequest
 from paigow_runtime import keys
 from paigow_table.domain.dealer import Dealer
@@ -41,7 +44,7 @@ async def restart(stack, *names):
     await asyncio.gather(*map(stack.start, names))
 
 
-async def test_no_secret_is_in_a_log_line_or_a_kafka_record(stack, client):
+async def test_no_secret_is_in_a_log_line_a_kafka_record_or_what_an_auditor_reads(stack, client):
     account = await client.sign_up("Discreet", "a secret password")
     async with seated(client) as (players, tables):
         await deal(tables)
@@ -50,8 +53,14 @@ async def test_no_secret_is_in_a_log_line_or_a_kafka_record(stack, client):
             await tables[0].submit(hands[1][:2])
         await tables[0].submit(tables[0].hand.house_way_low)
         events = await logged_events(stack, tables[0].id)
+        # An auditor reads the log while the round is still open.
+        auditor = client.with_token(staff_token(stack, "auditor"))
+        audit = TableAuditServiceStub(client.channel)
+        read = await auditor.call(audit.ReadEvents, ReadEventsRequest(table_id=tables[0].id))
+        listed = await auditor.call(audit.ListLastEvents, ListLastEventsRequest())
+    assert any(Event.FromString(each).HasField("hand_submitted") for each in read.run.events)
 
-    published = b""
+    published = read.SerializeToString() + listed.SerializeToString()
     options = {"bootstrap_servers": stack.kafka_bootstrap, "auto_offset_reset": "earliest"}
     async with AIOKafkaConsumer(stack.kafka_topic, **options) as consumer:
         async for record in consumer:
@@ -94,9 +103,23 @@ async def test_a_ban_ends_play_everywhere_and_lifting_it_lets_a_guest_back(stack
     assert (await client.resume(guest.refresh_token)).id == guest.id
 
 
+async def key_that_signed(stack, event, public_keys):
+    """Checks the topic as an outsider does, up to the record that holds `event`."""
+    options = {"bootstrap_servers": stack.kafka_bootstrap, "auto_offset_reset": "earliest"}
+    async with AIOKafkaConsumer(stack.kafka_topic, **options) as consumer:
+        while True:
+            record = await consumer.getone()
+            header = dict(record.headers)["paigow-signature"]
+            assert is_signed(record.value, header, public_keys)
+            if event in record.value:
+                return RecordSignature.FromString(header).key_id
+
+
 async def test_every_key_rotates_mid_round_and_old_receipts_and_tokens_still_hold(stack, client):
     async with seated(client) as (players, tables):
         receipts = [(await players[0].round(await play_round(tables))).receipt]
+        public = {key.key_id: key.public_key for key in await client.receipt_keys()}
+        assert await key_that_signed(stack, receipts[0].event, public) == receipts[0].key_id
         await deal(tables)
         for name in keys.SECRET_RINGS:
             keys.add_key(stack.keys_dir, name)
@@ -113,6 +136,7 @@ async def test_every_key_rotates_mid_round_and_old_receipts_and_tokens_still_hol
     for receipt in receipts:
         key = Ed25519PublicKey.from_public_bytes(public[receipt.key_id])
         key.verify(receipt.signature, receipt_payload(receipt.epoch, receipt.event))
+    assert await key_that_signed(stack, receipts[-1].event, public) == receipts[-1].key_id
     events = await logged_events(stack, tables[0].id)
     assert len({e.round_dealt.next_seed.key_id for e in events if e.HasField("round_dealt")}) == 2
 
