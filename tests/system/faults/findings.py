@@ -13,6 +13,7 @@ from paigow_table.engine.watching.views import redact
 from tests.support.command_line import paigow
 from tests.support.playing import logged_events
 from tests.support.waiting import eventually
+from tests.system.faults.checkpoints import rival_writer, tree_findings
 from tests.system.faults.players import Party
 from tests.system.faults.schedule import REPLICAS
 
@@ -82,7 +83,7 @@ async def play_or_explain(stack, party, calm):
 
 
 async def play_through(
-    strike, stack, address, folder, *, tables, seed, settling_seconds=90, buy_in_again=True
+    strike, stack, witness, address, folder, *, tables, seed, settling_seconds=90, buy_in_again=True
 ):
     """Returns what is wrong afterwards, and what was played. `strike(parties)` deals the faults."""
     async with Client(address, deadline=PATIENCE_SECONDS) as client:
@@ -92,11 +93,12 @@ async def play_through(
             for party in parties:
                 playing.create_task(play_or_explain(stack, party, calm))
             await eventually(lambda: all(party.rounds for party in parties), timeout=120)
+            playing.create_task(await rival_writer(stack, witness, calm))
             await strike(parties)
             calm.set()
 
         export = folder / "export.jsonl"
-        findings = []
+        findings = [finding async for finding in tree_findings(stack, witness)]
         for command in (
             ("reconcile", "--data", stack.data, "--wait", settling_seconds),
             ("export", "--data", stack.data, "-o", export),
@@ -110,4 +112,4 @@ async def play_through(
         missed = sum(len(w.table.cut_reports) for party in parties for w in party.witnesses)
     rounds = sum(party.rounds for party in parties)
     played = f"{rounds:,} rounds, {struck} cuts interrupted, {missed} shares left out"
-    return findings, played
+    return findings, f"{played}, {len(witness.seen):,} checkpoints"

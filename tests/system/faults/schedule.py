@@ -22,6 +22,7 @@ from paigow_tools.stack.data_folder import DataFolder
 from paigow_tools.stack.kafka import Kafka
 from paigow_tools.stack.postgres import Postgres
 from tests.support.waiting import eventually
+from tests.system.faults.checkpoints import GullibleWitness
 from tests.system.faults.wire import Wire
 
 REPLICAS = {"table": 2, "lobby": 2, "settlement": 2, "gateway": 1}
@@ -48,12 +49,13 @@ class Site:
             url = self.postgres.url().replace(
                 f":{self.postgres.port}/", f":{self.to_postgres.port}/"
             )
+            self.witness = await cleanup.enter_async_context(GullibleWitness())
             stack = Stack(
                 bus="kafka",
                 replicas=REPLICAS["table"],
                 database_url=url,
                 kafka_bootstrap=self.kafka.address,
-                env=self._env,
+                env=self._env | self.witness.env,
             )
             self.stack = await cleanup.enter_async_context(stack)
             gateway_port = urlsplit(f"//{stack.address}").port

@@ -29,7 +29,7 @@ async def survive(seed, faults_of, tmp_path, env=(), **options):
 
         address = f"127.0.0.1:{site.to_gateway.port}"
         findings, played = await play_through(
-            strike, site.stack, address, tmp_path, tables=TABLES, seed=seed, **options
+            strike, site.stack, site.witness, address, tmp_path, tables=TABLES, seed=seed, **options
         )
     return findings, dealt, played
 

@@ -21,6 +21,7 @@ from paigow_tools.stack.data_folder import DataFolder
 from paigow_tools.stack.kafka import Kafka
 from tests.support.playing import query
 from tests.support.waiting import eventually
+from tests.system.faults.checkpoints import GullibleWitness
 from tests.system.faults.failover.disasters import DISASTERS
 from tests.system.faults.failover.network import make_hub
 from tests.system.faults.failover.patroni import Cluster
@@ -73,12 +74,14 @@ async def trial(failovers, seed, folder):
         kafka = await Kafka.obtain(data)
         cleanup.push_async_callback(kafka.kill)
         await asyncio.gather(kafka.start(), cluster.when_whole())
+        witness = await cleanup.enter_async_context(GullibleWitness())
         stack = Stack(
             folder / "stack",
             bus="kafka",
             replicas=REPLICAS["table"],
             database_url=cluster.url,
             kafka_bootstrap=kafka.address,
+            env=witness.env,
         )
         await cleanup.enter_async_context(stack)
         pauses = []
@@ -93,7 +96,7 @@ async def trial(failovers, seed, folder):
                     stack.pid(name, replica)
 
         findings, played = await play_through(
-            strike, stack, stack.address, folder, tables=TABLES, seed=seed
+            strike, stack, witness, stack.address, folder, tables=TABLES, seed=seed
         )
         if strays := await published_but_not_logged(stack):
             findings.append(f"Kafka has {len(strays)} events that the log lacks")
