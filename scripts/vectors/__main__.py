@@ -12,6 +12,7 @@ from . import (
     event_faults,
     file_faults,
     hand_faults,
+    proof_faults,
     receipt_faults,
     round_faults,
 )
@@ -20,7 +21,15 @@ from .cut import cut_vectors
 from .rules import rules_vectors
 
 FOLDER = Path("tests/vectors")
-FAULTS = file_faults, round_faults, cut_faults, event_faults, hand_faults, receipt_faults
+FAULTS = (
+    file_faults,
+    round_faults,
+    cut_faults,
+    event_faults,
+    hand_faults,
+    receipt_faults,
+    proof_faults,
+)
 
 
 def write(name: str, vectors: dict[str, object]) -> None:

@@ -27,6 +27,9 @@ class Case(NamedTuple):
     seq: int = 0
     table: str = TABLE
     receipts: str = ""
+    witness: str = ""
+    earlier: list[str] | None = None
+    earlier_checkpoint: str = ""
 
 
 def exported(events: list[Event], **options: Any) -> list[str]:
@@ -69,8 +72,11 @@ def must_fail_vectors(cases: Iterable[Case]) -> tuple[dict[str, object], list[st
         item: dict[str, object] = {"name": case.name}
         if case.rule not in lists:
             item |= {"rule": case.rule, "table": case.table, "seq": case.seq}
-        if case.export:
-            item["export"] = [numbers.setdefault(line, len(numbers)) for line in case.export]
+        for name, lines in (("export", case.export), ("earlier_export", case.earlier)):
+            if lines:
+                item[name] = [numbers.setdefault(line, len(numbers)) for line in lines]
+        texts = {"witness": case.witness, "earlier_checkpoint": case.earlier_checkpoint}
+        item |= {name: text for name, text in texts.items() if text}
         if case.receipts:
             item["receipts_file"] = json.loads(case.receipts)
         lists.get(case.rule, lists["must_fail"]).append(item)

@@ -293,7 +293,7 @@ def _serve(
     )
     service.serve(
         audit_pb2.DESCRIPTOR.services_by_name["TableAuditService"],
-        ExportApi(database, replica.epoch, options.receipt_keys, service.peers),
+        ExportApi(database, keeper, options.receipt_keys, service.peers, cut=options.cut),
         ConsumerApi(log_api, log),
         RebuildApi(database, options.snapshot_every),
     )

@@ -31,6 +31,10 @@ class Rule(StrEnum):
     ALLOWED = "allowed"
     LEDGER = "ledger"
     RECEIPT = "receipt"
+    TREE = "tree"
+    WALLET = "wallet"
+    WITNESS = "witness"
+    EXTENDS = "extends"
 
 
 class Remark(StrEnum):
@@ -51,6 +55,10 @@ class Remark(StrEnum):
 
 class Unreadable(Exception):
     """No verdict can be given. The message names the cause."""
+
+
+class UnreadableEarlier(Unreadable):
+    """The fault lies in the earlier file to which an export is held."""
 
 
 class Broken(Exception):

@@ -10,6 +10,7 @@ from google.protobuf.internal import containers as _containers
 from paigow_api.v1 import events_pb2 as _events_pb2
 from paigow_api.v1 import lobby_pb2 as _lobby_pb2
 from paigow_api.v1 import settlement_pb2 as _settlement_pb2
+from paigow_api.v1 import tree_pb2 as _tree_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -122,6 +123,7 @@ class TableRange(_message.Message):
     LOG_SEQ_FIELD_NUMBER: _builtins.int
     LEDGER_FIELD_NUMBER: _builtins.int
     FOLLOWS_FIELD_NUMBER: _builtins.int
+    FIRST_HASH_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     first_seq: _builtins.int
     last_seq: _builtins.int
@@ -131,6 +133,8 @@ class TableRange(_message.Message):
     """The last event that the table had, selected or not."""
     follows: _builtins.str
     """The table before this one in the export, so that a lost one can be named."""
+    first_hash: _builtins.bytes
+    """SHA-256 of event 1, from which the places of the table's leaves come. Unset in format 1."""
     @_builtins.property
     def ledger(self) -> Global___LedgerPosition:
         """Read before `log_seq`, so a sound ledger is never ahead of it."""
@@ -145,14 +149,116 @@ class TableRange(_message.Message):
         log_seq: _builtins.int = ...,
         ledger: Global___LedgerPosition | None = ...,
         follows: _builtins.str = ...,
+        first_hash: _builtins.bytes | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ledger", b"ledger"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first_hash", b"_first_hash", "first_hash", b"first_hash", "ledger", b"ledger"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["first_seq", b"first_seq", "follows", b"follows", "head", b"head", "last_seq", b"last_seq", "ledger", b"ledger", "log_seq", b"log_seq", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first_hash", b"_first_hash", "first_hash", b"first_hash", "first_seq", b"first_seq", "follows", b"follows", "head", b"head", "last_seq", b"last_seq", "ledger", b"ledger", "log_seq", b"log_seq", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__first_hash: _TypeAlias = _typing.Literal["first_hash"]  # noqa: Y015
+    _WhichOneofArgType__first_hash: _TypeAlias = _typing.Literal["_first_hash", b"_first_hash"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__first_hash) -> _WhichOneofReturnType__first_hash | None: ...
+
+Global___TableRange: _TypeAlias = TableRange  # noqa: Y015
+
+@_typing.final
+class ExportCheckpoint(_message.Message):
+    """The checkpoint that an export is held to."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NOTE_FIELD_NUMBER: _builtins.int
+    FIRST_LEAF_FIELD_NUMBER: _builtins.int
+    WHOLE_FIELD_NUMBER: _builtins.int
+    FILLING_FIELD_NUMBER: _builtins.int
+    note: _builtins.str
+    """A signed note. Empty if the log has none yet."""
+    whole: _builtins.bool
+    """The export selects everything, so it has every leaf and the ledger's balances, and no proofs."""
+    filling: _builtins.bool
+    """The tree is still taking the rounds from before it was begun."""
+    @_builtins.property
+    def first_leaf(self) -> Global___TreeLeaf:
+        """The tree's leaf 0."""
+
+    def __init__(
+        self,
+        *,
+        note: _builtins.str = ...,
+        first_leaf: Global___TreeLeaf | None = ...,
+        whole: _builtins.bool = ...,
+        filling: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["first_leaf", b"first_leaf"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["filling", b"filling", "first_leaf", b"first_leaf", "note", b"note", "whole", b"whole"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___TableRange: _TypeAlias = TableRange  # noqa: Y015
+Global___ExportCheckpoint: _TypeAlias = ExportCheckpoint  # noqa: Y015
+
+@_typing.final
+class TreeLeaf(_message.Message):
+    """A leaf as the tree has it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEQ_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
+    LEAF_FIELD_NUMBER: _builtins.int
+    HASHES_FIELD_NUMBER: _builtins.int
+    seq: _builtins.int
+    """Of its showdown or closing. For a minted entry, the entry's id."""
+    index: _builtins.int
+    leaf: _builtins.bytes
+    @_builtins.property
+    def hashes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """RFC 6962's audit path, from the leaf up. Empty in a whole export."""
+
+    def __init__(
+        self,
+        *,
+        seq: _builtins.int = ...,
+        index: _builtins.int = ...,
+        leaf: _builtins.bytes = ...,
+        hashes: _abc.Iterable[_builtins.bytes] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hashes", b"hashes", "index", b"index", "leaf", b"leaf", "seq", b"seq"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TreeLeaf: _TypeAlias = TreeLeaf  # noqa: Y015
+
+@_typing.final
+class AccountBalance(_message.Message):
+    """What one kind of a player's accounts holds, all tables together."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    ACCOUNT_FIELD_NUMBER: _builtins.int
+    CHIPS_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """Empty for the mint."""
+    account: _builtins.str
+    """"mint", "wallet", "escrow" or "stack"."""
+    chips: _builtins.int
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        account: _builtins.str = ...,
+        chips: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "chips", b"chips", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AccountBalance: _TypeAlias = AccountBalance  # noqa: Y015
 
 @_typing.final
 class LedgerEntry(_message.Message):
@@ -246,6 +352,38 @@ class Manifest(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class Proofs(_message.Message):
+        """Covers the lines that format 2 adds. Each digest is made as `tables_digest` is."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CHECKPOINT_DIGEST_FIELD_NUMBER: _builtins.int
+        LEAVES_DIGEST_FIELD_NUMBER: _builtins.int
+        MINTED_DIGEST_FIELD_NUMBER: _builtins.int
+        BALANCES_DIGEST_FIELD_NUMBER: _builtins.int
+        LEDGER_MS_FIELD_NUMBER: _builtins.int
+        checkpoint_digest: _builtins.bytes
+        leaves_digest: _builtins.bytes
+        minted_digest: _builtins.bytes
+        balances_digest: _builtins.bytes
+        ledger_ms: _builtins.int
+        """The moment of the ledger that a whole export shows. 0 in any other."""
+        def __init__(
+            self,
+            *,
+            checkpoint_digest: _builtins.bytes = ...,
+            leaves_digest: _builtins.bytes = ...,
+            minted_digest: _builtins.bytes = ...,
+            balances_digest: _builtins.bytes = ...,
+            ledger_ms: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["balances_digest", b"balances_digest", "checkpoint_digest", b"checkpoint_digest", "leaves_digest", b"leaves_digest", "ledger_ms", b"ledger_ms", "minted_digest", b"minted_digest"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     EPOCH_FIELD_NUMBER: _builtins.int
     SELECTION_FIELD_NUMBER: _builtins.int
     BEGAN_MS_FIELD_NUMBER: _builtins.int
@@ -258,6 +396,7 @@ class Manifest(_message.Message):
     KEY_ID_FIELD_NUMBER: _builtins.int
     KEYS_FIELD_NUMBER: _builtins.int
     LINEAGE_FIELD_NUMBER: _builtins.int
+    PROOFS_FIELD_NUMBER: _builtins.int
     epoch: _builtins.str
     began_ms: _builtins.int
     """Before the first table was read."""
@@ -279,6 +418,10 @@ class Manifest(_message.Message):
     def lineage(self) -> Global___Lineage:
         """Unset unless the log has been restored."""
 
+    @_builtins.property
+    def proofs(self) -> Global___Manifest.Proofs:
+        """Unset in format 1."""
+
     def __init__(
         self,
         *,
@@ -294,10 +437,11 @@ class Manifest(_message.Message):
         key_id: _builtins.str = ...,
         keys: _abc.Iterable[Global___Manifest.Key] | None = ...,
         lineage: Global___Lineage | None = ...,
+        proofs: Global___Manifest.Proofs | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["lineage", b"lineage", "selection", b"selection"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["lineage", b"lineage", "proofs", b"proofs", "selection", b"selection"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["began_ms", b"began_ms", "entries", b"entries", "epoch", b"epoch", "events", b"events", "key_id", b"key_id", "keys", b"keys", "last_table_id", b"last_table_id", "ledger_digest", b"ledger_digest", "lineage", b"lineage", "selection", b"selection", "tables", b"tables", "tables_digest", b"tables_digest"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["began_ms", b"began_ms", "entries", b"entries", "epoch", b"epoch", "events", b"events", "key_id", b"key_id", "keys", b"keys", "last_table_id", b"last_table_id", "ledger_digest", b"ledger_digest", "lineage", b"lineage", "proofs", b"proofs", "selection", b"selection", "tables", b"tables", "tables_digest", b"tables_digest"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -360,16 +504,24 @@ class ExportLogRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SELECTION_FIELD_NUMBER: _builtins.int
+    FORMAT_FIELD_NUMBER: _builtins.int
+    INSIST_FIELD_NUMBER: _builtins.int
+    format: _builtins.int
+    """The newest format that the caller reads. 0 stands for 1."""
+    insist: _builtins.bool
+    """Asks for that format even of a service that is set to keep older readers working."""
     @_builtins.property
     def selection(self) -> Global___Selection: ...
     def __init__(
         self,
         *,
         selection: Global___Selection | None = ...,
+        format: _builtins.int = ...,
+        insist: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["selection", b"selection"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["selection", b"selection"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "insist", b"insist", "selection", b"selection"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -386,12 +538,18 @@ class ExportLogResponse(_message.Message):
     ENTRIES_FIELD_NUMBER: _builtins.int
     MANIFEST_FIELD_NUMBER: _builtins.int
     SIGNATURE_FIELD_NUMBER: _builtins.int
+    CHECKPOINT_FIELD_NUMBER: _builtins.int
+    LEAVES_FIELD_NUMBER: _builtins.int
+    MINTED_FIELD_NUMBER: _builtins.int
+    BALANCES_FIELD_NUMBER: _builtins.int
     table: _builtins.bytes
     """An encoded `TableRange`, if a table starts here."""
     manifest: _builtins.bytes
     """An encoded `Manifest`, in the last part."""
     signature: _builtins.bytes
     """Ed25519, of the text "paigow manifest v1", a zero byte, and `manifest`."""
+    checkpoint: _builtins.bytes
+    """An encoded `ExportCheckpoint`. It is in the first part of format 2, and in no other."""
     @_builtins.property
     def events(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """Each an encoded `Event`."""
@@ -399,6 +557,18 @@ class ExportLogResponse(_message.Message):
     @_builtins.property
     def entries(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """Each an encoded `LedgerEntry`, for those of these events that settlement had dealt with."""
+
+    @_builtins.property
+    def leaves(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """Each an encoded `TreeLeaf`, for those of this part's events or minted entries that have one."""
+
+    @_builtins.property
+    def minted(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """Each an encoded `MintedEntry`."""
+
+    @_builtins.property
+    def balances(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """Each an encoded `AccountBalance`."""
 
     def __init__(
         self,
@@ -408,10 +578,14 @@ class ExportLogResponse(_message.Message):
         entries: _abc.Iterable[_builtins.bytes] | None = ...,
         manifest: _builtins.bytes = ...,
         signature: _builtins.bytes = ...,
+        checkpoint: _builtins.bytes = ...,
+        leaves: _abc.Iterable[_builtins.bytes] | None = ...,
+        minted: _abc.Iterable[_builtins.bytes] | None = ...,
+        balances: _abc.Iterable[_builtins.bytes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "events", b"events", "manifest", b"manifest", "signature", b"signature", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["balances", b"balances", "checkpoint", b"checkpoint", "entries", b"entries", "events", b"events", "leaves", b"leaves", "manifest", b"manifest", "minted", b"minted", "signature", b"signature", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -744,6 +918,84 @@ class ReadLedgerResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReadLedgerResponse: _TypeAlias = ReadLedgerResponse  # noqa: Y015
+
+@_typing.final
+class ReadMomentRequest(_message.Message):
+    """Takes nothing."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadMomentRequest: _TypeAlias = ReadMomentRequest  # noqa: Y015
+
+@_typing.final
+class ReadMomentResponse(_message.Message):
+    """The next part of a moment of the ledger."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class PositionsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> Global___LedgerPosition: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: Global___LedgerPosition | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    AT_MS_FIELD_NUMBER: _builtins.int
+    MINTED_FIELD_NUMBER: _builtins.int
+    BALANCES_FIELD_NUMBER: _builtins.int
+    POSITIONS_FIELD_NUMBER: _builtins.int
+    at_ms: _builtins.int
+    """The moment, in the first part, which has nothing else."""
+    @_builtins.property
+    def minted(self) -> _containers.RepeatedCompositeFieldContainer[_tree_pb2.MintedEntry]:
+        """In order of entry id."""
+
+    @_builtins.property
+    def balances(self) -> _containers.RepeatedCompositeFieldContainer[Global___AccountBalance]:
+        """In order of player id."""
+
+    @_builtins.property
+    def positions(self) -> _containers.MessageMap[_builtins.str, Global___LedgerPosition]:
+        """By table id. Each part's ids come after those of the part before."""
+
+    def __init__(
+        self,
+        *,
+        at_ms: _builtins.int = ...,
+        minted: _abc.Iterable[_tree_pb2.MintedEntry] | None = ...,
+        balances: _abc.Iterable[Global___AccountBalance] | None = ...,
+        positions: _abc.Mapping[_builtins.str, Global___LedgerPosition] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "balances", b"balances", "minted", b"minted", "positions", b"positions"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadMomentResponse: _TypeAlias = ReadMomentResponse  # noqa: Y015
 
 @_typing.final
 class SurveyLedgerRequest(_message.Message):

@@ -297,6 +297,11 @@ class SettlementAuditServiceStub:
                 request_serializer=paigow_dot_v1_dot_audit__pb2.ReadLedgerRequest.SerializeToString,
                 response_deserializer=paigow_dot_v1_dot_audit__pb2.ReadLedgerResponse.FromString,
                 _registered_method=True)
+        self.ReadMoment = channel.unary_stream(
+                '/paigow.v1.SettlementAuditService/ReadMoment',
+                request_serializer=paigow_dot_v1_dot_audit__pb2.ReadMomentRequest.SerializeToString,
+                response_deserializer=paigow_dot_v1_dot_audit__pb2.ReadMomentResponse.FromString,
+                _registered_method=True)
         self.SurveyLedger = channel.unary_stream(
                 '/paigow.v1.SettlementAuditService/SurveyLedger',
                 request_serializer=paigow_dot_v1_dot_audit__pb2.SurveyLedgerRequest.SerializeToString,
@@ -322,6 +327,13 @@ class SettlementAuditServiceServicer:
 
     def ReadLedger(self, request, context):
         """The entries that a stretch of a table's log caused.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReadMoment(self, request, context):
+        """Every minted entry, balance and table's position, in that order, as they were at one moment.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -353,6 +365,11 @@ def add_SettlementAuditServiceServicer_to_server(servicer, server):
                     servicer.ReadLedger,
                     request_deserializer=paigow_dot_v1_dot_audit__pb2.ReadLedgerRequest.FromString,
                     response_serializer=paigow_dot_v1_dot_audit__pb2.ReadLedgerResponse.SerializeToString,
+            ),
+            'ReadMoment': grpc.unary_stream_rpc_method_handler(
+                    servicer.ReadMoment,
+                    request_deserializer=paigow_dot_v1_dot_audit__pb2.ReadMomentRequest.FromString,
+                    response_serializer=paigow_dot_v1_dot_audit__pb2.ReadMomentResponse.SerializeToString,
             ),
             'SurveyLedger': grpc.unary_stream_rpc_method_handler(
                     servicer.SurveyLedger,
@@ -420,6 +437,33 @@ class SettlementAuditService:
             '/paigow.v1.SettlementAuditService/ReadLedger',
             paigow_dot_v1_dot_audit__pb2.ReadLedgerRequest.SerializeToString,
             paigow_dot_v1_dot_audit__pb2.ReadLedgerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadMoment(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/paigow.v1.SettlementAuditService/ReadMoment',
+            paigow_dot_v1_dot_audit__pb2.ReadMomentRequest.SerializeToString,
+            paigow_dot_v1_dot_audit__pb2.ReadMomentResponse.FromString,
             options,
             channel_credentials,
             insecure,

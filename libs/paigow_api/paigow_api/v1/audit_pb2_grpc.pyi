@@ -116,6 +116,8 @@ class SettlementAuditServiceStub:
     """How far the ledger has got at some tables."""
     ReadLedger: _grpc.UnaryUnaryMultiCallable[_audit_pb2.ReadLedgerRequest, _audit_pb2.ReadLedgerResponse]
     """The entries that a stretch of a table's log caused."""
+    ReadMoment: _grpc.UnaryStreamMultiCallable[_audit_pb2.ReadMomentRequest, _audit_pb2.ReadMomentResponse]
+    """Every minted entry, balance and table's position, in that order, as they were at one moment."""
     SurveyLedger: _grpc.UnaryStreamMultiCallable[_audit_pb2.SurveyLedgerRequest, _audit_pb2.SurveyLedgerResponse]
     """Every table that has entries, and every account, each beside the sum of its postings."""
     RebuildBalances: _grpc.UnaryStreamMultiCallable[_audit_pb2.RebuildBalancesRequest, _audit_pb2.RebuildBalancesResponse]
@@ -130,6 +132,8 @@ class SettlementAuditServiceAsyncStub(SettlementAuditServiceStub):
     """How far the ledger has got at some tables."""
     ReadLedger: _aio.UnaryUnaryMultiCallable[_audit_pb2.ReadLedgerRequest, _audit_pb2.ReadLedgerResponse]  # type: ignore[assignment]
     """The entries that a stretch of a table's log caused."""
+    ReadMoment: _aio.UnaryStreamMultiCallable[_audit_pb2.ReadMomentRequest, _audit_pb2.ReadMomentResponse]  # type: ignore[assignment]
+    """Every minted entry, balance and table's position, in that order, as they were at one moment."""
     SurveyLedger: _aio.UnaryStreamMultiCallable[_audit_pb2.SurveyLedgerRequest, _audit_pb2.SurveyLedgerResponse]  # type: ignore[assignment]
     """Every table that has entries, and every account, each beside the sum of its postings."""
     RebuildBalances: _aio.UnaryStreamMultiCallable[_audit_pb2.RebuildBalancesRequest, _audit_pb2.RebuildBalancesResponse]  # type: ignore[assignment]
@@ -153,6 +157,14 @@ class SettlementAuditServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_audit_pb2.ReadLedgerResponse, _abc.Awaitable[_audit_pb2.ReadLedgerResponse]]:
         """The entries that a stretch of a table's log caused."""
+
+    @_abc_1.abstractmethod
+    def ReadMoment(
+        self,
+        request: _audit_pb2.ReadMomentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_audit_pb2.ReadMomentResponse], _abc.AsyncIterator[_audit_pb2.ReadMomentResponse]]:
+        """Every minted entry, balance and table's position, in that order, as they were at one moment."""
 
     @_abc_1.abstractmethod
     def SurveyLedger(

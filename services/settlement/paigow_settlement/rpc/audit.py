@@ -1,5 +1,7 @@
 """The RPCs that show auditors the ledger as it is stored, to compare with the log."""
 
+import asyncio
+import tempfile
 from collections.abc import AsyncIterator
 
 from paigow_api.errors import invalid
@@ -10,13 +12,17 @@ from paigow_runtime.paging import MAX_BIGINT
 from paigow_runtime.tokens import Caller
 from paigow_settlement.store import audit
 from paigow_settlement.store.audit import MAX_TABLES
+from paigow_settlement.store.moment import read_moment
 
 MAX_EVENTS = 1000
+SIZE_BYTES = 4
 
 
 class AuditApi:
     def __init__(self, database: Database) -> None:
         self._database = database
+        # A moment holds a connection for as long as it is read, and play needs the others.
+        self._reading_a_moment = asyncio.Lock()
 
     async def get_positions(
         self, request: pb.GetPositionsRequest, caller: Caller
@@ -34,6 +40,21 @@ class AuditApi:
         if not first <= last <= min(first + MAX_EVENTS - 1, MAX_BIGINT):
             raise invalid("last_seq", f"must end a stretch of 1 to {MAX_EVENTS:,} events")
         return await audit.entries_between(self._database, table_id, first, last)
+
+    async def read_moment(
+        self, request: pb.ReadMomentRequest, caller: Caller
+    ) -> AsyncIterator[pb.ReadMomentResponse]:
+        # The parts wait in a file, so that a slow caller holds neither memory nor a transaction.
+        with tempfile.TemporaryFile() as file:
+
+            def keep(part: pb.ReadMomentResponse) -> None:
+                file.write(part.ByteSize().to_bytes(SIZE_BYTES) + part.SerializeToString())
+
+            async with self._reading_a_moment:
+                await read_moment(self._database, keep)
+            file.seek(0)
+            while size := file.read(SIZE_BYTES):
+                yield pb.ReadMomentResponse.FromString(file.read(int.from_bytes(size)))
 
     async def survey_ledger(
         self, request: pb.SurveyLedgerRequest, caller: Caller

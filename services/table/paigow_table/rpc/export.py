@@ -1,7 +1,11 @@
 """Exports of the log. The manifest is signed over what this service read, and nothing else."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable, Mapping
+from contextlib import AsyncExitStack, aclosing
+from functools import partial
 from hashlib import sha256
+
+from google.protobuf.message import Message
 
 from paigow_api.errors import Reason, Refusal, invalid
 from paigow_api.log import event_hash, is_table_id
@@ -13,8 +17,11 @@ from paigow_runtime.database import Database
 from paigow_runtime.keys import Keyring
 from paigow_runtime.peers import Peers
 from paigow_runtime.tokens import Caller
+from paigow_table.rpc.export_moment import ledger_moment
+from paigow_table.rpc.export_tree import ExportedTree
 from paigow_table.store.epochs import read_lineage
 from paigow_table.store.log import PostgresLog
+from paigow_table.tree.keeper import TreeKeeper
 
 # It differs from a receipt's label, so that neither signature can pass for the other.
 MANIFEST_LABEL = b"paigow manifest v1\0"
@@ -22,20 +29,27 @@ TABLES_PER_PAGE = 200
 EVENTS_PER_PAGE = 500
 
 
+Positions = Callable[[list[str]], Awaitable[Mapping[str, pb.LedgerPosition]]]
+
+
 class ExportApi:
-    def __init__(self, database: Database, epoch: str, keys: Keyring, peers: Peers) -> None:
+    def __init__(
+        self, database: Database, keeper: TreeKeeper, keys: Keyring, peers: Peers, *, cut: bool
+    ) -> None:
         self._database = database
         self._log = PostgresLog(database)
-        self._epoch = epoch
+        self._keeper = keeper
         self._keys = keys
         self._peers = peers
         self._ledger = SettlementAuditServiceStub(peers.settlement)
+        self._keeps_old_readers = not cut
 
     async def list_ranges(
         self, request: pb.ListRangesRequest, caller: Caller
     ) -> AsyncIterator[pb.ListRangesResponse]:
         # Held events move no chips, and a reconciliation must not wait for them.
-        async for ranges in self._whole_ranges("", caller, with_held=False):
+        positions = partial(self._positions_now, caller)
+        async for ranges in self._whole_ranges("", positions, with_held=False):
             yield pb.ListRangesResponse(ranges=ranges)
 
     async def export_log(
@@ -44,27 +58,67 @@ class ExportApi:
         selection = await self._checked(request.selection)
         lineage = await read_lineage(self._database)
         manifest = pb.Manifest(
-            epoch=self._epoch, selection=selection, began_ms=now_ms(), lineage=lineage
+            epoch=self._keeper.epoch, selection=selection, began_ms=now_ms(), lineage=lineage
         )
-        tables, ledger = sha256(), sha256()
-        async for ranges in self._whole_ranges(selection.table_id, caller):
-            for stretch in ranges:
-                await self._narrow(stretch, selection)
-                if stretch.first_seq > stretch.last_seq:
-                    continue
-                stretch.follows, manifest.last_table_id = manifest.last_table_id, stretch.table_id
-                encoded = stretch.SerializeToString()
-                tables.update(sha256(encoded).digest())
-                manifest.tables += 1
-                manifest.events += stretch.last_seq - stretch.first_seq + 1
-                yield pb.ExportLogResponse(table=encoded)
-                for first in range(stretch.first_seq, stretch.last_seq + 1, EVENTS_PER_PAGE):
-                    page = await self._page(stretch, first, caller)
-                    ledger.update(b"".join(sha256(entry).digest() for entry in page.entries))
-                    manifest.entries += len(page.entries)
-                    yield page
-        manifest.tables_digest, manifest.ledger_digest = tables.digest(), ledger.digest()
+        with_tree = request.format >= 2 and (request.insist or not self._keeps_old_readers)
+        digests = _Digests()
+        async with aclosing(self._parts(manifest, caller, with_tree=with_tree)) as parts:
+            async for part in parts:
+                digests.take(part)
+                manifest.entries += len(part.entries)
+                yield part
+        digests.fill_in(manifest, with_tree=with_tree)
         yield self._signed(manifest)
+
+    async def _parts(
+        self, manifest: pb.Manifest, caller: Caller, *, with_tree: bool
+    ) -> AsyncGenerator[pb.ExportLogResponse]:
+        """Reads the tree, then the ledger, then the log, so that each has all that the last had."""
+        tree, whole = None, manifest.selection == pb.Selection()
+        positions: Positions = partial(self._positions_now, caller)
+        if with_tree:
+            tree = await ExportedTree.latest(self._keeper, whole=whole)
+            yield pb.ExportLogResponse(checkpoint=(await tree.checkpoint()).SerializeToString())
+        async with AsyncExitStack() as stack:
+            if tree and whole:
+                moment = await stack.enter_async_context(ledger_moment(self._peers, caller))
+                manifest.proofs.ledger_ms, positions = moment.at_ms, moment.positions
+                async for read in moment.minted_and_balances():
+                    yield await _ledger_page(read, tree)
+            async for ranges in self._whole_ranges(manifest.selection.table_id, positions):
+                for stretch in ranges:
+                    async for part in self._table(stretch, manifest, tree, caller):
+                        yield part
+
+    async def _table(
+        self,
+        stretch: pb.TableRange,
+        manifest: pb.Manifest,
+        tree: ExportedTree | None,
+        caller: Caller,
+    ) -> AsyncIterator[pb.ExportLogResponse]:
+        await self._narrow(stretch, manifest.selection)
+        if stretch.first_seq > stretch.last_seq:
+            return
+        if tree:
+            stretch.first_hash = event_hash(await self._event(stretch.table_id, 1))
+        stretch.follows, manifest.last_table_id = manifest.last_table_id, stretch.table_id
+        manifest.tables += 1
+        manifest.events += stretch.last_seq - stretch.first_seq + 1
+        yield pb.ExportLogResponse(table=stretch.SerializeToString())
+        for first in range(stretch.first_seq, stretch.last_seq + 1, EVENTS_PER_PAGE):
+            last = min(first + EVENTS_PER_PAGE - 1, stretch.last_seq)
+            page = await self._page(stretch, first, last, caller)
+            if tree:
+                page.leaves.extend(_encoded(await tree.leaves(stretch.table_id, first, last)))
+            yield page
+
+    async def _positions_now(
+        self, caller: Caller, table_ids: list[str]
+    ) -> Mapping[str, pb.LedgerPosition]:
+        asked = pb.GetPositionsRequest(table_ids=table_ids)
+        found = await self._peers.call(self._ledger.GetPositions, asked, token=caller.token)
+        return dict(found.positions)
 
     async def _checked(self, asked: pb.Selection) -> pb.Selection:
         """Copies the selection by field, so that no unknown field of the caller's is signed."""
@@ -79,15 +133,13 @@ class ExportApi:
         )
 
     async def _whole_ranges(
-        self, only: str, caller: Caller, *, with_held: bool = True
+        self, only: str, positions: Positions, *, with_held: bool = True
     ) -> AsyncIterator[list[pb.TableRange]]:
         after = ""
         while ids := await self._log.table_ids(after, only, TABLES_PER_PAGE):
             # The ledger first: it trails the log, so live play cannot make it look ahead.
-            ledger = await self._peers.call(
-                self._ledger.GetPositions, pb.GetPositionsRequest(table_ids=ids), token=caller.token
-            )
-            posted = {id: ledger.positions[id].seq if id in ledger.positions else 0 for id in ids}
+            ledger = await positions(ids)
+            posted = {id: ledger[id].seq if id in ledger else 0 for id in ids}
             heads = await (self._log.heads_of(ids) if with_held else self._log.due_heads_of(posted))
             yield [
                 pb.TableRange(
@@ -96,7 +148,7 @@ class ExportApi:
                     last_seq=seq,
                     head=head,
                     log_seq=seq,
-                    ledger=ledger.positions.get(table_id),
+                    ledger=ledger.get(table_id),
                 )
                 for table_id, (seq, head) in heads.items()
             ]
@@ -128,9 +180,8 @@ class ExportApi:
         return b"".join(await self._log.read_range(table_id, seq, seq))
 
     async def _page(
-        self, stretch: pb.TableRange, first: int, caller: Caller
+        self, stretch: pb.TableRange, first: int, last: int, caller: Caller
     ) -> pb.ExportLogResponse:
-        last = min(first + EVENTS_PER_PAGE - 1, stretch.last_seq)
         events = await self._log.read_range(stretch.table_id, first, last)
         page = pb.ExportLogResponse(events=events)
         if first <= (posted := min(last, stretch.ledger.seq)):
@@ -138,7 +189,7 @@ class ExportApi:
                 table_id=stretch.table_id, first_seq=first, last_seq=posted
             )
             read = await self._peers.call(self._ledger.ReadLedger, asked, token=caller.token)
-            page.entries.extend(entry.SerializeToString() for entry in read.entries)
+            page.entries.extend(_encoded(read.entries))
         return page
 
     def _signed(self, manifest: pb.Manifest) -> pb.ExportLogResponse:
@@ -148,3 +199,36 @@ class ExportApi:
         encoded = manifest.SerializeToString()
         signature = self._keys.signer().sign(MANIFEST_LABEL + encoded)
         return pb.ExportLogResponse(manifest=encoded, signature=signature)
+
+
+async def _ledger_page(read: pb.ReadMomentResponse, tree: ExportedTree) -> pb.ExportLogResponse:
+    page = pb.ExportLogResponse(minted=_encoded(read.minted), balances=_encoded(read.balances))
+    if minted := read.minted:
+        page.leaves.extend(_encoded(await tree.leaves("", minted[0].entry_id, minted[-1].entry_id)))
+    return page
+
+
+def _encoded(messages: Iterable[Message]) -> list[bytes]:
+    return [message.SerializeToString() for message in messages]
+
+
+class _Digests:
+    """Sums up each kind of line that the manifest covers."""
+
+    def __init__(self) -> None:
+        kinds = "table", "entries", "checkpoint", "leaves", "minted", "balances"
+        self._of = {kind: sha256() for kind in kinds}
+
+    def take(self, part: pb.ExportLogResponse) -> None:
+        for field, value in part.ListFields():
+            if digest := self._of.get(field.name):
+                for encoded in value if field.is_repeated else [value]:
+                    digest.update(sha256(encoded).digest())
+
+    def fill_in(self, manifest: pb.Manifest, *, with_tree: bool) -> None:
+        of = {kind: digest.digest() for kind, digest in self._of.items()}
+        manifest.tables_digest, manifest.ledger_digest = of["table"], of["entries"]
+        if with_tree:
+            proofs = manifest.proofs
+            proofs.checkpoint_digest, proofs.leaves_digest = of["checkpoint"], of["leaves"]
+            proofs.minted_digest, proofs.balances_digest = of["minted"], of["balances"]

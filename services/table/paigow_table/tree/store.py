@@ -61,6 +61,10 @@ _FIND = """
         ) found
     WHERE index < $4
 """
+_BETWEEN = """
+    SELECT seq, index, data FROM leaves
+    WHERE tree = $1 AND table_id = $2 AND seq BETWEEN $3 AND $4 ORDER BY seq
+"""
 
 
 class Tree(NamedTuple):
@@ -147,6 +151,13 @@ class TreeStore:
             return b"".join(row[0] for row in rows)
         found = [row[0] for row in await self._database.fetch(_LEAVES, *stretch)]
         return bundle(found) if tile.level == ENTRIES else b"".join(map(leaf_hash, found))
+
+    async def between(
+        self, tree_id: int, size: int, table_id: str, first_seq: int, last_seq: int
+    ) -> list[tuple[int, int, bytes]]:
+        """Returns the seq, index and leaf of all that the first `size` leaves hold of a stretch."""
+        rows = await self._database.fetch(_BETWEEN, tree_id, table_id, first_seq, last_seq)
+        return [(seq, index, data) for seq, index, data in rows if index < size]
 
     async def find(
         self, tree_id: int, size: int, wanted: list[tuple[str, int]]

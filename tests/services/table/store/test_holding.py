@@ -121,7 +121,7 @@ async def test_a_reconciliation_does_not_wait_for_held_events(replica, posted, g
     await replica.play("hand_submitted", "hand_submitted")
     channel = SimpleNamespace(unary_unary=lambda *_, **__: None, unary_stream=lambda *_, **__: None)
     export = ExportApi(
-        replica.database, "", None, SimpleNamespace(settlement=channel, call=positions)
+        replica.database, None, None, SimpleNamespace(settlement=channel, call=positions), cut=True
     )
     pages = export.list_ranges(ListRangesRequest(), SimpleNamespace(token=""))
     *_, listed = [each async for page in pages for each in page.ranges]

@@ -72,7 +72,9 @@ UNREADABLE = {
     "it is empty": "\n\n",
     "does not start with the header": "\n".join(LINES[1:]),
     "it is a JSON array": f"[{','.join(LINES[:3])}]",
-    "it is in format 2, and this release reads 1": TEXT.replace('"version":1', '"version":2', 1),
+    "it is in format 3, and this release reads 1 and 2": TEXT.replace(
+        '"version":1', '"version":3', 1
+    ),
     "more than a format and a version": TEXT.replace("1}}", '1,"approved":true}}', 1),
     "it is a zip archive": b"PK\x03\x04 and so on",
     "it is not text in UTF-8": TEXT.encode()[:3000] + b"\xff\xfe",

@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from paigow_api.tree.notes import Key
 from paigow_api.v1.events_pb2 import Event
 from paigow_tools.audit.checks.verify import verify
 from paigow_tools.audit.findings import Rule, Unreadable
@@ -27,7 +28,19 @@ def findings(save):
         export = "export" in case and save(LINES[number] for number in case["export"])
         kept = "receipts_file" in case and save(json.dumps(case["receipts_file"]), "kept.json")
         receipts = read_receipts(kept) if export and kept else None
-        verdict = verify(export or kept, keys=KEYS, receipts=receipts, jobs=1)
+        witnesses = [Key.parse(case["witness"])] if "witness" in case else []
+        earlier = case.get("earlier_checkpoint") or [
+            LINES[n] for n in case.get("earlier_export", ())
+        ]
+        extends = save(earlier, "earlier") if earlier else None
+        verdict = verify(
+            export or kept,
+            keys=KEYS,
+            receipts=receipts,
+            witnesses=witnesses,
+            extends=extends,
+            jobs=1,
+        )
         return [(each.rule, each.table, each.seq) for each in verdict.tally.findings]
 
     return run

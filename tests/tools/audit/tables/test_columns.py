@@ -3,21 +3,16 @@
 import json
 from itertools import combinations
 
-import pyarrow as pa
+import duckdb
 import pytest
 from pyarrow import parquet
 
 from paigow_api.conversions import pay_table_of
-from paigow_api.v1.audit_pb2 import LedgerEntry
-from paigow_api.v1.settlement_pb2 import ENTRY_KIND_GRANT
 from paigow_rules import Setting, cards, evaluate, review, spell
-from paigow_tools.audit.format.export_file import ExportFile
-from paigow_tools.audit.format.records import Line
-from paigow_tools.audit.tables.columns import columns_of_entries
-from paigow_tools.audit.tables.facts import FactReader
 from paigow_tools.audit.tables.schemas import SCHEMAS
 from tests.support.checkout import TESTS
 from tests.tools.audit.made_logs import ANN, BEN, DAN, Game, export_lines, ledger_of, the
+from tests.tools.audit.made_proofs import Export, minted
 from tests.tools.audit.tables.by_the_rules import all_duels, all_hands, showdowns, time_of
 
 OUTCOMES = {1: "win", 0: "tie", -1: "lose"}
@@ -107,29 +102,23 @@ def test_each_posting_has_its_entry_and_the_time_of_its_event(club):
     ]
 
 
-def test_an_entry_that_no_event_caused_has_no_time_table_seq_or_round():
-    mint = LedgerEntry.Posting(account="mint", chips=-5)
-    wallet = LedgerEntry.Posting(player_id=ANN, account="wallet", chips=5)
-    entry = LedgerEntry(entry_id=7, kind=ENTRY_KIND_GRANT, postings=[mint, wallet])
-    columns = columns_of_entries([FactReader().take(Line("entry", entry, b""))])
-    table = pa.table(columns, schema=SCHEMAS["postings"]).to_pydict()
-    assert (table["kind"], table["player_id"]) == (["grant"] * 2, [None, ANN])
-    assert (
-        table["time_utc"] == table["table_id"] == table["seq"] == table["round_id"] == [None, None]
-    )
+def test_format_2_gives_the_same_tables_and_what_was_minted(audit, save, tmp_path):
+    logs = [Game().sit(ANN, BEN).play(2).events]
+    lines = Export(logs, [minted(90, ANN, 500)]).lines()
+    for name, each in (("one", export_lines(logs)), ("two", lines)):
+        assert audit("tables", save(each), "-o", tmp_path / name).exit_code == 0
 
+    def rows(folder, name):
+        return duckdb.sql(f"FROM '{tmp_path / folder / name}.parquet'").fetchall()
 
-def test_a_kind_of_line_that_no_table_needs_is_passed_over(audit, save, tmp_path, monkeypatch):
-    header, *lines = export_lines([Game().sit(ANN, BEN).play(2).events])
-    audit("tables", save([header, *lines]), "-o", tmp_path / "plain")
-    read, note = ExportFile.read, Line("note", None, b"")
-    monkeypatch.setattr(
-        ExportFile, "read", lambda file, record: note if record == "note" else read(file, record)
-    )
-    noted = [header, "note", *(f"{line}\nnote" for line in lines)]
-    assert audit("tables", save(noted), "-o", tmp_path / "noted").exit_code == 0
-    for name in SCHEMAS:
-        assert rows(tmp_path / "noted", name) == rows(tmp_path / "plain", name) != []
+    assert all(rows("one", name) == rows("two", name) for name in ("rounds", "hands", "duels"))
+    assert rows("two", "postings")[2:] == rows("one", "postings")
+    assert [(*row[:2], *row[3:]) for row in rows("two", "postings")[:2]] == [
+        (90, "starting chips", None, "mint", -500, None, None, None),
+        (90, "starting chips", ANN, "wallet", 500, None, None, None),
+    ]
+    damaged = audit("tables", save(lines[:2] + lines[3:]), "-o", tmp_path / "damaged")
+    assert (damaged.exit_code, "minted lines are missing" in damaged.output) == (2, True)
 
 
 def test_what_was_logged_before_a_window_is_null(club, audit, save, tmp_path):

@@ -6,7 +6,8 @@ from hashlib import sha256
 from paigow_api.v1.audit_pb2 import Manifest
 from paigow_tools.audit.checks.signatures import MANIFEST_LABEL, is_signed_by
 from paigow_tools.audit.findings import Rule, Tally
-from paigow_tools.audit.format.records import Line
+from paigow_tools.audit.format.proof_digests import ProofDigests
+from paigow_tools.audit.format.records import PROOF_KINDS, Line
 
 
 class ManifestCheck:
@@ -15,6 +16,7 @@ class ManifestCheck:
         self._signed: Line | None = None
         self._tally = tally
         self._tables_digest, self._ledger_digest = sha256(), sha256()
+        self._proof_digests: ProofDigests | None = None
         self._entries = 0
         self._last_table_id = ""
         self._lost_a_table = False
@@ -28,13 +30,18 @@ class ManifestCheck:
         if line.difference:
             detail = f"in the {line.kind} line, {line.difference}"
             self._tally.find(table_id, 0, Rule.READABLE_COPY, detail)
-        if line.kind == "manifest":
+        if line.kind in PROOF_KINDS:
+            self._proof_digests = self._proof_digests or ProofDigests()
+            self._proof_digests.take(line)
+        elif line.kind == "manifest":
             self.manifest, self._signed = line.message, line
             self._check_neighbour(line.message.last_table_id, "last")
         else:
             self._tally.counts["tables"] += 1
             self._tables_digest.update(sha256(line.encoded).digest())
             self._check_neighbour(line.message.follows, f"before table {table_id}")
+            if self._proof_digests and table_id <= self._last_table_id:
+                self._tally.find(table_id, 0, Rule.COMPLETE, "it is a repeat, or out of order")
             self._last_table_id = table_id
 
     def _check_neighbour(self, expected: str, where: str) -> None:
@@ -69,4 +76,10 @@ class ManifestCheck:
         ledger = (self._entries, self._ledger_digest.digest())
         if ledger != (manifest.entries, manifest.ledger_digest):
             detail = f"the {self._entries:,} ledger entries are not the {manifest.entries:,} signed"
+            self._tally.find("", 0, Rule.SIGNATURE, detail)
+        has_proofs = self._proof_digests or manifest.HasField("proofs")
+        if has_proofs and (
+            kinds := (self._proof_digests or ProofDigests()).unlike(manifest.proofs)
+        ):
+            detail = f"the {' and '.join(kinds)} lines are not those that the manifest signs"
             self._tally.find("", 0, Rule.SIGNATURE, detail)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from paigow_tools.audit.findings import Unreadable
 from paigow_tools.audit.format.records import (
     FORMAT,
-    VERSION,
+    HEADERS,
+    PROOF_KINDS,
     Line,
     NotJson,
     kind_of,
@@ -27,7 +28,7 @@ class ExportFile:
         self._file = file
         self._line_ended = True
         self._records = self._read_records()
-        _check_header(next(self._records, ""))
+        self.version = _read_header(next(self._records, ""))
 
     def __iter__(self) -> Iterator[str]:
         return self._records
@@ -35,11 +36,14 @@ class ExportFile:
     def read(self, record: str) -> Line:
         """Decodes the record that was yielded last. An error names its line."""
         try:
-            return read_line(record)
+            line = read_line(record)
         except Unreadable as problem:
             if not self._line_ended and isinstance(problem, NotJson):
                 raise CutShort(f"it stops in the middle of line {self.line_number:,}") from None
             raise Unreadable(f"line {self.line_number:,}: {problem}") from None
+        if self.version == 1 and line.kind in PROOF_KINDS:
+            raise Unreadable(f"line {self.line_number:,}: format 1 has no {line.kind} lines")
+        return line
 
     def _read_records(self) -> Iterator[str]:
         indented: list[str] = []
@@ -76,7 +80,8 @@ class ExportFile:
         self._file.require_whole()
 
 
-def _check_header(record: str) -> None:
+def _read_header(record: str) -> int:
+    """Returns the version of the format."""
     if not record:
         raise Unreadable("it is empty")
     if record[0] == "[":
@@ -88,9 +93,10 @@ def _check_header(record: str) -> None:
     header = whole.get("header")
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise Unreadable("it does not start with the header that `paigow audit export` writes")
-    if (version := header.get("version")) != VERSION or version is True:
+    if (version := header.get("version")) not in list(HEADERS) or version is True:
         raise Unreadable(
-            f"it is in format {printable(repr(version))}, and this release reads {VERSION}"
+            f"it is in format {printable(repr(version))}, and this release reads 1 and 2"
         )
     if len(whole) + len(header) != 3:
         raise Unreadable("its header has more than a format and a version")
+    return int(version)

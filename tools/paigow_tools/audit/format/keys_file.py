@@ -20,7 +20,7 @@ def read_keys(given: str) -> Collection[bytes]:
         return [key]
     try:
         text = read_text(Path(given), MAX_KEY_FILE_CHARACTERS)
-        written = _keys_in_json(text) if text.lstrip().startswith("{") else _first_words(text)
+        written = _keys_in_json(text) if text.lstrip().startswith("{") else first_words(text)
     except Unreadable as problem:
         raise Unreadable(f"neither a public key in hex or base64, nor a file: {problem}") from None
     keys = [key for each in written if (key := _key(each))]
@@ -29,7 +29,7 @@ def read_keys(given: str) -> Collection[bytes]:
     return keys
 
 
-def _first_words(text: str) -> list[str]:
+def first_words(text: str) -> list[str]:
     return [line.split()[0] for line in text.splitlines() if line.strip()[:1] not in ("", "#")]
 
 

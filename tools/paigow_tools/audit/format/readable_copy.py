@@ -13,6 +13,7 @@ from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor
 
+from paigow_api.v1.audit_pb2 import TreeLeaf
 from paigow_api.v1.events_pb2 import Event, PlayerStood, Terms
 from paigow_api.v1.game_pb2 import TableRules
 
@@ -20,6 +21,7 @@ Writer = Callable[[Any], str]
 
 # Nobody reads these fields, and they would be a third of a typical line.
 _NOT_COPIED = [Event.DESCRIPTOR.fields_by_name[name] for name in ("previous_hash", "request")]
+_NOT_COPIED += [TreeLeaf.DESCRIPTOR.fields_by_name["hashes"]]
 # Format 1's verifier does not know these, and would take them for edits even where they are 0.
 _NOT_COPIED += [
     TableRules.DESCRIPTOR.fields_by_name["cut_wait_ms"],

@@ -12,27 +12,36 @@ from typing import Any
 
 from google.protobuf.message import DecodeError, Message
 
-from paigow_api.v1.audit_pb2 import LedgerEntry, Manifest, TableRange
+from paigow_api.v1 import audit_pb2 as pb
 from paigow_api.v1.events_pb2 import Event
+from paigow_api.v1.tree_pb2 import MintedEntry
 from paigow_tools.audit.findings import Unreadable
 from paigow_tools.audit.format.readable_copy import members_writer
 from paigow_tools.output.text import printable
 
 MAX_DEPTH = 100
 FORMAT = "paigow-export"
-VERSION = 1
-HEADER = f'{{"header":{{"format":"{FORMAT}","version":{VERSION}}}}}'
+HEADERS = {n: f'{{"header":{{"format":"{FORMAT}","version":{n}}}}}' for n in (1, 2)}
+HEADER = HEADERS[1]
+PROOF_KINDS = ("checkpoint", "leaf", "minted", "balance")
+"""The kinds of line that format 2 adds."""
 MAX_BRACKETS = 2000
 
 _MESSAGES: dict[str, Any] = {
-    "table": TableRange,
+    "table": pb.TableRange,
     "event": Event,
-    "entry": LedgerEntry,
-    "manifest": Manifest,
+    "entry": pb.LedgerEntry,
+    "manifest": pb.Manifest,
+    "checkpoint": pb.ExportCheckpoint,
+    "leaf": pb.TreeLeaf,
+    "minted": MintedEntry,
+    "balance": pb.AccountBalance,
 }
 _WRITERS = {kind: members_writer(message.DESCRIPTOR) for kind, message in _MESSAGES.items()}
-_AS_WRITTEN = {f'{{"{kind}":{{"bytes":"': kind for kind in ("table", "event", "entry")}
-(_OPENING,) = set(map(len, _AS_WRITTEN))
+_OPENINGS = {kind: f'{{"{kind}":{{"bytes":"' for kind in _MESSAGES if kind != "manifest"}
+# This many characters tell the kinds apart, and are all within the shortest opening.
+_TELLING = min(map(len, _OPENINGS.values()))
+_AS_WRITTEN = {opening[:_TELLING]: kind for kind, opening in _OPENINGS.items()}
 _KIND = re.compile(r'\s*\{\s*"([^"\\]*)"')
 _ABSENT = object()
 
@@ -67,7 +76,7 @@ def readable(message: Message) -> Any:
 
 def kind_of(text: str) -> str:
     """Returns a line's kind, without the cost of reading the rest."""
-    if kind := _AS_WRITTEN.get(text[:_OPENING]):
+    if kind := _AS_WRITTEN.get(text[:_TELLING]):
         return kind
     match = _KIND.match(text)
     return match[1] if match else ""
@@ -75,8 +84,8 @@ def kind_of(text: str) -> str:
 
 def read_line(text: str) -> Line:
     # A line that is as it was written needs no JSON parser, and can hide no trick from one.
-    if kind := _AS_WRITTEN.get(text[:_OPENING]):
-        quoted, _, copy = text[_OPENING:].partition('"')
+    if (kind := _AS_WRITTEN.get(text[:_TELLING])) and text.startswith(opening := _OPENINGS[kind]):
+        quoted, _, copy = text[len(opening) :].partition('"')
         try:
             encoded = a2b_base64(quoted, strict_mode=True)
             message = _MESSAGES[kind].FromString(encoded)
@@ -93,7 +102,7 @@ def _read_reformatted(text: str) -> Line:
         raise Unreadable(f"it has more than {MAX_BRACKETS:,} objects and lists")
     record, kind = parse_json(text), kind_of(text)
     if kind not in _MESSAGES or list(record) != [kind] or not isinstance(record[kind], dict):
-        raise Unreadable("it is not one table, event, entry or manifest")
+        raise Unreadable("it is not one table, event, entry or manifest, nor a line of proof")
     body = record[kind]
     encoded = _decoded(body, "bytes")
     signature = _decoded(body, "signature") if kind == "manifest" else b""

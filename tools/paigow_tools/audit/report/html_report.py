@@ -13,6 +13,7 @@ from paigow_tools.audit.checks.verdict import REMARKS, Verdict
 from paigow_tools.audit.findings import Finding
 from paigow_tools.audit.format.output_file import output_file
 from paigow_tools.audit.report.charts import categories_chart, winnings_chart
+from paigow_tools.audit.report.proofs import minted_rows
 from paigow_tools.audit.report.replay import Replay
 from paigow_tools.audit.report.story import Story
 from paigow_tools.audit.report.terminal import what_was_checked
@@ -44,8 +45,8 @@ def _page(verdict: Verdict, seen: Replay, stories: Sequence[Story]) -> str:
     parts = {
         "table": escape(printable(table_id)),
         "verdict": "sound" if verdict.is_sound else "broken",
-        "headline": (verdict.loss or "Sound") if verdict.is_sound else headline,
-        "checked": escape(" ".join(what_was_checked(verdict))),
+        "headline": (verdict.caveat or "Sound") if verdict.is_sound else headline,
+        "checked": escape(" ".join(what_was_checked(verdict) + _minted(verdict))),
         "findings": "".join(map(_finding, tally.findings)),
         "remarks": "".join(
             f"<tr><th>{title}</th><td>{tally.counts[remark]:,}</td>"
@@ -64,6 +65,13 @@ def _page(verdict: Verdict, seen: Replay, stories: Sequence[Story]) -> str:
     # It is filled in one pass, so that no text from the log is taken for a placeholder.
     template = (_PAGE / "report.html").read_text("utf-8")
     return re.sub(r"\{\{(\w+)\}\}", lambda placeholder: parts[placeholder[1]], template)
+
+
+def _minted(verdict: Verdict) -> list[str]:
+    rows = minted_rows(verdict.wallets) if verdict.wallets else []
+    return [
+        f"{title}: {each.chips:,} chips; {largest}." for title, each, largest in rows if largest
+    ]
 
 
 def _finding(finding: Finding) -> str:

@@ -9,6 +9,7 @@ import click
 from paigow_api.v1.audit_pb2 import Manifest
 from paigow_tools.audit.checks.verdict import REMARKS, Verdict
 from paigow_tools.audit.findings import Tally
+from paigow_tools.audit.report.proofs import comparison_lines, minted_rows, what_was_proved
 from paigow_tools.output.text import counted, local_time, printable
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ def what_was_checked(verdict: Verdict) -> list[str]:
         for restore in manifest.lineage.restores[-RESTORES_SHOWN:]:
             lost = f"{local_time(restore.kept_until_ms)} to {local_time(restore.at_ms)}"
             lines.append(f"It says that a restore took back all from {lost}")
+    lines += what_was_proved(verdict)
     kept = [
         counted(counts[name], *nouns)
         for name, nouns in {
@@ -56,13 +58,21 @@ def what_was_checked(verdict: Verdict) -> list[str]:
 
 def show_verdict(verdict: Verdict) -> None:
     tally = verdict.tally
-    if verdict.is_sound and verdict.loss:
-        click.secho(f"{verdict.loss}.", fg="yellow", bold=True)
+    if verdict.is_sound and verdict.caveat:
+        click.secho(f"{verdict.caveat}.", fg="yellow", bold=True)
     else:
         _headline(tally, "Sound.", "NOT SOUND")
     for line in what_was_checked(verdict):
         _wrapped(line, "")
     show_findings(tally)
+    if verdict.comparison and (lines := comparison_lines(verdict.comparison)):
+        click.secho(f"\nAgainst the earlier {verdict.comparison.against}", bold=True)
+        for line in lines:
+            _wrapped(line, "  - ")
+    if verdict.wallets:
+        click.secho(f"\n{'Minted':<18}{'entries':>9}{'chips':>16}", bold=True)
+        for title, minted, largest in minted_rows(verdict.wallets):
+            _wrapped(largest, f"  {title:<16}{minted.count:>9,}{minted.chips:>16,}  ")
     remarks = [remark for remark in REMARKS if verdict.is_export or tally.counts[remark]]
     if remarks:
         click.secho("\nWithin the rules, and worth a look", bold=True)

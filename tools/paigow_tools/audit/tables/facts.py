@@ -5,6 +5,7 @@ from typing import NamedTuple
 from paigow_api.log import round_reference
 from paigow_api.v1.audit_pb2 import LedgerEntry
 from paigow_api.v1.events_pb2 import Event, ShownHand
+from paigow_api.v1.tree_pb2 import MintedEntry
 from paigow_tools.audit.format.records import Line
 from paigow_tools.audit.integrity.rounds import Round, RoundReader
 
@@ -25,7 +26,7 @@ class Played(NamedTuple):
 
 
 class Posted(NamedTuple):
-    """A ledger entry. One that no event caused has no time, table, seq or round."""
+    """A ledger entry. One that no event caused has no table, seq or round."""
 
     entry_id: int
     kind: int
@@ -56,6 +57,8 @@ class FactReader:
                 return self._take_event(line.message)
             case "entry":
                 return self._take_entry(line.message)
+            case "minted":
+                return _minted(line.message)
             case "table":
                 self._start_table()
         return None
@@ -89,8 +92,6 @@ class FactReader:
     def _take_entry(self, entry: LedgerEntry) -> Posted:
         cause = self._last_event
         _require_in_range(cause.at_ms, entry.entry_id, entry.seq)
-        if not entry.table_id:
-            return Posted(entry.entry_id, entry.kind, entry.postings[:])
         if (entry.table_id, entry.seq) != (cause.table_id, cause.seq):
             raise ValueError(f"entry {entry.entry_id} does not follow its event")
         return Posted(
@@ -102,6 +103,15 @@ class FactReader:
             seq=entry.seq,
             round_id=round_reference(entry.table_id, entry.round) if entry.round else None,
         )
+
+
+def _minted(entry: MintedEntry) -> Posted:
+    _require_in_range(entry.at_ms, entry.entry_id, abs(entry.chips))
+    postings = [
+        LedgerEntry.Posting(account="mint", chips=-entry.chips),
+        LedgerEntry.Posting(player_id=entry.player_id, account="wallet", chips=entry.chips),
+    ]
+    return Posted(entry.entry_id, entry.kind, postings, entry.at_ms)
 
 
 def _require_in_range(at_ms: int, *numbers: int) -> None:

@@ -13,12 +13,12 @@ from paigow_api.v1.audit_pb2 import Manifest, TableRange
 from paigow_api.v1.events_pb2 import Event
 from paigow_tools.audit.findings import Unreadable
 from paigow_tools.audit.format.export_file import ExportFile
-from paigow_tools.audit.format.records import Line
+from paigow_tools.audit.format.proof_digests import ProofDigests
+from paigow_tools.audit.format.records import PROOF_KINDS, Line
 from paigow_tools.audit.format.text_file import CutShort, open_text
 from paigow_tools.output.text import printable
 
 LINES_PER_REPORT = 2048
-_BEFORE_THE_END = ("table", "event", "entry", "manifest")
 
 T = TypeVar("T")
 
@@ -53,18 +53,21 @@ class _WholenessCheck:
     def __init__(self) -> None:
         self.ended = False
         self._lines: Counter[str] = Counter()
+        self._proof_digests = ProofDigests()
         self._range = TableRange()
         self._next_seq = 1
         self._last_hash = b""
 
     def take(self, line: Line) -> None:
-        if self.ended and line.kind in _BEFORE_THE_END:
+        if self.ended:
             raise ValueError("it comes after the manifest")
         if line.difference:
             raise ValueError(f"it is damaged: {line.difference}")
         self._lines[line.kind] += 1
         if line.kind == "event":
             self._take_event(line.message, line.encoded)
+        elif line.kind in PROOF_KINDS:
+            self._proof_digests.take(line)
         elif line.kind == "table":
             self._end_table()
             self._range, self._next_seq = line.message, line.message.first_seq
@@ -93,3 +96,5 @@ class _WholenessCheck:
                 raise ValueError(
                     f"the manifest counts {listed:,} {kind} lines, and the file has {found:,}"
                 )
+        if manifest.HasField("proofs") and (kinds := self._proof_digests.unlike(manifest.proofs)):
+            raise ValueError(f"some {' and '.join(kinds)} lines are missing or damaged")

@@ -29,6 +29,13 @@ if TYPE_CHECKING:
 @click.option("--table", type=TABLE_ID, help="Only this table.")
 @since_option
 @until_option
+@click.option(
+    "--format",
+    "version",
+    type=click.IntRange(1, 2),
+    metavar="1|2",
+    help="1 is for older verifiers, and has no proofs.  [default: 2, if the service offers it]",
+)
 @json_option
 @with_access
 def command(
@@ -36,12 +43,14 @@ def command(
     table: str | None,
     since: "Span | None",
     until: "Span | None",
+    version: int | None,
     as_json: bool,
     access: Access,
 ) -> None:
     """Save the log and its ledger entries, under a signed manifest.
 
-    Play goes on meanwhile, and the file holds no hidden card.
+    Play goes on meanwhile, and the file holds no hidden card and no name. With no selection, it
+    proves that it is complete, and has every wallet.
 
     \b
     Examples:
@@ -59,15 +68,20 @@ def command(
     since_ms, until_ms = window(since, until)
     selection = Selection(table_id=table or "", since_ms=since_ms, until_ms=until_ms)
     with writing(output), progress_bar("Exporting") as progress:
-        manifest = access.run("auditor", lambda staff: download(staff, selection, output, progress))
+        manifest = access.run(
+            "auditor", lambda staff: download(staff, selection, output, progress, version)
+        )
+    version = 2 if manifest.HasField("proofs") else 1
     if as_json:
         counts = {name: getattr(manifest, name) for name in ("tables", "events", "entries")}
-        click.echo(json.dumps({"file": str(output), **counts, "manifest": readable(manifest)}))
+        said = {"file": str(output), "format": version, **counts, "manifest": readable(manifest)}
+        click.echo(json.dumps(said))
         return
     entries = counted(manifest.entries, "ledger entry", "ledger entries")
+    caveat = "It is in format 1, which cannot prove that it is complete.\n" * (version == 1)
     click.echo(
         f"Wrote {counted(manifest.events, 'event')} of {counted(manifest.tables, 'table')} and "
-        f"{entries}: {describe_scope(manifest)}.\n"
+        f"{entries}: {describe_scope(manifest)}.\n{caveat}"
         f"Check it with: paigow audit verify {shlex.quote(str(output))}",
         err=not output.is_file(),
     )

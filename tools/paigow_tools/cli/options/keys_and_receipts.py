@@ -9,6 +9,7 @@ import click
 from paigow_tools.cli.options.files import FILE, reading
 
 if TYPE_CHECKING:
+    from paigow_api.tree.notes import Key
     from paigow_tools.audit.format.receipts_file import Receipts
 
 key_option = click.option(
@@ -35,6 +36,16 @@ def trusted_keys(given_keys: Collection[str]) -> list[bytes]:
     for given in given_keys:
         with reading(f"--key {given[:100]}"):
             keys += read_keys(given)
+    return keys
+
+
+def witness_keys(given_keys: Collection[str]) -> "list[Key]":
+    from paigow_tools.audit.format.checkpoint_file import read_witnesses
+
+    keys: list[Key] = []
+    for given in given_keys:
+        with reading(f"--witness {given[:100]}"):
+            keys += read_witnesses(given)
     return keys
 
 

@@ -1,0 +1,1 @@
+"""What an export proves as a whole: its tree, its wallets, and that it extends an earlier one."""
