@@ -7,6 +7,13 @@ import aiohttp
 from paigow_api.tree.merkle import Frontier, leaf_hash
 from paigow_api.tree.notes import Note
 from paigow_api.tree.tiles import ENTRIES, HEIGHT, WIDTH, Tile, TileReader, unbundle
+from tests.support.playing import query
+
+_LEAVES_DUE = """
+    SELECT 1 + (SELECT count(showdown_of) FROM paigow_table.events)
+        + (SELECT count(*) FROM paigow_table.heads WHERE NOT open)
+        + (SELECT count(*) FROM paigow_settlement.entries WHERE seq IS NULL)
+"""
 
 
 def root_of(leaves):
@@ -55,6 +62,12 @@ async def served_tree(log):
     leaves = [leaf for tile in tiles for leaf in unbundle(await fetched(f"{log}/{tile.path}"))]
     assert root_of(leaves) == note.checkpoint.root
     return note, leaves
+
+
+async def tree_is_whole(stack):
+    """Whether the checkpoint has a leaf for each showdown, closing and minted entry."""
+    ((due,),) = await query(stack.admin_database_url, _LEAVES_DUE)
+    return (await latest_note(await current_log(stack))).checkpoint.size == due
 
 
 def documented_leaf(first_event, round, event):

@@ -10,7 +10,12 @@ from paigow_api import Reason
 from paigow_api.v1.access_pb2 import ROLE_PLAYER, ROLE_SERVICE
 from paigow_api.v1.events_pb2 import Event, EventRun
 from paigow_api.v1.internal_pb2 import BuyInRequest, CheckEventsResponse
-from paigow_api.v1.settlement_pb2 import ENTRY_KIND_REFUND, ClaimRefillRequest, GetBalanceRequest
+from paigow_api.v1.settlement_pb2 import (
+    ENTRY_KIND_REFILL,
+    ENTRY_KIND_REFUND,
+    ClaimRefillRequest,
+    GetBalanceRequest,
+)
 from paigow_runtime.database import open_database
 from paigow_runtime.feed.follower import LOG_END, Follower
 from paigow_runtime.feed.records import Record, sealed_record
@@ -25,6 +30,7 @@ from paigow_settlement.domain.entries import Entry, Posting
 from paigow_settlement.rpc.wallets import WalletsApi
 from paigow_settlement.settings import SettlementSettings
 from paigow_settlement.store import ledger
+from paigow_settlement.store.minted import minted_after
 from paigow_settlement.store.projection import LedgerProjection
 from paigow_settlement.store.starting_offers import StartingOffers
 from paigow_settlement.store.totals import ledger_totals, mend_totals
@@ -364,3 +370,17 @@ async def test_the_refill_is_for_the_broke_once_a_day_with_stacks_and_escrow_cou
         await refill("b")
     await books.database.execute("UPDATE players SET refilled_at = now() - interval '25 hours'")
     assert await refill("b") == 10_000
+
+
+async def test_a_minted_entry_that_commits_late_is_listed_after_those_already_read(books):
+    early = entries.grant(ENTRY_KIND_REFILL, "ann", 7, 1)
+    async with books.database.transaction() as slow:
+        await ledger.post(slow, [early])
+        async with books.database.transaction() as quick:
+            # It has no postings, so it does not wait for the mint's balance.
+            await ledger.post(quick, [early._replace(postings=())])
+        (first,) = await minted_after(books.database, 0)
+    (second,) = await minted_after(books.database, 1)
+    assert second.entry_id < first.entry_id
+    assert (second.player_id, second.chips, len(second.salt)) == ("ann", 7, 16)
+    assert await minted_after(books.database, 0) == [first, second]

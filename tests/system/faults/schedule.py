@@ -21,8 +21,8 @@ from paigow_tools.stack import Stack
 from paigow_tools.stack.data_folder import DataFolder
 from paigow_tools.stack.kafka import Kafka
 from paigow_tools.stack.postgres import Postgres
+from tests.support.gullible_witness import GullibleWitness
 from tests.support.waiting import eventually
-from tests.system.faults.checkpoints import GullibleWitness
 from tests.system.faults.wire import Wire
 
 REPLICAS = {"table": 2, "lobby": 2, "settlement": 2, "gateway": 1}

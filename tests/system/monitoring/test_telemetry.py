@@ -19,6 +19,7 @@ from paigow_api.channels import bearer
 from paigow_api.v1.table_pb2 import SubmitRequest
 from paigow_tools.stack.ports import free_port
 from tests.support.checkout import ROOT
+from tests.support.gullible_witness import GullibleWitness
 from tests.support.playing import NO_SIGN_IN_LIMITS, deal, play_round, query, refused, seated
 from tests.support.waiting import eventually
 
@@ -59,7 +60,10 @@ async def stack(start_stack, kafka_bootstrap, collector):
         "PAIGOW_SWEEP": "false",
         "OTEL_BSP_SCHEDULE_DELAY": "100",
     }
-    async with start_stack(bus="kafka", env=env) as stack:
+    async with (
+        GullibleWitness() as witness,
+        start_stack(bus="kafka", env=env | witness.env) as stack,
+    ):
         yield stack
 
 

@@ -10,6 +10,7 @@ from paigow_api import Client
 from paigow_tools.stack import Stack
 from paigow_tools.stack.data_folder import DataFolder
 from tests.support.playing import cashed_out, play_round, query
+from tests.support.trees import tree_is_whole
 from tests.support.waiting import eventually
 from tests.tools.backup.operating import done, exported, reconciled
 
@@ -86,6 +87,7 @@ async def test_todays_services_finish_the_open_round_from_its_snapshot(old, rele
                 await table.stand()
         assert sum([(await cashed_out(player)).wallet for player in players]) == 200_000
         assert (await reconciled(stack))["rounds_posted"] == 4
+        await eventually(lambda: tree_is_whole(stack), timeout=60, poll_seconds=0.3)
         export = await exported(stack, tmp_path / "today.jsonl")
 
     verify = ("audit", "verify", export, "--key", old.keys)

@@ -12,11 +12,13 @@ import pytest
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
 
 from paigow_api import Client, Reason, Refusal
+from paigow_api.tree.leaves import previous_checkpoint
 from paigow_api.v1.events_pb2 import Event, EventRun
 from paigow_tools.backup.archive import open_backup
 from paigow_tools.backup.load import load
 from paigow_tools.doctor.postgres import check_postgres
 from tests.support.playing import deal, logged_events, play_round, query, refused, seated
+from tests.support.trees import current_log, served_tree, tree_is_whole
 from tests.support.waiting import eventually
 from tests.tools.audit.made_logs import receipts_text
 from tests.tools.backup.operating import (
@@ -48,6 +50,9 @@ async def story(start_stack, kafka_bootstrap, tmp_path_factory):
         await deal(story.tables)
         await story.tables[0].submit(story.tables[0].hand.house_way_low)
         await posted_everything(stack)
+        await eventually(lambda: tree_is_whole(stack), timeout=60, poll_seconds=0.3)
+        story.old_log = await current_log(stack)
+        story.old_tree = await served_tree(story.old_log)
         await done("backup", story.backup, *at(stack))
         kept = [commands[:] for commands in sent]
         await live_the_future(story, client)
@@ -68,6 +73,8 @@ async def story(start_stack, kafka_bootstrap, tmp_path_factory):
         story.kept_resent |= await resend(story.players, kept)
         story.reconciled = await reconciled(stack)
         story.restored = await outcome(story, "restored")
+        await eventually(lambda: tree_is_whole(stack), timeout=60, poll_seconds=0.3)
+        story.trees = [await served_tree(log) for log in (story.old_log, await current_log(stack))]
 
         await stop(stack, PLAYING)
         await load_rows_alone(stack, story.backup)
@@ -196,6 +203,13 @@ def test_nothing_is_posted_from_the_lost_future(story):
     assert story.restored.posted == []
     assert story.reconciled["rounds_posted"] == 2
     assert story.unannounced.posted == []
+
+
+def test_the_new_tree_names_the_old_one_which_stays_served(story):
+    (old, old_leaves), (new, (first, *leaves)) = story.trees
+    assert (old, old_leaves) == story.old_tree
+    assert previous_checkpoint(new.checkpoint.origin, first) == old.checkpoint
+    assert set(old_leaves[1:]) < set(leaves)
 
 
 def test_no_seed_that_was_shown_is_dealt_again(story):

@@ -19,9 +19,9 @@ from paigow_runtime.outages import retry_while_unavailable
 from paigow_tools.stack import Stack
 from paigow_tools.stack.data_folder import DataFolder
 from paigow_tools.stack.kafka import Kafka
+from tests.support.gullible_witness import GullibleWitness
 from tests.support.playing import query
 from tests.support.waiting import eventually
-from tests.system.faults.checkpoints import GullibleWitness
 from tests.system.faults.failover.disasters import DISASTERS
 from tests.system.faults.failover.network import make_hub
 from tests.system.faults.failover.patroni import Cluster
