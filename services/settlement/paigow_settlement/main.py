@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NoReturn
 
-from paigow_api.v1 import admin_pb2, audit_pb2, internal_pb2, settlement_pb2
+from paigow_api.v1 import admin_pb2, audit_pb2, follow_pb2, internal_pb2, settlement_pb2
 from paigow_runtime.admin import roll_call
 from paigow_runtime.database import open_service_database
 from paigow_runtime.feed.wiring import follow_log
@@ -14,6 +14,7 @@ from paigow_settlement.lobby_calls import LobbyCalls
 from paigow_settlement.metrics import measure_ledger
 from paigow_settlement.rpc.admin import AdminApi
 from paigow_settlement.rpc.audit import AuditApi
+from paigow_settlement.rpc.follow import FollowApi
 from paigow_settlement.rpc.minted import MintedApi
 from paigow_settlement.rpc.rebuild import RebuildApi
 from paigow_settlement.rpc.reports import ReportsApi
@@ -49,6 +50,8 @@ async def wire(service: Service, settings: SettlementSettings) -> None:
     service.serve(internal, wallets_api, MintedApi(database))
     audit = audit_pb2.DESCRIPTOR.services_by_name["SettlementAuditService"]
     service.serve(audit, AuditApi(database), RebuildApi(database))
+    stretches = follow_pb2.DESCRIPTOR.services_by_name["FollowLedgerService"]
+    service.serve(stretches, FollowApi(database))
     admin = AdminApi(database, wallets, wallets_api, service.peers)
     service.serve(admin_pb2.DESCRIPTOR.services_by_name["SettlementAdminService"], admin)
     replica = roll_call.this_replica("settlement", settings)

@@ -4,7 +4,15 @@ from collections.abc import Awaitable, Callable, Coroutine, Set
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
-from paigow_api.v1 import admin_pb2, audit_pb2, internal_pb2, play_pb2, table_pb2, tree_pb2
+from paigow_api.v1 import (
+    admin_pb2,
+    audit_pb2,
+    follow_pb2,
+    internal_pb2,
+    play_pb2,
+    table_pb2,
+    tree_pb2,
+)
 from paigow_api.v1.internal_pb2_grpc import SettlementInternalServiceStub
 from paigow_runtime.admin import roll_call
 from paigow_runtime.clock import Clock
@@ -45,6 +53,7 @@ from paigow_table.feed.signatures import RecordSigner
 from paigow_table.rpc.admin import AdminApi
 from paigow_table.rpc.consumers import ConsumerApi
 from paigow_table.rpc.export import ExportApi
+from paigow_table.rpc.follow import FollowApi
 from paigow_table.rpc.internal import CheckInApi, HostingApi, LogApi
 from paigow_table.rpc.play import PlayApi
 from paigow_table.rpc.public import TableApi
@@ -277,6 +286,8 @@ def _serve(
     roll_call.keep_answering(service, database, admin.this_replica, POLL_SECONDS)
     service.serve(admin_pb2.DESCRIPTOR.services_by_name["TableAdminService"], admin)
     service.serve(tree_pb2.DESCRIPTOR.services_by_name["TreeService"], TreeApi(keeper))
+    follow = FollowApi(database, keeper.list_minted)
+    service.serve(follow_pb2.DESCRIPTOR.services_by_name["FollowService"], follow)
     service.serve(table_pb2.DESCRIPTOR.services_by_name["TableService"], replica.public)
     service.serve(
         play_pb2.DESCRIPTOR.services_by_name["PlayService"],

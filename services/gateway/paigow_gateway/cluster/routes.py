@@ -7,6 +7,7 @@ from paigow_api.channels import bearer
 from paigow_api.v1 import (
     admin_pb2,
     audit_pb2,
+    follow_pb2,
     lobby_pb2,
     play_pb2,
     settlement_pb2,
@@ -26,6 +27,8 @@ def public_services(peers: Peers) -> dict[ServiceDescriptor, grpc.aio.Channel]:
         table_pb2.DESCRIPTOR.services_by_name["TableService"]: peers.table,
         play_pb2.DESCRIPTOR.services_by_name["PlayService"]: peers.table,
         tree_pb2.DESCRIPTOR.services_by_name["TreeService"]: peers.table,
+        follow_pb2.DESCRIPTOR.services_by_name["FollowService"]: peers.table,
+        follow_pb2.DESCRIPTOR.services_by_name["FollowLedgerService"]: peers.settlement,
         settlement_pb2.DESCRIPTOR.services_by_name["SettlementService"]: peers.settlement,
         audit_pb2.DESCRIPTOR.services_by_name["LobbyAuditService"]: peers.lobby,
         audit_pb2.DESCRIPTOR.services_by_name["TableAuditService"]: peers.table,

@@ -54,7 +54,7 @@ class TreeKeeper:
         newest_first = dict.fromkeys([keys.current, *reversed(list(keys.keys.values()))])
         self.signers = list(map(Ed25519PrivateKey.from_private_bytes, newest_first))[:MAX_SIGNERS]
         self._database = database
-        self._list_minted = list_minted
+        self.list_minted = list_minted
         self._witnesses = [Witness(address, database) for address in witnesses]
         self._signed: Note | None = None
         self._stopped = ""
@@ -133,7 +133,7 @@ class TreeKeeper:
     async def _minted_after(self, count: int) -> ListMintedResponse:
         with contextlib.suppress(*OUTAGES):
             async with asyncio.timeout(LEDGER_SECONDS):
-                return await self._list_minted(ListMintedRequest(after=count))
+                return await self.list_minted(ListMintedRequest(after=count))
         return ListMintedResponse()
 
     async def _publish(self, tree: Tree, *, at_once: bool = False) -> None:

@@ -5,6 +5,7 @@ import click
 from paigow_tools.cli.audit import (
     export,
     fairness,
+    follow,
     integrity,
     keys,
     reconcile,
@@ -18,6 +19,7 @@ from paigow_tools.cli.audit import (
 SUBCOMMANDS = (
     export,
     fairness,
+    follow,
     integrity,
     keys,
     reconcile,

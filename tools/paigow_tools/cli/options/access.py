@@ -15,6 +15,7 @@ from paigow_tools.errors import CannotRun
 
 if TYPE_CHECKING:
     from paigow_tools.staff.calls import Staff
+    from paigow_tools.staff.login import Login
 
 MAX_TOKEN_FILE_CHARACTERS = 10_000
 
@@ -64,9 +65,13 @@ class Access:
 
     def run(self, role: str | None, work: Callable[["Staff"], Awaitable[Result]]) -> Result:
         """Connects with a token for `role`, if one is named, and runs `work`."""
+        return self.login(role).run(role, work)
+
+    def login(self, role: str | None) -> "Login":
+        """Finds the address and the token as they are now, so a renewed token is taken."""
         from paigow_tools.staff.login import Login
 
-        return Login(*self._address_and_token(role), self.tls).run(role, work)
+        return Login(*self._address_and_token(role), self.tls)
 
     def remote_address(self) -> str:
         """Returns the gateway that was named, or "" for a stack on this machine."""
