@@ -15,9 +15,11 @@ from paigow_runtime.settings import PREFIX, load_settings
 from paigow_settlement.settings import SettlementSettings
 from paigow_table.settings import TableSettings
 from paigow_tools import cli
+from paigow_tools.cli.audit import follow
 from paigow_tools.install.migration import PASSWORD_VARIABLES
 from paigow_tools.install.servers import ServerSettings
 from tests.deploy.cluster import CHART, EXAMPLES, ROOT, helm_offline, render
+from tests.tools.audit.made_proofs import Witness
 
 TRIAL = "--set=trial.enabled=true"
 EXTERNAL = f"--values={EXAMPLES / 'values.yaml'}"
@@ -78,6 +80,8 @@ def test_helm_finds_no_fault(values):
         ("tracing.ratio=1.5", "tracing.ratio"),
         ("lobby.settings.LOG_LEVEL=debug", "LOG_LEVEL"),
         ("defaults.settings.PAIGOW_LISTEN=a:1", "the chart sets PAIGOW_LISTEN itself"),
+        ("follow.enabled=true", "needs follow.tokenSecret.name"),
+        ("witnesses[0].key=nobody,witnesses[0].url=https://w.test", "witnesses"),
         ("ingress.enabled=true", "needs ingress.page.host"),
         ("gatewayApi.enabled=true,gatewayApi.pageHost=a", "gatewayApi.parentRefs"),
         ("gatewayApi.pageTimeout=never", "gatewayApi.pageTimeout"),
@@ -166,6 +170,38 @@ def test_the_alerts_and_the_dashboard_arrive_unchanged_with_the_operators_labels
         assert labels[monitor["jobLabel"]] == "paigow"
         ports = [port["name"] for port in container_of(deployment)["ports"]]
         assert monitor["podMetricsEndpoints"][0]["port"] in ports
+
+
+def test_the_follower_has_only_a_token_and_demands_the_witnesses_that_the_table_service_asks():
+    witnesses = [{"key": Witness(name).key, "url": f"https://{name}"} for name in ("a.io", "b.io")]
+    objects = render(
+        TRIAL,
+        "--set=follow.enabled=true,follow.tokenSecret.name=auditor,toolbox.enabled=true",
+        f"--set=follow.copy=true,follow.keys={{{'ab' * 32}}}",
+        f"--set-json=witnesses={json.dumps(witnesses)}",
+    )
+    deployments = of_kind(objects, "Deployment")
+    table = settings_from(variables_of(deployments["table"]), "table")
+    assert [{"key": str(key), "url": url} for key, url in table.listed_witnesses] == witnesses
+    assert variables_of(deployments["toolbox"])["PAIGOW_WITNESSES"] == table.witnesses
+
+    container = container_of(follower := deployments["follow"])
+    assert container["command"][:3] == ["paigow", "audit", "follow"]
+    given = follow.command.make_context("follow", container["command"][3:]).params
+    assert given["given_witnesses"] == tuple(each["key"] for each in witnesses)
+    assert (given["given_keys"], given["copy"]) == (("ab" * 32,), True)
+    assert container["ports"] == [{"name": "metrics", "containerPort": given["metrics"][1]}]
+    volumes = {each["name"]: each for each in follower["spec"]["template"]["spec"]["volumes"]}
+    mounted = {each["mountPath"]: volumes[each["name"]] for each in container["volumeMounts"]}
+    (claim,) = of_kind(objects, "PersistentVolumeClaim").values()
+    held = mounted[str(given["folder"].parent)]["persistentVolumeClaim"]
+    assert held == {"claimName": claim["metadata"]["name"]}
+    assert mounted[str(given["token_file"].parent)]["secret"]["secretName"] == "auditor"
+    assert not re.search("paigow-(keys|passwords)", json.dumps(follower))
+
+    policies = {name: each["spec"] for name, each in of_kind(objects, "NetworkPolicy").items()}
+    assert [rule["ports"] for rule in policies.pop("follow")["ingress"]] == [[{"port": 8703}]]
+    assert [name for name, each in policies.items() if "follow" in json.dumps(each)] == ["gateway"]
 
 
 def test_only_the_gateway_is_open_to_all():

@@ -81,6 +81,7 @@ async def test_the_api_server_accepts_every_object_and_would_refuse_a_bad_pod(cl
     # This API server lacks the Gateway API.
     extras += ",gatewayApi.enabled=false,ingress.enabled=true,ingress.className=nginx"
     extras += ",ingress.page.host=cards.test,ingress.page.tlsSecret=tls,ingress.grpc.host=grpc.test"
+    extras += ",follow.enabled=true,follow.tokenSecret.name=auditor"
     for values in (
         [TRIAL],
         ["-f", EXAMPLES / "values.yaml", extras, "--set=game=seats=4,toolbox.enabled=true"],

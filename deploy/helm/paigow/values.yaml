@@ -129,6 +129,26 @@ podUser: {runAsUser: 10001, runAsGroup: 10001, fsGroup: 10001}
 toolbox:
   enabled: false
 
+# Who cosigns the log's checkpoints. Each is {key: NAME+1a2b3c4d+B…, url: https://…}.
+witnesses: []
+
+# `paigow audit follow`, which verifies the log as it grows.
+follow:
+  enabled: false
+  # A Secret with an auditor's token. A renewed one is taken without a restart.
+  tokenSecret: {name: "", key: token}
+  # The operator's public keys, in hex. By default, those that it first sees.
+  keys: []
+  # Keeps every event too.
+  copy: false
+  storage: 5Gi
+  # By default the cluster's.
+  storageClass: ""
+  podAnnotations: {}
+  resources:
+    requests: {cpu: 100m, memory: 192Mi}
+    limits: {memory: 1Gi}
+
 # Runs no replica of any service, as a restore needs.
 stopped: false
 

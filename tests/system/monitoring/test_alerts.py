@@ -40,12 +40,27 @@ TROUBLES = {
     "PaigowCommitsFailing": {"paigow_commit_failures_total": "0+5x30"},
     "PaigowCheckpointsStopped": {"paigow_tree_lag_seconds": "0+60x30"},
     "PaigowWitnessFailing": {'paigow_witness_failing{witness="w"}': "1x30"},
+    "PaigowFollowerFinding": {'paigow_follow_notices{kind="finding"}': "0x25 1x4"},
+    "PaigowFollowerNotice": {'paigow_follow_notices{kind="suspect"}': "0x25 1x4"},
+    "PaigowFollowerBehind": {"paigow_follow_lag_seconds": "0+60x30"},
     "PaigowCallsFailing": {'paigow_refusals_total{reason="UNAVAILABLE"}': "0+20x30"},
     "PaigowSubmitSlow": {'paigow_call_seconds_bucket{method="Submit",le="0.1"}': "0+900x30"},
     "PaigowRelayLagging": {"paigow_relay_lag_seconds": "0+60x30"},
     "PaigowConsumerLagging": {'paigow_feed_lag_seconds{consumer="settlement"}': "0+60x30"},
     "PaigowKafkaBypassed": {'paigow_feed_events_total{via="kafka"}': "0x30"},
     "PaigowMetricsStale": {"paigow_metrics_stale": "1x30"},
+}
+FOLLOWER = {
+    'paigow_follow_notices{kind="finding"}': "0x30",
+    "paigow_follow_lag_seconds": "1x10 60+60x4 1x14",
+    "paigow_follow_overdue_tables": "0x15 1 0x13",
+    'paigow_follow_uncosigned{witness="w"}': "0x10 1x3 0x15",
+    'up{job="paigow",container="follow"}': "1x20 0 1x8",
+}
+FOLLOWER_BEHIND = {
+    "paigow_follow_overdue_tables": "1x30",
+    'paigow_follow_uncosigned{witness="w"}': "1x30",
+    'up{job="paigow",container="follow"}': "0x30",
 }
 
 
@@ -63,6 +78,8 @@ def case(series, fired):
 def test_each_trouble_fires_its_own_alert_and_a_restart_fires_none(prometheus_installed, tmp_path):
     assert TROUBLES.keys() == RULES.keys()
     cases = [case(HEALTHY, []), *(case(HEALTHY | s, [name]) for name, s in TROUBLES.items())]
+    cases.append(case(HEALTHY | FOLLOWER, []))
+    cases += [case(HEALTHY | {k: v}, ["PaigowFollowerBehind"]) for k, v in FOLLOWER_BEHIND.items()]
     plan = tmp_path / "alerts_test.yml"
     plan.write_text(yaml.safe_dump({"rule_files": [str(ALERTS)], "tests": cases}))
     run = subprocess.run(["promtool", "test", "rules", plan], capture_output=True, text=True)

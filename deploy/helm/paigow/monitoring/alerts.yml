@@ -56,6 +56,29 @@ groups:
         annotations:
           summary: A witness is down, slow or refusing.
           runbook: docs/monitoring.md#paigowwitnessfailing
+      - alert: PaigowFollowerFinding
+        expr: max by (namespace) (paigow_follow_notices{kind="finding"}) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: The follower has found a broken rule in the log, the tree or the ledger.
+          runbook: docs/monitoring.md#paigowfollowerfinding
+      - alert: PaigowFollowerNotice
+        expr: max by (namespace, kind) (paigow_follow_notices{kind!="finding"}) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: The follower has seen a restore, or names a suspect.
+          runbook: docs/monitoring.md#paigowfollowernotice
+      - alert: PaigowFollowerBehind
+        expr: >-
+          max by (namespace) (paigow_follow_lag_seconds) > 120
+          or max by (namespace) (paigow_follow_overdue_tables) > 0
+          or max by (namespace) (paigow_follow_uncosigned) > 0
+          or max by (namespace) (up{job=~".*paigow.*", container="follow"}) == 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: The follower cannot vouch for recent play.
+          runbook: docs/monitoring.md#paigowfollowerbehind
       - alert: PaigowCallsFailing
         expr: >-
           sum by (namespace) (

@@ -108,7 +108,16 @@ imagePullPolicy: {{ .pullPolicy }}
 {{ include "paigow.fromSecret" (list "PGPASSWORD" $password.name $password.key) }}
 {{- end -}}
 
-{{/* The certificates that those variables name, or nothing. */}}
+{{/* The variable that names the witnesses, or nothing. */}}
+{{- define "paigow.witnessesVariable" -}}
+{{- $pairs := list -}}
+{{- range .Values.witnesses }}{{ $pairs = append $pairs (printf "%s %s" .key .url) }}{{ end -}}
+{{- with $pairs -}}
+- {name: PAIGOW_WITNESSES, value: {{ include "paigow.literal" (join ", " .) }}}
+{{- end -}}
+{{- end -}}
+
+{{/* The certificates that the servers' variables name, or nothing. */}}
 {{- define "paigow.serversVolume" -}}
 {{- $postgres := .Values.postgres.caSecret -}}
 {{- $kafka := .Values.kafka.caSecret -}}

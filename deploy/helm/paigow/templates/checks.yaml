@@ -15,6 +15,9 @@
 {{- if ne (empty .kafka.username) (empty .kafka.passwordSecret.name) }}
   {{- fail "kafka.username and kafka.passwordSecret.name go together" }}
 {{- end }}
+{{- if and (.follow).enabled (not ((.follow).tokenSecret).name) }}
+  {{- fail "follow.enabled needs follow.tokenSecret.name, a Secret with the token from `paigow admin token auditor`" }}
+{{- end }}
 {{- if and .ingress.enabled (not .ingress.page.host) }}
   {{- fail "ingress.enabled needs ingress.page.host" }}
 {{- end }}

@@ -40,6 +40,7 @@
 - name: POD_IP
   valueFrom: {fieldRef: {fieldPath: status.podIP}}
 - {name: PAIGOW_ADVERTISE, value: "$(POD_IP):8701"}
+{{- with include "paigow.witnessesVariable" $ }}{{ nindent 0 . }}{{ end }}
 {{- end }}
 {{- if eq $service "lobby" }}
 # For `paigow admin`, which runs here since only the lobby can sign a token.

@@ -26,6 +26,7 @@ spec:
             {{- include "paigow.ownerVariables" $ | nindent 12 }}
             - {name: PAIGOW_KEYS_DIR, value: /etc/paigow/keys}
             - {name: PAIGOW_ADDRESS, value: "{{ include "paigow.name" $ }}-gateway:8701"}
+            {{- with include "paigow.witnessesVariable" $ }}{{ nindent 12 . }}{{ end }}
           resources: {{ toJson .Values.jobs.resources }}
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
