@@ -4,28 +4,63 @@ import argparse
 import gzip
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
+from paigow_api.v1.events_pb2 import Event
+from paigow_tools.audit.format.records import HEADERS
 from tests.tools.audit.made_logs import PLAYERS, Game, export_lines
+from tests.tools.audit.made_proofs import Export, ManifestSigner, minted
 
 SAMPLE_SECONDS = 0.1
 MEGABYTE = 1e6
 
 
 def make_export(
-    path: Path, tables: int, rounds: int, players: int, pause_ms: int, cuts: bool
+    path: Path, tables: int, rounds: int, players: int, pause_ms: int, cuts: bool, version: int = 1
 ) -> None:
     opened = (Game(number, cuts=cuts, showdown_wait_ms=pause_ms) for number in range(tables))
-    games = (game.sit(*PLAYERS[:players], chips=10**6).play(rounds) for game in opened)
-    with gzip.open(path, "wt", compresslevel=4) as file:
-        file.writelines(f"{line}\n" for line in export_lines(game.events for game in games))
+    logs = (game.sit(*PLAYERS[:players], chips=10**6).play(rounds).events for game in opened)
+    if version == 1:
+        _write(path, export_lines(logs))
+    else:
+        _write_with_proofs(path, logs)
+
+
+def _write(path: Path, lines: Iterable[str]) -> None:
+    with gzip.open(path, "at", compresslevel=4) as file:
+        file.writelines(f"{line}\n" for line in lines)
+
+
+def _write_with_proofs(path: Path, logs: Iterable[list[Event]]) -> None:
+    """Writes one table at a time, and then puts the checkpoint and the balances before them."""
+    whole = Export([], [minted(n, player, 10**12) for n, player in enumerate(PLAYERS, 1)])
+    signer, tables = ManifestSigner(whole.manifest), path.with_suffix(".tables")
+    _, entries, _ = whole.opening_parts()
+    minted_lines, follows = list(signer.take(entries)), ""
+    for events in logs:
+        one = Export([events])
+        one.tables[0][0].follows, follows = follows, events[0].table_id
+        for leaf in one.leaves[follows]:
+            leaf.index = len(whole.tree.leaves)
+            whole.tree.leaves.append(leaf.leaf)
+        whole.balances.update(one.balances)
+        _write(tables, signer.take(*one.table_parts()))
+    whole.checkpoint.note = whole.tree.note()
+    checkpoint, _, balances = whole.opening_parts()
+    _write(path, [HEADERS[2], *signer.take(checkpoint), *minted_lines, *signer.take(balances)])
+    _write(tables, [signer.line()])
+    with path.open("ab") as file, tables.open("rb") as rest:
+        shutil.copyfileobj(rest, file)
+    tables.unlink()
 
 
 def _memory(process: psutil.Process) -> int:
@@ -67,13 +102,15 @@ def main() -> None:
         "--no-waits", action="store_true", help="no Ready events, so more of the log is showdowns"
     )
     parser.add_argument("--cut", action="store_true", help="every player cuts every round")
+    parser.add_argument("--format", type=int, default=1, choices=HEADERS)
     parser.add_argument("--jobs", type=int, nargs="+", default=sorted({1, os.cpu_count() or 1}))
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for tables in arguments.tables:
-            path = Path(folder, "export.jsonl.gz")
+            path = Path(folder, f"{tables}.jsonl.gz")
             pause_ms = 0 if arguments.no_waits else 5000
-            make_export(path, tables, arguments.rounds, arguments.players, pause_ms, arguments.cut)
+            rounds, players = arguments.rounds, arguments.players
+            make_export(path, tables, rounds, players, pause_ms, arguments.cut, arguments.format)
             for jobs in arguments.jobs:
                 print(measure(path, jobs), flush=True)
 

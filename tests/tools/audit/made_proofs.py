@@ -1,7 +1,7 @@
 """Exports in format 2, by an operator who will sign anything. The arithmetic is the docs' own."""
 
 from base64 import b64encode
-from collections import Counter
+from collections import Counter, defaultdict
 from hashlib import sha256
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -11,7 +11,7 @@ from paigow_api.v1 import settlement_pb2 as kinds
 from paigow_api.v1.tree_pb2 import MintedEntry
 from paigow_rules import house_way, legal_settings
 from paigow_tools.audit.format.export_parts import lines_of
-from paigow_tools.audit.format.records import HEADERS
+from paigow_tools.audit.format.records import HEADERS, write_line
 from tests.support.trees import documented_leaf, root_of
 from tests.tools.audit.made_logs import (
     EPOCH,
@@ -165,50 +165,59 @@ class Export:
         for posting in (posting for entry in entries * self._whole for posting in entry.postings):
             self.balances[posting.player_id, posting.account] += posting.chips
 
-    def lines(self):
+    def opening_parts(self):
         balances = [
             pb.AccountBalance(player_id=player, account=account, chips=chips)
             for (player, account), chips in sorted(self.balances.items())
             if chips
         ]
-        parts = [
-            pb.ExportLogResponse(checkpoint=self.checkpoint.SerializeToString()),
-            pb.ExportLogResponse(minted=_encoded(self.minted), leaves=_encoded(self.leaves[""])),
-            pb.ExportLogResponse(balances=_encoded(balances)),
-        ]
+        yield pb.ExportLogResponse(checkpoint=self.checkpoint.SerializeToString())
+        yield pb.ExportLogResponse(minted=_encoded(self.minted), leaves=_encoded(self.leaves[""]))
+        yield pb.ExportLogResponse(balances=_encoded(balances))
+
+    def table_parts(self):
         for stretch, log, entries in self.tables:
-            part = pb.ExportLogResponse(table=stretch.SerializeToString(), events=log)
-            part.entries.extend(_encoded(entries))
-            part.leaves.extend(_encoded(self.leaves[stretch.table_id]))
-            parts.append(part)
-        parts.append(self._signed(parts))
-        return [HEADERS[2], *(line for part in parts for line in lines_of(part))]
+            yield pb.ExportLogResponse(
+                table=stretch.SerializeToString(),
+                events=log,
+                entries=_encoded(entries),
+                leaves=_encoded(self.leaves[stretch.table_id]),
+            )
 
-    def _signed(self, parts):
-        def digest(lists):
-            return sha256(b"".join(sha256(e).digest() for each in lists for e in each)).digest()
+    def lines(self):
+        signer = ManifestSigner(self.manifest)
+        parts = *self.opening_parts(), *self.table_parts()
+        return [HEADERS[2], *(line for part in parts for line in signer.take(part)), signer.line()]
 
-        manifest = pb.Manifest(
-            key_id="key",
-            keys=[{"key_id": "key", "public_key": PUBLIC_KEY}],
-            tables=len(self.tables),
-            events=sum(len(part.events) for part in parts),
-            entries=sum(len(part.entries) for part in parts),
-            last_table_id=self.tables[-1][0].table_id if self.tables else "",
-            tables_digest=digest([part.table] for part in parts if part.table),
-            ledger_digest=digest(part.entries for part in parts),
-            proofs={
-                "checkpoint_digest": digest([[parts[0].checkpoint]]),
-                "leaves_digest": digest(part.leaves for part in parts),
-                "minted_digest": digest(part.minted for part in parts),
-                "balances_digest": digest(part.balances for part in parts),
-                "ledger_ms": self.manifest.began_ms * self._whole,
-            },
-        )
-        manifest.MergeFrom(self.manifest)
+
+class ManifestSigner:
+    def __init__(self, claims):
+        self._manifest = pb.Manifest(key_id="key")
+        self._manifest.keys.add(key_id="key", public_key=PUBLIC_KEY)
+        self._manifest.MergeFrom(claims)
+        self._digests = defaultdict(sha256)
+
+    def take(self, part):
+        """Gives the part's lines."""
+        for field, value in part.ListFields():
+            for encoded in value if field.is_repeated else [value]:
+                self._digests[field.name].update(sha256(encoded).digest())
+        self._manifest.events += len(part.events)
+        self._manifest.entries += len(part.entries)
+        if part.table:
+            self._manifest.tables += 1
+            self._manifest.last_table_id = pb.TableRange.FromString(part.table).table_id
+        return lines_of(part)
+
+    def line(self):
+        manifest = self._manifest
+        manifest.tables_digest = self._digests["table"].digest()
+        manifest.ledger_digest = self._digests["entries"].digest()
+        for name in ("checkpoint", "leaves", "minted", "balances"):
+            setattr(manifest.proofs, f"{name}_digest", self._digests[name].digest())
+        manifest.proofs.ledger_ms = 0 if manifest.selection.ByteSize() else manifest.began_ms
         encoded = manifest.SerializeToString()
-        signature = OPERATOR.sign(b"paigow manifest v1\0" + encoded)
-        return pb.ExportLogResponse(manifest=encoded, signature=signature)
+        return write_line("manifest", encoded, OPERATOR.sign(b"paigow manifest v1\0" + encoded))
 
 
 def _encoded(messages):
