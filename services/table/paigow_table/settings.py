@@ -56,7 +56,7 @@ class TableSettings(StatefulSettings):
     cut: bool = Field(
         True,
         description="Whether players cut the deck. While it is off, the log gets no kind of event "
-        "that a reader from before the cut would stop at.",
+        "that a reader from before the cut would stop at, and exports are in format 1 by default.",
     )
     changes_per_minute: float = Field(
         CHANGES_PER_MINUTE,

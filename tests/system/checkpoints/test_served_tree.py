@@ -12,16 +12,20 @@ from google.protobuf.json_format import MessageToDict
 from paigow_api import Client
 from paigow_api.channels import open_channel
 from paigow_api.tree.notes import Key
+from paigow_api.v1.audit_pb2 import Selection
 from paigow_api.v1.settlement_pb2 import ENTRY_KIND_REFILL
 from paigow_api.v1.tree_pb2 import ProveEventsRequest
 from paigow_api.v1.tree_pb2_grpc import TreeServiceStub
 from paigow_runtime.database import connected_to_schema
 from paigow_settlement.domain.entries import grant
 from paigow_settlement.store import ledger
+from paigow_tools.audit.checks.verify import verify
+from paigow_tools.audit.live.download import download
+from paigow_tools.staff.calls import Staff
 from tests.support.command_line import paigow
 from tests.support.metrics import ANY_METRICS_PORT, scraped
 from tests.support.outsiders import litewitness
-from tests.support.playing import logged_events, play_round, query, seated
+from tests.support.playing import logged_events, play_round, query, seated, staff_token
 from tests.support.trees import current_log, documented_leaf, fetched, latest_note, served_tree
 from tests.support.waiting import eventually
 
@@ -136,7 +140,9 @@ async def test_tiles_may_be_cached_for_ever_and_nothing_else_may(stack, log):
                 assert answer.headers["Access-Control-Allow-Origin"] == "*"
 
 
-async def test_an_operator_sees_a_witness_join_and_fail_while_play_goes_on(stack, log, witness):
+async def test_an_operator_sees_a_witness_join_and_fail_while_play_goes_on(
+    stack, log, witness, tmp_path
+):
     async def warnings():
         status, output = await paigow("admin", "status", "--data", stack.data, "--json")
         assert status == 0, output
@@ -146,16 +152,29 @@ async def test_an_operator_sees_a_witness_join_and_fail_while_play_goes_on(stack
         has_it = (await latest_note(log)).signature_by(witness.address.key)
         return has_it and not await scraped(stack, FAILING)
 
+    async def exported(**options):
+        async with Staff(stack.address, staff_token(stack, "auditor")) as auditor:
+            await download(auditor, Selection(), tmp_path / "export")
+        return verify(tmp_path / "export", witnesses=[witness.address.key], jobs=1, **options)
+
+    async def has_a_cosigned_export():
+        return (await exported()).is_sound
+
     await eventually(lambda: scraped(stack, FAILING), poll_seconds=0.3)
     assert "witness.test does not know this log" in (await eventually(warnings))[0]
 
     witness.introduce(Key.parse((await fetched(f"{log}/keys")).decode()))
     await eventually(is_cosigned, timeout=60, poll_seconds=0.3)
+    await eventually(has_a_cosigned_export, timeout=60, poll_seconds=1)
+    (tmp_path / "checkpoint").write_bytes(await fetched(f"{log}/checkpoint"))
 
     witness.kill()
     await played_round(stack, log)
     await eventually(lambda: scraped(stack, FAILING), timeout=60, poll_seconds=0.3)
     assert not (await latest_note(log)).signature_by(witness.address.key)
+    verdict = await exported(extends=tmp_path / "checkpoint")
+    assert [each.rule for each in verdict.tally.findings] == ["witness"]
+    assert verdict.comparison.outcome == "extends"
     for command in (["admin", "status"], ["doctor"]):
         _, output = await paigow(*command, "--data", stack.data)
         assert "witness.test cannot be reached" in " ".join(output.split())

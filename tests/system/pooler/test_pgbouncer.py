@@ -104,4 +104,6 @@ async def test_a_game_is_played_backed_up_and_restored_in_transaction_mode(datab
         await play_round(tables)
         stack.admin_database_url = database_url
         assert (await reconciled(stack))["rounds_posted"] == 2
+        await done("audit", "export", "-o", tmp_path / "all.jsonl", "--data", stack.data)
+        assert (await done("audit", "verify", tmp_path / "all.jsonl"))["wallets"]["players"] == 2
         assert await left_in_sessions(url) == set()

@@ -7,12 +7,16 @@ import asyncpg
 import pytest
 
 from paigow_api import Client
+from paigow_api.v1.audit_pb2 import Selection
+from paigow_tools.audit.checks.verify import verify as verify_here
+from paigow_tools.audit.live.download import download
 from paigow_tools.stack import Stack
 from paigow_tools.stack.data_folder import DataFolder
-from tests.support.playing import cashed_out, play_round, query
+from paigow_tools.staff.calls import Staff
+from tests.support.playing import cashed_out, play_round, query, staff_token
 from tests.support.trees import tree_is_whole
 from tests.support.waiting import eventually
-from tests.tools.backup.operating import done, exported, reconciled
+from tests.tools.backup.operating import done, exported, reconciled, run
 
 # A buy-in's event, which only a replay from the start of the log would read again.
 EARLY_SEQ = 2
@@ -57,6 +61,8 @@ async def old(release, shared_servers):
             await eventually(all_is_stored)
             await release.paigow("backup", backup, "--data", data)
             await release.paigow("audit", "export", "-o", export, "--data", data)
+            again = "audit", "export", "-o", scratch.path / "again.jsonl", "--data", data
+            game["asked_today"] = await done(*again), await run(*again, "--format", 2)
             keys.write_text(await release.paigow("audit", "keys", "--data", data))
             # With this event gone the table loads only from its snapshot.
             early_event = await swap_early_event(url, game["table_id"], b"")
@@ -89,10 +95,22 @@ async def test_todays_services_finish_the_open_round_from_its_snapshot(old, rele
         assert (await reconciled(stack))["rounds_posted"] == 4
         await eventually(lambda: tree_is_whole(stack), timeout=60, poll_seconds=0.3)
         export = await exported(stack, tmp_path / "today.jsonl")
+        async with Staff(stack.address, staff_token(stack, "auditor")) as auditor:
+            await download(auditor, Selection(), tmp_path / "proved.jsonl", format=2)
+
+    proved = verify_here(tmp_path / "proved.jsonl", extends=old.export, jobs=1)
+    assert (proved.tally.findings, proved.comparison.outcome) == ([], "extends")
+    assert (proved.tree.is_complete, proved.wallets.players) == (True, 2)
 
     verify = ("audit", "verify", export, "--key", old.keys)
     for verdict in (await done(*verify), json.loads(await release.paigow(*verify, "--json"))):
         assert (verdict["sound"], verdict["rounds"]) == (True, 4)
+
+
+def test_todays_export_takes_format_1_from_its_server_unless_told_otherwise(old):
+    by_default, insisting = old.asked_today
+    assert (by_default["format"], by_default["tables"]) == (1, 1)
+    assert (insisting.exit_code, "too old for format 2" in insisting.output) == (2, True)
 
 
 async def test_its_export_verifies_today_with_the_same_verdict(old, release):

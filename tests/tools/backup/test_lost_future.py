@@ -14,6 +14,7 @@ from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
 from paigow_api import Client, Reason, Refusal
 from paigow_api.tree.leaves import previous_checkpoint
 from paigow_api.v1.events_pb2 import Event, EventRun
+from paigow_tools.audit.checks.verify import verify
 from paigow_tools.backup.archive import open_backup
 from paigow_tools.backup.load import load
 from paigow_tools.doctor.postgres import check_postgres
@@ -118,6 +119,8 @@ async def live_the_future(story, client):
     """Plays rounds 2 to 4, and one at a new table. Settlement is away, and leaves them in Kafka."""
     stack, tables = story.stack, story.tables
     async with seated(client) as (others, new_tables):
+        story.new_table = new_tables[0].id
+        story.earlier = await exported(stack, story.folder / "earlier.jsonl")
         await stack.stop("settlement")
         await play_round(new_tables)
         story.rounds = [round async for round in others[0].rounds(new_tables[0].id)]
@@ -196,6 +199,15 @@ async def outcome(story, name):
         verify=await run("audit", "verify", export, "--receipts", story.receipts),
         ignored_records=ignored_records(stack),
     )
+
+
+def test_an_earlier_export_names_what_the_restore_took_back(story):
+    verdict = verify(story.folder / "restored.jsonl", extends=story.earlier, jobs=1)
+    assert (verdict.tally.findings, verdict.comparison.outcome) == ([], "restored")
+    minted, table = verdict.comparison.taken_back
+    assert minted.startswith("2 minted entries")
+    assert table.startswith(f"at table {story.new_table}")
+    assert verdict.comparison.rounds_confirmed == 1
 
 
 def test_nothing_is_posted_from_the_lost_future(story):

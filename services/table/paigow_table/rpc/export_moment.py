@@ -1,7 +1,7 @@
 """Takes one moment of the ledger from settlement, only as fast as an export needs it."""
 
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
 
 from paigow_api.v1 import audit_pb2 as pb
@@ -11,9 +11,9 @@ from paigow_runtime.tokens import Caller
 
 
 class Moment:
-    def __init__(self, call: Any, at_ms: int) -> None:
+    def __init__(self, read: Callable[[], Awaitable[object]], at_ms: int) -> None:
         self.at_ms = at_ms
-        self._call = call
+        self._next_part = read
         self._positions: dict[str, pb.LedgerPosition] = {}
 
     async def minted_and_balances(self) -> AsyncIterator[pb.ReadMomentResponse]:
@@ -30,7 +30,7 @@ class Moment:
         return {id: known[id] for id in table_ids if id in known}
 
     async def _read(self) -> pb.ReadMomentResponse | None:
-        part = await self._call.read()
+        part = await self._next_part()
         if not isinstance(part, pb.ReadMomentResponse):
             return None
         self._positions.update(part.positions)
@@ -42,6 +42,6 @@ async def ledger_moment(peers: Peers, caller: Caller) -> AsyncIterator[Moment]:
     rpc = SettlementAuditServiceStub(peers.settlement).ReadMoment
     call: Any = rpc(pb.ReadMomentRequest(), metadata=peers.headers(caller.token))
     try:
-        yield Moment(call, (await call.read()).at_ms)
+        yield Moment(call.read, (await call.read()).at_ms)
     finally:
         call.cancel()

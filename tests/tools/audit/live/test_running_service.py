@@ -4,6 +4,7 @@ import asyncio
 import csv
 import io
 import json
+from base64 import b64decode
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from types import SimpleNamespace
@@ -14,6 +15,8 @@ import pytest
 from paigow_api import Client, Reason
 from paigow_api.v1 import audit_pb2 as pb
 from paigow_api.v1.audit_pb2_grpc import TableAuditServiceStub
+from paigow_tools.audit.checks.verify import verify
+from paigow_tools.audit.live.download import download
 from paigow_tools.audit.live.reconcile import reconcile
 from paigow_tools.audit.report.statement_csv import as_text
 from paigow_tools.staff.calls import Staff
@@ -79,6 +82,12 @@ async def verified(path, *options):
     return json.loads(output)
 
 
+async def verdict_on(world, path, *, extends=None, **options):
+    """Takes a whole export, and verifies it in this process."""
+    await download(world.auditor, pb.Selection(), path, **options)
+    return verify(path, extends=extends, jobs=1)
+
+
 @asynccontextmanager
 async def behind_the_triggers(world, damage, repair=""):
     """Changes the database as only its administrator could."""
@@ -109,6 +118,8 @@ async def test_an_export_with_a_round_open_verifies_and_hides_its_cards(world, t
     said = await verified(path, "--key", keys, "--receipts", kept)
     assert (status, said["key_is_trusted"], said["tables"], said["receipts"]) == (0, True, 2, 2)
     assert said["events"] == exported["events"]
+    assert (exported["format"], said["tree"]["complete"]) == (2, True)
+    assert (said["wallets"]["players"], said["wallets"]["total"]) == (5, 0)
     _, story = await paigow("audit", "replay", path, "--round", f"{first.id}-{number}", "--json")
     assert (json.loads(story)["hands"], json.loads(story)["seed"]) == ([], "")
     assert path.read_bytes()[:2] == b"\x1f\x8b"
@@ -124,6 +135,10 @@ async def test_exports_and_reconciling_stay_sound_while_play_goes_on(world, tmp_
     playing = asyncio.create_task(play())
     try:
         await local(world, "audit", "export", "-o", tmp_path / "live.jsonl")
+        earlier, verdicts = tmp_path / "live.jsonl", []
+        for number in range(3):
+            verdicts.append(await verdict_on(world, tmp_path / f"{number}", extends=earlier))
+            earlier = tmp_path / f"{number}"
         results = [await reconcile(world.auditor, 60) for _ in range(3)]
         rebuilt = await asyncio.gather(
             *(local(world, "admin", "rebuild", part) for part in ("lobby", "settlement"))
@@ -133,6 +148,7 @@ async def test_exports_and_reconciling_stay_sound_while_play_goes_on(world, tmp_
         await playing
     said = await verified(tmp_path / "live.jsonl")
     assert said["sound"]
+    assert [(v.tally.findings, v.comparison.outcome) for v in verdicts] == [([], "extends")] * 3
     assert said["cut"]["rounds_no_person_cut"]["count"] < said["rounds"]
     assert [(each.tally.findings, each.lagging) for each in results] == [([], [])] * 3
     assert [(status, said["rebuilt"]) for status, said in rebuilt] == [(0, 2), (0, 5)]
@@ -150,7 +166,31 @@ async def test_a_window_of_one_table_holds_exactly_its_events(world, tmp_path):
     lines = [json.loads(line) for line in path.read_text().splitlines()]
     expected = [event.seq for event in events if since_ms <= event.at_ms < until_ms]
     assert [line["event"]["seq"] for line in lines if "event" in line] == expected != []
-    assert world.left in (await verified(path))["unchecked"]["mid_stream"]
+    said = await verified(path)
+    assert world.left in said["unchecked"]["mid_stream"]
+    assert [len(line["leaf"]["leaf"]) for line in lines if "leaf" in line] == [88]
+    assert (said["tree"]["whole"], said["tree"]["rounds_not_covered"]) == (False, 0)
+
+
+async def test_an_export_shows_a_grant_and_no_name(world, tmp_path):
+    grant = "admin", "grant", world.players[0].id, 1_000_000_000, "--reason", "For Lotus"
+    assert (await local(world, *grant))[0] == 0
+    verdict = await verdict_on(world, path := tmp_path / "all.jsonl")
+    grants = verdict.wallets.minted["grants"]
+    assert (verdict.is_sound, grants.count, grants.chips) == (True, 1, 1_000_000_000)
+    assert grants.largest.player_id == world.players[0].id
+    bodies = [body for line in path.read_text().splitlines() for body in json.loads(line).values()]
+    encoded = b"".join(b64decode(body.get("bytes", "")) for body in bodies)
+    assert not any(name.encode() in encoded for name in (FORMULA, "Player 1", "Lotus"))
+
+
+async def test_format_1_is_given_on_request_and_to_a_caller_that_names_none(world, tmp_path):
+    verdict = await verdict_on(world, tmp_path / "old.jsonl", format=1)
+    assert (verdict.is_sound, verdict.version, verdict.tree) == (True, 1, None)
+    rpc = TableAuditServiceStub(world.auditor.channel).ExportLog
+    parts = [part async for part in world.auditor.stream(rpc, pb.ExportLogRequest())]
+    fields = {field.name for part in parts for field, _ in part.ListFields()}
+    assert fields == {"table", "events", "entries", "manifest", "signature"}
 
 
 async def test_a_failed_export_leaves_the_old_file_as_it_was(world, tmp_path):
@@ -191,11 +231,14 @@ async def test_elsewhere_it_takes_an_address_and_a_token(world, tmp_path):
     assert (status, "paigow admin token operator" in output) == (2, True)
 
 
-async def test_reconcile_calls_lag_lag_until_settlement_catches_up(world):
+async def test_reconcile_calls_lag_lag_until_settlement_catches_up(world, tmp_path):
     hold_up = "BEGIN; SELECT FROM paigow_settlement.cursors FOR UPDATE"
     async with behind_the_triggers(world, hold_up, "ROLLBACK"):
         await play_round(world.tables)
         status, said = await local(world, "audit", "reconcile", "--wait", 0)
+        lagging = await verdict_on(world, tmp_path / "lagging.jsonl")
+    assert (lagging.tally.findings, lagging.wallets.total) == ([], 0)
+    assert lagging.tally.counts["rounds_not_yet_posted"]
     assert (status, said["sound"], said["caught_up"]) == (3, True, False)
     assert world.tables[0].id in [each["table"] for each in said["lagging"]]
     status, said = await local(world, "audit", "reconcile", "--wait", 60)
@@ -292,6 +335,13 @@ async def test_a_dispute_goes_from_a_name_and_a_day_to_a_round_at_a_closed_table
     assert (await local(world, *search, "--on", "last friday"))[1]["rounds"] == []
 
 
+async def test_an_export_verifies_while_tables_are_quarantined(world, tmp_path):
+    hold = "UPDATE paigow_settlement.cursors SET hold = {}"
+    async with behind_the_triggers(world, hold.format("'it pays too much'"), hold.format("NULL")):
+        verdict = await verdict_on(world, tmp_path / "held.jsonl")
+    assert (verdict.tally.findings, verdict.tally.counts["quarantined"]) == ([], 2)
+
+
 async def test_namesakes_are_all_searched_but_a_statement_is_of_one(world):
     _, said = await local(world, "audit", "rounds", "--player", "player 1", "--round", 1)
     assert len({each["player_id"] for each in said["rounds"]}) == 2
@@ -314,6 +364,23 @@ async def test_a_statement_opens_in_a_spreadsheet_and_ends_at_the_balance(world)
     assert {row["Player"] for row in rows} == {f"'{FORMULA}"}
     assert [row["Round"] for row in rows[3:6]] == [f"#{each}" for each in world.references]
     assert int(rows[-1]["Wallet"]) == int(rows[-1]["Total"]) == balance.wallet
+
+
+async def test_the_service_itself_cannot_sign_a_table_away(world, tmp_path):
+    closed = f"SELECT FROM paigow_table.heads WHERE NOT open AND table_id = '{world.left}'"
+    await eventually(lambda: query(world.stack.admin_database_url, closed))
+    honest = tmp_path / "honest.jsonl"
+    assert (await verdict_on(world, honest)).is_sound
+    where = f"table_id = '{world.left}'"
+    damage = f"CREATE TEMP TABLE hidden AS TABLE heads; DELETE FROM heads WHERE {where}"
+    async with behind_the_triggers(
+        world, damage, f"INSERT INTO heads SELECT * FROM hidden WHERE {where}"
+    ):
+        verdict = await verdict_on(world, tmp_path / "forged.jsonl", extends=honest)
+    found = {each.rule: each for each in verdict.tally.findings}
+    assert "leaves that the export does not account for" in found["tree"].detail
+    assert found["extends"].table == world.left
+    assert "lost since the earlier export: rounds 1 to 3 and the closing" in found["extends"].detail
 
 
 def test_a_name_that_a_spreadsheet_would_run_or_convert_stays_text():
