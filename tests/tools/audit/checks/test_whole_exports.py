@@ -69,7 +69,7 @@ def text(result):
 def test_a_whole_export_is_complete_in_one_process_or_two(verdict):
     said = verdict(HONEST, "--witness", WITNESS.key)
     assert (said["sound"], said["format"], said["tree"]["complete"]) == (True, 2, True)
-    assert (said["tree"]["size"], said["unchecked"]) == (1 + 3 + 12 + 1, {})
+    assert (said["tree"]["size"], list(said["unchecked"])) == (1 + 3 + 12 + 1, ["kept_out_of_tree"])
     assert said["tree"]["cosigned_ms"] == {WITNESS.name: EXPORTED_MS}
     assert said["wallets"]["held"] == {
         "mint": -30_000_000,

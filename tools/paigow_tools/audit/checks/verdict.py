@@ -142,6 +142,11 @@ class Verdict:
                 "Whether the operator left out a table or its last rounds, and the wallets. "
                 "Only a whole export proves those."
             )
+        else:
+            gaps["kept_out_of_tree"] = (
+                "Whether anything was kept out of both the tree and the export. "
+                "A player's receipt from it would show that (--receipts)."
+            )
         if tree and not tree.cosigned_ms:
             gaps["no_witness"] = (
                 "That others were shown the same checkpoint. Demand a cosignature (--witness), or "
