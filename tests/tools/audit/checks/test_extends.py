@@ -182,3 +182,5 @@ def test_an_earlier_export_that_broke_a_rule_is_evidence_of_the_cover_up(compare
     the(crooked, "showdown", 2).showdown.hands[0].chips += 10
     status, told = compare(exported(LONG), export_lines([crooked]))
     assert (status, "changed since the earlier export: round 2" in told) == (1, True)
+    status, told = compare(exported(LONG), exported(FORK, tree=Tree([LONG], ENTRIES)))
+    assert (status, "changed since the earlier export: rounds 2 to 4" in told) == (1, True)

@@ -46,7 +46,7 @@ BYTES_PER_JOB = 4 << 20
 # Each process costs about 10 MB, and reads the whole file.
 MAX_DEFAULT_JOBS = 8
 
-_AUTHENTICITY = (Rule.COMPLETE, Rule.SIGNATURE, Rule.SEQUENCE, Rule.CHAIN, Rule.TREE)
+_AUTHENTICITY = (Rule.COMPLETE, Rule.SIGNATURE, Rule.SEQUENCE, Rule.CHAIN)
 
 
 class _Given(NamedTuple):
