@@ -27,7 +27,7 @@ from paigow_api.v1 import audit_pb2 as paigow_dot_v1_dot_audit__pb2
 from paigow_api.v1 import tree_pb2 as paigow_dot_v1_dot_tree__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16paigow/v1/follow.proto\x12\tpaigow.v1\x1a\x16paigow/v1/access.proto\x1a\x15paigow/v1/audit.proto\x1a\x14paigow/v1/tree.proto\"\xba\x01\n\x11ReadLeavesRequest\x12\x16\n\x06origin\x18\x01 \x01(\tR\x06origin\x12\x1d\n\nknown_size\x18\x02 \x01(\x04R\tknownSize\x12\x14\n\x05start\x18\x03 \x01(\x04R\x05start\x12#\n\rminted_before\x18\x04 \x01(\x04R\x0cmintedBefore\x12\x14\n\x05limit\x18\x05 \x01(\rR\x05limit\x12\x1d\n\nask_ledger\x18\x06 \x01(\x08R\taskLedger\"\xbe\x01\n\x12ReadLeavesResponse\x12\x1e\n\ncheckpoint\x18\x01 \x01(\tR\ncheckpoint\x12\x1d\n\nfrom_known\x18\x02 \x03(\x0cR\tfromKnown\x12.\n\x06leaves\x18\x03 \x03(\x0b\x32\x16.paigow.v1.SourcedLeafR\x06leaves\x12\x1f\n\x0b\x66rom_leaves\x18\x04 \x03(\x0cR\nfromLeaves\x12\x18\n\x07\x66illing\x18\x05 \x01(\x08R\x07\x66illing\"\xb3\x01\n\x0bSourcedLeaf\x12\x12\n\x04leaf\x18\x01 \x01(\x0cR\x04leaf\x12\x19\n\x08table_id\x18\x02 \x01(\tR\x07tableId\x12\x10\n\x03seq\x18\x03 \x01(\x04R\x03seq\x12\x1b\n\tafter_seq\x18\x04 \x01(\x04R\x08\x61\x66terSeq\x12\x16\n\x06\x65vents\x18\x05 \x03(\x0cR\x06\x65vents\x12.\n\x06minted\x18\x06 \x01(\x0b\x32\x16.paigow.v1.MintedEntryR\x06minted\"R\n\x14ReadStretchesRequest\x12:\n\tstretches\x18\x01 \x03(\x0b\x32\x1c.paigow.v1.ReadLedgerRequestR\tstretches\"T\n\x15ReadStretchesResponse\x12;\n\tstretches\x18\x01 \x03(\x0b\x32\x1d.paigow.v1.ReadLedgerResponseR\tstretches2a\n\rFollowService\x12P\n\nReadLeaves\x12\x1c.paigow.v1.ReadLeavesRequest\x1a\x1d.paigow.v1.ReadLeavesResponse\"\x05\xca\xf3\x18\x01\x04\x32p\n\x13\x46ollowLedgerService\x12Y\n\rReadStretches\x12\x1f.paigow.v1.ReadStretchesRequest\x1a .paigow.v1.ReadStretchesResponse\"\x05\xca\xf3\x18\x01\x04\x42.\n\tpaigow.v1B\x0b\x46ollowProtoP\x01Z\x12paigow/v1;paigowv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16paigow/v1/follow.proto\x12\tpaigow.v1\x1a\x16paigow/v1/access.proto\x1a\x15paigow/v1/audit.proto\x1a\x14paigow/v1/tree.proto\"\xb3\x01\n\x11ReadLeavesRequest\x12\x16\n\x06origin\x18\x01 \x01(\tR\x06origin\x12\x1d\n\nknown_size\x18\x02 \x01(\x04R\tknownSize\x12\x14\n\x05start\x18\x03 \x01(\x04R\x05start\x12#\n\rminted_before\x18\x04 \x01(\x04R\x0cmintedBefore\x12\x14\n\x05limit\x18\x05 \x01(\rR\x05limit\x12\x16\n\x06strict\x18\x06 \x01(\x08R\x06strict\"\xbe\x01\n\x12ReadLeavesResponse\x12\x1e\n\ncheckpoint\x18\x01 \x01(\tR\ncheckpoint\x12\x1d\n\nfrom_known\x18\x02 \x03(\x0cR\tfromKnown\x12.\n\x06leaves\x18\x03 \x03(\x0b\x32\x16.paigow.v1.SourcedLeafR\x06leaves\x12\x1f\n\x0b\x66rom_leaves\x18\x04 \x03(\x0cR\nfromLeaves\x12\x18\n\x07\x66illing\x18\x05 \x01(\x08R\x07\x66illing\"\xb3\x01\n\x0bSourcedLeaf\x12\x12\n\x04leaf\x18\x01 \x01(\x0cR\x04leaf\x12\x19\n\x08table_id\x18\x02 \x01(\tR\x07tableId\x12\x10\n\x03seq\x18\x03 \x01(\x04R\x03seq\x12\x1b\n\tafter_seq\x18\x04 \x01(\x04R\x08\x61\x66terSeq\x12\x16\n\x06\x65vents\x18\x05 \x03(\x0cR\x06\x65vents\x12.\n\x06minted\x18\x06 \x01(\x0b\x32\x16.paigow.v1.MintedEntryR\x06minted\"R\n\x14ReadStretchesRequest\x12:\n\tstretches\x18\x01 \x03(\x0b\x32\x1c.paigow.v1.ReadLedgerRequestR\tstretches\"T\n\x15ReadStretchesResponse\x12;\n\tstretches\x18\x01 \x03(\x0b\x32\x1d.paigow.v1.ReadLedgerResponseR\tstretches2a\n\rFollowService\x12P\n\nReadLeaves\x12\x1c.paigow.v1.ReadLeavesRequest\x1a\x1d.paigow.v1.ReadLeavesResponse\"\x05\xca\xf3\x18\x01\x04\x32p\n\x13\x46ollowLedgerService\x12Y\n\rReadStretches\x12\x1f.paigow.v1.ReadStretchesRequest\x1a .paigow.v1.ReadStretchesResponse\"\x05\xca\xf3\x18\x01\x04\x42.\n\tpaigow.v1B\x0b\x46ollowProtoP\x01Z\x12paigow/v1;paigowv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,17 +40,17 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FOLLOWLEDGERSERVICE'].methods_by_name['ReadStretches']._loaded_options = None
   _globals['_FOLLOWLEDGERSERVICE'].methods_by_name['ReadStretches']._serialized_options = b'\312\363\030\001\004'
   _globals['_READLEAVESREQUEST']._serialized_start=107
-  _globals['_READLEAVESREQUEST']._serialized_end=293
-  _globals['_READLEAVESRESPONSE']._serialized_start=296
-  _globals['_READLEAVESRESPONSE']._serialized_end=486
-  _globals['_SOURCEDLEAF']._serialized_start=489
-  _globals['_SOURCEDLEAF']._serialized_end=668
-  _globals['_READSTRETCHESREQUEST']._serialized_start=670
-  _globals['_READSTRETCHESREQUEST']._serialized_end=752
-  _globals['_READSTRETCHESRESPONSE']._serialized_start=754
-  _globals['_READSTRETCHESRESPONSE']._serialized_end=838
-  _globals['_FOLLOWSERVICE']._serialized_start=840
-  _globals['_FOLLOWSERVICE']._serialized_end=937
-  _globals['_FOLLOWLEDGERSERVICE']._serialized_start=939
-  _globals['_FOLLOWLEDGERSERVICE']._serialized_end=1051
+  _globals['_READLEAVESREQUEST']._serialized_end=286
+  _globals['_READLEAVESRESPONSE']._serialized_start=289
+  _globals['_READLEAVESRESPONSE']._serialized_end=479
+  _globals['_SOURCEDLEAF']._serialized_start=482
+  _globals['_SOURCEDLEAF']._serialized_end=661
+  _globals['_READSTRETCHESREQUEST']._serialized_start=663
+  _globals['_READSTRETCHESREQUEST']._serialized_end=745
+  _globals['_READSTRETCHESRESPONSE']._serialized_start=747
+  _globals['_READSTRETCHESRESPONSE']._serialized_end=831
+  _globals['_FOLLOWSERVICE']._serialized_start=833
+  _globals['_FOLLOWSERVICE']._serialized_end=930
+  _globals['_FOLLOWLEDGERSERVICE']._serialized_start=932
+  _globals['_FOLLOWLEDGERSERVICE']._serialized_end=1044
 # @@protoc_insertion_point(module_scope)

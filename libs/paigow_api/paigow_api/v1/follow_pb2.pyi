@@ -31,7 +31,7 @@ class ReadLeavesRequest(_message.Message):
     START_FIELD_NUMBER: _builtins.int
     MINTED_BEFORE_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
-    ASK_LEDGER_FIELD_NUMBER: _builtins.int
+    STRICT_FIELD_NUMBER: _builtins.int
     origin: _builtins.str
     """Of the tree that the caller follows. If that is not the current one, no leaves are sent."""
     known_size: _builtins.int
@@ -42,8 +42,8 @@ class ReadLeavesRequest(_message.Message):
     """How many of the leaves before it are of minted entries."""
     limit: _builtins.int
     """At most 500, which is also the default."""
-    ask_ledger: _builtins.bool
-    """Asks that `filling` take account of minted entries too, which needs settlement."""
+    strict: _builtins.bool
+    """Asks that `filling` also cover minted entries, and leaves not yet signed. It needs settlement."""
     def __init__(
         self,
         *,
@@ -52,11 +52,11 @@ class ReadLeavesRequest(_message.Message):
         start: _builtins.int = ...,
         minted_before: _builtins.int = ...,
         limit: _builtins.int = ...,
-        ask_ledger: _builtins.bool = ...,
+        strict: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ask_ledger", b"ask_ledger", "known_size", b"known_size", "limit", b"limit", "minted_before", b"minted_before", "origin", b"origin", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["known_size", b"known_size", "limit", b"limit", "minted_before", b"minted_before", "origin", b"origin", "start", b"start", "strict", b"strict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -53,9 +53,10 @@ class FollowApi:
             await self._add_minted(leaves, request.minted_before)
             response.leaves.extend(leaves)
             response.from_leaves.extend(await reader.consistency_proof(wanted.start + len(leaves)))
-        response.filling = tree.filling or tree.size > tree.note_size
-        if request.ask_ledger and not response.filling:
-            response.filling = await self._lacks_restored_entries(tree)
+        response.filling = tree.filling
+        if request.strict and not tree.filling:
+            is_unsigned = tree.size > tree.note_size
+            response.filling = is_unsigned or await self._lacks_restored_entries(tree)
         return response
 
     async def _add_minted(self, leaves: list[pb.SourcedLeaf], before: int) -> None:

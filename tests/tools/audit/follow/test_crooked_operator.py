@@ -198,7 +198,7 @@ async def test_a_restore_may_lose_only_what_came_after_its_backup(operator, audi
     leaves = await operator.record((played := game().play(kept)).events)
     await operator.sign(filling=True)
     standing = await auditor.follow(auditor.running)
-    assert (told(standing), standing.awaits_comparison) == ([("restore", "", "", 0)], True)
+    assert (told(standing), standing.is_filling) == ([("restore", "", "", 0)], True)
     new = await operator.sign(leaves + await operator.record(rewritten(played).events))
     standing = await auditor.follow(auditor.running)
     assert [each.kind for each in standing.notices[1:]] == kinds

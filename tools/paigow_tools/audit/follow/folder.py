@@ -31,6 +31,8 @@ class Progress:
     previous: str = ""
     """The checkpoint that the tree's first leaf names."""
     begun_ms: int = 0
+    is_filling: bool = True
+    """The tree may not have all the rounds from before it was begun."""
     heads_since_ms: int = 0
     counts: dict[str, int] = field(default_factory=dict)
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from paigow_api.tree.notes import Key, Note
 from paigow_runtime.clock import now_ms
 from paigow_tools.audit.findings import MAX_EXAMPLES, MAX_FINDINGS
-from paigow_tools.audit.follow.earlier_trees import awaits_comparison
 from paigow_tools.audit.follow.folder import Folder
 from paigow_tools.audit.follow.notices import Kind, Notice, Notices
 
@@ -28,7 +27,7 @@ class Standing:
     overdue: dict[str, int]
     """Some of those tables, each with its first event that lacks a leaf."""
     cosigned: dict[str, bool]
-    awaits_comparison: bool
+    is_filling: bool
     open: dict[str, int]
     """The number of open notices of each kind."""
     notices: list[Notice]
@@ -42,7 +41,7 @@ class Standing:
     def exit_code(self) -> int:
         if not self.is_sound:
             return 1
-        is_unfinished = self.awaits_comparison or self.leaves_behind or not self.leaves
+        is_unfinished = self.is_filling or self.leaves_behind
         return 3 if any(self.open.values()) or is_unfinished else 0
 
     def as_json(self) -> dict[str, object]:
@@ -66,7 +65,7 @@ def standing_of(folder: Folder, witnesses: Collection[Key], patience_ms: int) ->
         overdue_tables=folder.number("SELECT count(*) FROM heads WHERE is_overdue"),
         overdue=dict(folder.sql.execute(_OVERDUE)),
         cosigned={key.name: _has_cosigned(key, note, patience_ms) for key in witnesses},
-        awaits_comparison=awaits_comparison(folder),
+        is_filling=progress.is_filling,
         open=notices.count_open(),
         notices=list(notices.open(limit=MAX_FINDINGS)),
     )

@@ -57,8 +57,8 @@ def show_standing(standing: Standing) -> None:
         click.echo(f"It has {counted(behind, 'leaf', 'leaves')} still to verify.")
     if unposted:
         click.echo(f"The ledger has yet to show {counted(unposted, 'event')}.")
-    if standing.awaits_comparison:
-        click.echo("The new tree is still being filled, so what it lacks is not known yet.")
+    if standing.is_filling and standing.leaves and not behind:
+        click.echo("The tree is still taking older rounds, so what it lacks is not known yet.")
     if not standing.keys_were_given:
         click.echo("The operator's keys are those first seen. Give --key to check whose they are.")
     for trouble in troubles(standing):

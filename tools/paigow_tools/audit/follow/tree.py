@@ -49,7 +49,7 @@ class TreeFollower:
             known_size=known.checkpoint.size if known else 0,
             start=progress.size,
             minted_before=progress.counts.get("minted", 0),
-            ask_ledger=earlier_trees.awaits_comparison(self._folder),
+            strict=earlier_trees.awaits_comparison(self._folder),
         )
         page = await self._source.leaves(request)
         with self._folder.step() as place:
@@ -67,9 +67,11 @@ class TreeFollower:
             if place.progress.size < note.checkpoint.size:
                 return Reached.MIDDLE
             place.caught_up_ms = now_ms()
-            if page.filling and now_ms() < place.progress.begun_ms + FILLING_MS:
+            is_young = now_ms() < place.progress.begun_ms + FILLING_MS
+            place.progress.is_filling = page.filling and is_young
+            if place.progress.is_filling:
                 return Reached.END_SO_FAR
-            if request.ask_ledger:
+            if request.strict:
                 earlier_trees.name_what_is_lacking(self._folder, place.progress)
             return Reached.END
 
