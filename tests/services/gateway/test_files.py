@@ -9,7 +9,7 @@ import pytest
 from pydantic import ValidationError
 from yarl import URL
 
-from paigow_api.v1 import lobby_pb2, settlement_pb2, table_pb2
+from paigow_api.v1 import lobby_pb2, settlement_pb2, table_pb2, tree_pb2
 from paigow_gateway.settings import GatewaySettings
 from paigow_gateway.web.assets import PAGE_FOLDER
 from paigow_tools.stack.ports import free_port
@@ -47,7 +47,7 @@ async def test_nothing_but_the_page_is_served(stack, http, path):
 
 def test_the_pages_types_have_the_fields_of_the_protos():
     messages = {}
-    files = [module.DESCRIPTOR for module in (table_pb2, lobby_pb2, settlement_pb2)]
+    files = [module.DESCRIPTOR for module in (table_pb2, lobby_pb2, settlement_pb2, tree_pb2)]
     for file in files + [imported for each in files for imported in each.dependencies]:
         for message in file.message_types_by_name.values():
             messages[message.name] = message
