@@ -96,13 +96,13 @@ def _event_leaves(events):
             yield event, documented_leaf(log[0], event.showdown.round, encoded)
 
 
-def _proof(leaves, index):
+def proof_of(leaves, index):
     if len(leaves) == 1:
         return []
     half = 1 << (len(leaves) - 1).bit_length() - 1
     if index < half:
-        return [*_proof(leaves[:half], index), root_of(leaves[half:])]
-    return [*_proof(leaves[half:], index - half), root_of(leaves[:half])]
+        return [*proof_of(leaves[:half], index), root_of(leaves[half:])]
+    return [*proof_of(leaves[half:], index - half), root_of(leaves[:half])]
 
 
 class Export:
@@ -129,7 +129,7 @@ class Export:
             self._add_table(events, len(events) - lag)
 
     def _leaf(self, seq, index):
-        hashes = [] if self._whole else _proof(self.tree.leaves, index)
+        hashes = [] if self._whole else proof_of(self.tree.leaves, index)
         return pb.TreeLeaf(seq=seq, index=index, leaf=self.tree.leaves[index], hashes=hashes)
 
     def _leaves(self, due):

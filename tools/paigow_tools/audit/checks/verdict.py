@@ -65,6 +65,7 @@ _GAPS = {
     ),
     "witnessed_outside": ("round", "What the player saw of {} with no showdown here"),
     "witnessed_void": ("round", "What the player saw of {} made void by a dealer reset"),
+    "no_kept_proof": ("round", "That the tree holds {} with no proof here"),
     "unwitnessed": ("round", "That the seed was fixed before the deal, in {} with no seed hash"),
 }
 
@@ -194,6 +195,7 @@ class Verdict:
             "unchecked": self.unchecked,
             "manifest": None if self.manifest is None else readable(self.manifest),
             "format": self.version,
+            "kept_proofs": counts["kept_proofs"],
             "tree": self.tree and self._tree_as_json(self.tree),
             "wallets": self.wallets and _wallets_as_json(self.wallets),
             "extends": self.comparison and _comparison_as_json(self.comparison),

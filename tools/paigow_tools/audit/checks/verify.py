@@ -38,7 +38,13 @@ from paigow_tools.audit.checks.verdict import Verdict
 from paigow_tools.audit.findings import Rule, Tally, Unreadable, UnreadableEarlier
 from paigow_tools.audit.format.checkpoint_file import is_checkpoint_file, read_checkpoint
 from paigow_tools.audit.format.export_file import ExportFile
-from paigow_tools.audit.format.receipts_file import Receipts, is_receipts_file, read_receipts
+from paigow_tools.audit.format.receipts_file import (
+    KeptReceipt,
+    Receipts,
+    WitnessedRound,
+    is_receipts_file,
+    read_receipts,
+)
 from paigow_tools.audit.format.text_file import open_text
 
 # Fewer bytes than this are checked in less time than another process takes to start.
@@ -149,8 +155,10 @@ def _verify_export(
             _check_coverage(verdict, side, scanned.opening)
         if side and earlier:
             verdict.comparison = _compare(side, earlier, keys, given.witnesses, tally)
-    if receipts is not None:
-        _hold_to_receipts(receipts, keys, scanned.seen, verdict.manifest, tally)
+        if receipts is not None:
+            signed = signed_receipts(receipts, keys, tally)
+            _hold_to_receipts(signed, receipts.witnessed, scanned.seen, verdict.manifest, tally)
+            check_kept_proofs(receipts.checkpoints, signed, keys, tally, verdict.tree)
 
 
 @contextmanager
@@ -213,9 +221,12 @@ def _compare(
 
 
 def _hold_to_receipts(
-    receipts: Receipts, keys: Collection[bytes], seen: FoundInLog, manifest: Manifest, tally: Tally
+    signed: list[KeptReceipt],
+    witnessed_rounds: list[WitnessedRound],
+    seen: FoundInLog,
+    manifest: Manifest,
+    tally: Tally,
 ) -> None:
-    signed = signed_receipts(receipts, keys, tally)
     find_second_locks(signed, tally)
     lost_rounds, locks = set(), defaultdict(list)
     for kept in signed:
@@ -227,7 +238,7 @@ def _hold_to_receipts(
             locks[event.table_id, number].append(event.round_locked)
     for round, encoded in seen.locks.items():
         locks[round].append(Event.FromString(encoded).round_locked)
-    for witnessed in receipts.witnessed:
+    for witnessed in witnessed_rounds:
         round = witnessed[:2]
         if round in lost_rounds or round in seen.reseeded:
             tally.note("witnessed_void", round_reference(*round))

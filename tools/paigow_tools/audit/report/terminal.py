@@ -46,6 +46,10 @@ def what_was_checked(verdict: Verdict) -> list[str]:
             "receipts": ("receipt",),
             "witnessed_seeds": ("seed hash", "seed hashes"),
             "witnessed_entropy": ("entropy value",),
+            "kept_proofs": (
+                "proof that a round is in the tree",
+                "proofs that rounds are in the tree",
+            ),
         }.items()
         if counts[name]
     ]
