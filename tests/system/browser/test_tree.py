@@ -1,5 +1,6 @@
 """The page holds its rounds to the tree, and each checkpoint to the last that it saw."""
 
+import asyncio
 import json
 from base64 import b64encode
 
@@ -87,8 +88,10 @@ async def test_a_false_proof_a_restore_and_a_second_history_are_each_told(
         await tab.run("storage.js", KEEP, [other, before_restore])
         (doubt,) = await tab.doubts()
         assert doubt.startswith("failed: The operator has signed a history that does not continue")
-        kept = await tab.downloaded("Download", tmp_path / "round.json")
-        await expect(tab.page.locator(".notice.error")).to_contain_text("A download holds both")
+        kept, _ = await asyncio.gather(
+            tab.downloaded("Download", tmp_path / "round.json"),
+            expect(tab.page.locator(".notice.error")).to_contain_text("A download holds both"),
+        )
     assert other["note"] in [each["checkpoint"] for each in kept["tree"]]
 
     kept["tree"].append({"checkpoint": signed(honest)["note"]})

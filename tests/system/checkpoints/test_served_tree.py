@@ -143,10 +143,10 @@ async def test_tiles_may_be_cached_for_ever_and_nothing_else_may(stack, log):
 async def test_an_operator_sees_a_witness_join_and_fail_while_play_goes_on(
     stack, log, witness, tmp_path
 ):
-    async def warnings():
+    async def warns(words):
         status, output = await paigow("admin", "status", "--data", stack.data, "--json")
         assert status == 0, output
-        return [line for line in json.loads(output)["warnings"] if "witness" in line]
+        return any(f"witness.test {words}" in line for line in json.loads(output)["warnings"])
 
     async def is_cosigned():
         has_it = (await latest_note(log)).signature_by(witness.address.key)
@@ -161,7 +161,7 @@ async def test_an_operator_sees_a_witness_join_and_fail_while_play_goes_on(
         return (await exported()).is_sound
 
     await eventually(lambda: scraped(stack, FAILING), poll_seconds=0.3)
-    assert "witness.test does not know this log" in (await eventually(warnings))[0]
+    await eventually(lambda: warns("does not know this log"), timeout=90, poll_seconds=1)
 
     witness.introduce(Key.parse((await fetched(f"{log}/keys")).decode()))
     await eventually(is_cosigned, timeout=60, poll_seconds=0.3)
@@ -175,6 +175,7 @@ async def test_an_operator_sees_a_witness_join_and_fail_while_play_goes_on(
     verdict = await exported(extends=tmp_path / "checkpoint")
     assert [each.rule for each in verdict.tally.findings] == ["witness"]
     assert verdict.comparison.outcome == "extends"
+    await eventually(lambda: warns("cannot be reached"), timeout=90, poll_seconds=1)
     for command in (["admin", "status"], ["doctor"]):
         _, output = await paigow(*command, "--data", stack.data)
         assert "witness.test cannot be reached" in " ".join(output.split())

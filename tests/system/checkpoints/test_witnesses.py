@@ -96,12 +96,12 @@ async def test_a_slow_witness_is_not_waited_for_and_its_answer_is_added_later(si
     assert not (await site.published())[0].signature_by(key)
     site.witness.thaw()
 
-    async def is_cosigned():
+    async def is_cosigned_late():
         await keeper.step()
-        return (await site.published())[0].signature_by(key)
+        is_slow = (await site.status()).witnesses[0].problem.startswith("takes over")
+        return is_slow and (await site.published())[0].signature_by(key)
 
-    await eventually(is_cosigned, timeout=60)
-    assert (await site.status()).witnesses[0].problem.startswith("takes over")
+    await eventually(is_cosigned_late, timeout=60)
 
 
 async def test_a_cosignature_by_another_key_is_left_out(site):
