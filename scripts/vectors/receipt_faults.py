@@ -1,13 +1,16 @@
 """Receipts that contradict a log which is sound by itself, or that contradict each other."""
 
+import json
 from base64 import b64encode
 from collections.abc import Callable, Iterator
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from paigow_api.tree.merkle import leaf_hash
 from paigow_api.v1 import events_pb2 as ev
 from paigow_table.domain import commands
 from tests.tools.audit.made_logs import ANN, BEN, Game, chained, receipt, receipts_text, the
+from tests.tools.audit.made_proofs import Tree, rewritten
 
 from .cases import OTHER, SOUND, TABLE, Case, assign, cutting, exported, seated
 from .round_faults import played_with
@@ -43,6 +46,7 @@ def cases() -> Iterator[Case]:
     yield from _with_an_export()
     yield from _alone()
     yield from _locks_alone()
+    yield from _checkpoints()
 
 
 def _with_an_export() -> Iterator[Case]:
@@ -64,6 +68,24 @@ def _with_an_export() -> Iterator[Case]:
     told.now_ms += 3_600_000
     told.reset_dealer(ev.VOID_CAUSE_RESTORE, "second")
     yield Case(SOUND, "a restore lost a lock", exported(told.events, epoch="second"), receipts=kept)
+
+
+def _checkpoints() -> Iterator[Case]:
+    game = seated().play(1)
+    kept = json.loads(_kept(_last(game, "showdown")))
+    tree, other = Tree([game.events]), Tree([rewritten(seated()).events])
+    first, leaf = tree.leaves
+    proof = {"index": 1, "leaf": _text(leaf), "hashes": [_text(leaf_hash(first))]}
+    for rule, name, checkpoints in (
+        (SOUND, "a kept proof", [{"checkpoint": tree.note(), "proofs": [proof]}]),
+        ("tree", "a kept proof of another tree", [{"checkpoint": other.note(), "proofs": [proof]}]),
+        ("tree", "two kept trees of one size", [{"checkpoint": t.note()} for t in (tree, other)]),
+    ):
+        yield Case(rule, name, None, table="", receipts=json.dumps({**kept, "tree": checkpoints}))
+
+
+def _text(value: bytes) -> str:
+    return b64encode(value).decode()
 
 
 def _alone() -> Iterator[Case]:

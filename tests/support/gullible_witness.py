@@ -12,7 +12,7 @@ class GullibleWitness:
     def __init__(self):
         self.seen = set()
         self._signer = Ed25519PrivateKey.generate()
-        self._key = Key("gullible.test", WITNESS, self._signer.public_key().public_bytes_raw())
+        self.key = Key("gullible.test", WITNESS, self._signer.public_key().public_bytes_raw())
 
     async def __aenter__(self):
         app = web.Application()
@@ -21,7 +21,7 @@ class GullibleWitness:
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         port = self._runner.addresses[0][1]
-        self.env = {"PAIGOW_WITNESSES": f"{self._key} http://127.0.0.1:{port}"}
+        self.env = {"PAIGOW_WITNESSES": f"{self.key} http://127.0.0.1:{port}"}
         return self
 
     async def __aexit__(self, *exception):
@@ -32,5 +32,5 @@ class GullibleWitness:
         self.seen.add(checkpoint)
         now = int(time.time())
         signed = self._signer.sign(f"cosignature/v1\ntime {now}\n{checkpoint.body}".encode())
-        data = self._key.id + now.to_bytes(8) + signed
-        return web.Response(text=str(Signature(self._key.name, data)))
+        data = self.key.id + now.to_bytes(8) + signed
+        return web.Response(text=str(Signature(self.key.name, data)))

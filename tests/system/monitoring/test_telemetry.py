@@ -22,6 +22,7 @@ from tests.support.checkout import ROOT
 from tests.support.gullible_witness import GullibleWitness
 from tests.support.playing import NO_SIGN_IN_LIMITS, deal, play_round, query, refused, seated
 from tests.support.waiting import eventually
+from tests.tools.audit.follow.test_running_service import running
 
 MONITORING = ROOT / "deploy/helm/paigow/monitoring"
 SERVICES = ("gateway", "lobby", "table", "settlement")
@@ -50,7 +51,13 @@ async def collector():
 
 
 @pytest.fixture(scope="module")
-async def stack(start_stack, kafka_bootstrap, collector):
+async def witness():
+    async with GullibleWitness() as witness:
+        yield witness
+
+
+@pytest.fixture(scope="module")
+async def stack(start_stack, kafka_bootstrap, collector, witness):
     env = {
         **NO_SIGN_IN_LIMITS,
         "PAIGOW_METRICS_LISTEN": "127.0.0.1:0",
@@ -60,11 +67,17 @@ async def stack(start_stack, kafka_bootstrap, collector):
         "PAIGOW_SWEEP": "false",
         "OTEL_BSP_SCHEDULE_DELAY": "100",
     }
-    async with (
-        GullibleWitness() as witness,
-        start_stack(bus="kafka", env=env | witness.env) as stack,
-    ):
+    async with start_stack(bus="kafka", env=env | witness.env) as stack:
         yield stack
+
+
+@pytest.fixture
+async def follower_address(stack, witness, tmp_path):
+    options = "--data", stack.data, "--witness", witness.key, "--metrics", 0
+    async with running(output := tmp_path / "output", tmp_path / "watch", *options):
+        said = r"Metrics are on port (\d+)"
+        (port,) = await eventually(lambda: re.findall(said, output.read_text()), timeout=120)
+        yield f"127.0.0.1:{port}"
 
 
 @pytest.fixture
@@ -166,9 +179,9 @@ async def test_metrics_count_what_happens_under_bounded_labels(stack, client):
 
 
 async def test_every_dashboard_query_and_alert_finds_data(
-    prometheus_installed, stack, client, tmp_path
+    prometheus_installed, stack, client, follower_address, tmp_path
 ):
-    targets = [metrics_address(stack, service) for service in SERVICES]
+    targets = [follower_address, *(metrics_address(stack, service) for service in SERVICES)]
     job = {"job_name": "paigow", "scrape_interval": "1s", "static_configs": [{"targets": targets}]}
     (tmp_path / "prometheus.yml").write_text(yaml.safe_dump({"scrape_configs": [job]}))
     address = f"127.0.0.1:{free_port()}"
