@@ -1,5 +1,6 @@
 """Makes the Kafka topic, in whichever service needs it first."""
 
+import asyncio
 import contextlib
 from collections.abc import Iterator
 
@@ -21,6 +22,11 @@ def kafka_outages() -> Iterator[None]:
         yield
     except KafkaError as error:
         raise Outage(f"Kafka: {error!r}") from error
+    except asyncio.CancelledError as error:
+        # A client that stops cancels its own tasks and awaits them, which can raise this at us.
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise
+        raise Outage("Kafka: its client gave up a request") from error
 
 
 async def ensure_topic(broker: Broker) -> None:

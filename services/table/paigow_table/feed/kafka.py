@@ -55,7 +55,8 @@ class KafkaPublisher:
         except Outage:
             # Start afresh: a broker that was wiped no longer has the topic.
             self._producer = None
-            await producer.stop()
+            with kafka_outages():
+                await producer.stop()
             raise
 
     async def _send(self, producer: AIOKafkaProducer, runs: Sequence[EventRun]) -> None:
