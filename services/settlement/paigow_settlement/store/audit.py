@@ -1,7 +1,8 @@
 """Reads the ledger as it is stored, a bounded part at a time."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from itertools import groupby
+from typing import Any
 
 from paigow_api.v1 import audit_pb2 as pb
 from paigow_api.v1.settlement_pb2 import ENTRY_KIND_GRANT
@@ -81,8 +82,12 @@ async def positions(database: Database, table_ids: list[str]) -> pb.GetPositions
 async def entries_between(
     database: Database, table_id: str, first_seq: int, last_seq: int
 ) -> pb.ReadLedgerResponse:
+    return entries_from(table_id, await database.fetch(_ENTRIES, table_id, first_seq, last_seq))
+
+
+def entries_from(table_id: str, rows: Iterable[Any]) -> pb.ReadLedgerResponse:
+    """Takes a row for each posting, in order and with the columns of `_ENTRIES`."""
     found = pb.ReadLedgerResponse()
-    rows = await database.fetch(_ENTRIES, table_id, first_seq, last_seq)
     for (seq, entry_id, kind, round), postings in groupby(rows, lambda row: row[:4]):
         entry = found.entries.add(
             table_id=table_id, seq=seq, entry_id=entry_id, kind=kind, round=round

@@ -4,6 +4,7 @@ from itertools import groupby
 
 from paigow_api.v1.audit_pb2 import ReadLedgerResponse
 from paigow_runtime.database import Database, columns
+from paigow_settlement.store.audit import entries_from
 
 # The inner order keeps the planner to one scan of the index for each stretch.
 _ENTRIES = """
@@ -27,11 +28,6 @@ async def entries_of(
     """Takes each stretch's table id, first event and last event."""
     found = [ReadLedgerResponse() for _ in stretches]
     rows = await database.fetch(_ENTRIES, *columns(stretches, 3))
-    for (place, seq, entry_id, kind, round), postings in groupby(rows, lambda row: row[:5]):
-        entry = found[place - 1].entries.add(
-            table_id=stretches[place - 1][0], seq=seq, entry_id=entry_id, kind=kind, round=round
-        )
-        for *_, player_id, account, chips in postings:
-            if account is not None:
-                entry.postings.add(player_id=player_id, account=account, chips=chips)
+    for place, own_rows in groupby(rows, lambda row: row[0]):
+        found[place - 1] = entries_from(stretches[place - 1][0], (row[1:] for row in own_rows))
     return found
