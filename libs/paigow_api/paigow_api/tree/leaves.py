@@ -6,7 +6,6 @@ from paigow_api.tree.merkle import HASH_BYTES
 from paigow_api.tree.notes import BadNote, Checkpoint
 from paigow_api.v1.tree_pb2 import MintedEntry
 
-LEAF_BYTES = 2 * HASH_BYTES
 CLOSING = 0
 """Stands for the round's number in the place of a table's closing."""
 
