@@ -1,6 +1,7 @@
 """What a test does about something that this machine lacks."""
 
 import os
+import shutil
 
 import pytest
 
@@ -11,3 +12,8 @@ def need(what_is_missing):
     if os.environ.get("PAIGOW_REQUIRE_ALL", "") not in ("", "0"):
         pytest.fail(f"PAIGOW_REQUIRE_ALL is set, but {what_is_missing}", pytrace=False)
     pytest.skip(what_is_missing)
+
+
+def need_programs(*names):
+    if missing := [name for name in names if shutil.which(name) is None]:
+        need(f"not on PATH: {', '.join(missing)}")

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import re
-import shutil
 import signal
 import subprocess
 import tempfile
@@ -14,7 +13,7 @@ from paigow_api.tree.notes import Key
 from paigow_table.settings import WitnessAddress
 from paigow_tools.stack import ports
 from tests.support.checkout import TESTS
-from tests.support.needs import need
+from tests.support.needs import need_programs
 from tests.support.waiting import eventually
 
 # Go takes half as long to compile without optimising. `.ci/run` has the same flags.
@@ -22,8 +21,7 @@ GO_ENV = {"GOFLAGS": "'-gcflags=all=-N -l -dwarf=false'", "CGO_ENABLED": "0"}
 
 
 def build_outsiders(folder):
-    if missing := [name for name in ("go", "ssh-agent") if shutil.which(name) is None]:
-        need(f"not on PATH: {', '.join(missing)}")
+    need_programs("go", "ssh-agent")
     source = TESTS / "system/checkpoints/outsiders"
     command = ["go", "-C", source, "build", "-buildvcs=false", "-o", folder, ".", "tool"]
     build = subprocess.run(command, env=os.environ | GO_ENV, capture_output=True, text=True)

@@ -23,7 +23,8 @@ from tests.support.chromium import chromium_path
 from tests.support.command_line import paigow
 from tests.support.crooked import crooked_stack
 from tests.support.metrics import ANY_METRICS_PORT, scraped
-from tests.support.needs import need
+from tests.support.needs import need, need_programs
+from tests.support.outsiders import GO_ENV
 from tests.support.playing import NO_SIGN_IN_LIMITS, play_round, seated
 from tests.support.waiting import eventually
 
@@ -68,11 +69,6 @@ def code_blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```\n(?:```text\n(.*?)^```)?", text, re.M | re.S)
 
 
-def need_programs(*names):
-    if missing := [name for name in names if shutil.which(name) is None]:
-        need(f"not on PATH: {', '.join(missing)}")
-
-
 def need_version(command, least):
     printed = subprocess.run(command, capture_output=True, text=True).stdout
     if tuple(map(int, re.search(r"(\d+)\.(\d+)", printed).groups())) < least:
@@ -84,8 +80,7 @@ def built(language, copy, page="clients.md"):
     products = shutil.ignore_patterns("bot", "dist", "gen", "node_modules")
     shutil.copytree(ROOT / "examples" / language, copy / "examples" / language, ignore=products)
     (script,) = (code for code, _ in code_blocks(page, "sh") if f"examples/{language}" in code)
-    # Go takes half as long to compile gRPC without optimising it. `.ci/run` has the same flags.
-    env = {**os.environ, "GOFLAGS": "'-gcflags=all=-N -l -dwarf=false'", "CGO_ENABLED": "0"}
+    env = os.environ | GO_ENV
     build = subprocess.run(["sh", "-ec", script], cwd=copy, env=env, capture_output=True, text=True)
     assert build.returncode == 0, build.stdout + build.stderr
     return copy / "examples" / language
