@@ -63,6 +63,11 @@ class TableSettings(StatefulSettings):
         gt=0,
         description="A player's changes between rounds at one replica, after a burst of 200.",
     )
+    sign_checkpoints: bool = Field(
+        True,
+        description="Whether the tree grows and is signed. Off only in a copy of a game, "
+        "which would otherwise sign a second history.",
+    )
     snapshot_every: int = Field(
         1000, ge=1, description="The most events between a table's snapshots."
     )

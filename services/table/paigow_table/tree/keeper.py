@@ -47,7 +47,10 @@ class TreeKeeper:
         keys: Keyring,
         list_minted: ListMinted,
         witnesses: Sequence[WitnessAddress] = (),
+        *,
+        signs: bool = True,
     ) -> None:
+        self._signs = signs
         self.store = TreeStore(database)
         self.epoch = epoch
         self.witness_keys = [address.key for address in witnesses]
@@ -77,6 +80,8 @@ class TreeKeeper:
 
     async def step(self) -> bool:
         """Takes what is new and publishes a checkpoint. Says whether more is waiting."""
+        if not self._signs:
+            return False
         async with self._stepping:
             was_absent = time.monotonic() - self._stepped_at > ABSENCE_SECONDS
             self._stepped_at = -math.inf

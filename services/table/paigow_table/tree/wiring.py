@@ -31,7 +31,8 @@ def keep_tree(
 ) -> TreeKeeper:
     settlement = SettlementInternalServiceStub(service.peers.settlement)
     list_minted = partial(service.peers.call, settlement.ListMinted)
-    keeper = TreeKeeper(database, epoch, keys, list_minted, settings.listed_witnesses)
+    witnesses, signs = settings.listed_witnesses, settings.sign_checkpoints
+    keeper = TreeKeeper(database, epoch, keys, list_minted, witnesses, signs=signs)
 
     async def measure() -> None:
         if status := await describe_tree(database, keeper.witness_keys):
