@@ -17,6 +17,8 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from paigow_runtime.objects import store_url
+
 PREFIX = "PAIGOW_"
 _HOST_AND_PORT = re.compile(r"(?:[\w.-]+|\[[0-9a-fA-F:]+\]):([0-9]{1,5})")
 _GROUPED_DIGITS = re.compile(r"\+?[1-9][0-9]*(?:[.,][0-9]{3})+")
@@ -155,6 +157,11 @@ class StatefulSettings(Settings):
     kafka_password: SecretStr = Field(SecretStr(""), description="That user's password.")
     kafka_sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] = Field(
         "SCRAM-SHA-512", description="Or `SCRAM-SHA-256`, or `PLAIN`."
+    )
+    archive_url: Annotated[str, AfterValidator(store_url)] | None = Field(
+        None,
+        description="The folder or bucket that old rounds move to. "
+        "The table service and settlement read it.",
     )
     tables_per_player: int = Field(
         20, ge=1, description="Open tables that a player created, and tables that they sit at."

@@ -5,6 +5,7 @@ from typing import NoReturn
 
 from paigow_api.v1 import admin_pb2, audit_pb2, follow_pb2, internal_pb2, settlement_pb2
 from paigow_runtime.admin import roll_call
+from paigow_runtime.archive.reader import Archive
 from paigow_runtime.database import open_service_database
 from paigow_runtime.feed.wiring import follow_log
 from paigow_runtime.outages import repeatedly, retry_while_unavailable
@@ -40,7 +41,8 @@ async def wire(service: Service, settings: SettlementSettings) -> None:
     await retry_while_unavailable("offer chips", lambda: offers.offer(settings.starting_chips))
     wallets = Wallets(database, offers)
     wallets_api = WalletsApi(wallets, follower, settings)
-    reports = ReportsApi(database, follower, wallets_api)
+    archive = Archive(settings.archive_url)
+    reports = ReportsApi(database, archive, follower, wallets_api)
     service.follow_ended_sessions()
     copy = partial(copy_unranked, database, lobby.list_unranked)
     service.background("unranked", repeatedly("learn of bans", UNRANKED_SECONDS, copy))
@@ -49,9 +51,9 @@ async def wire(service: Service, settings: SettlementSettings) -> None:
     internal = internal_pb2.DESCRIPTOR.services_by_name["SettlementInternalService"]
     service.serve(internal, wallets_api, MintedApi(database))
     audit = audit_pb2.DESCRIPTOR.services_by_name["SettlementAuditService"]
-    service.serve(audit, AuditApi(database), RebuildApi(database))
+    service.serve(audit, AuditApi(database, archive), RebuildApi(database))
     stretches = follow_pb2.DESCRIPTOR.services_by_name["FollowLedgerService"]
-    service.serve(stretches, FollowApi(database))
+    service.serve(stretches, FollowApi(database, archive))
     admin = AdminApi(database, wallets, wallets_api, service.peers)
     service.serve(admin_pb2.DESCRIPTOR.services_by_name["SettlementAdminService"], admin)
     replica = roll_call.this_replica("settlement", settings)

@@ -15,6 +15,7 @@ from paigow_api.v1 import (
 )
 from paigow_api.v1.internal_pb2_grpc import SettlementInternalServiceStub
 from paigow_runtime.admin import roll_call
+from paigow_runtime.archive.reader import Archive
 from paigow_runtime.clock import Clock
 from paigow_runtime.database import Database, open_service_database
 from paigow_runtime.feed.broker import broker_of
@@ -218,20 +219,27 @@ async def wire(service: Service, settings: TableSettings) -> None:
     database = await open_service_database(settings, "table", MIGRATIONS)
     check_keys = partial(require_dealer_keys, database, options.dealer_keys)
     await retry_while_unavailable("check the keys", check_keys)
-    around = _real_surroundings(service, settings, database, options.receipt_keys)
+    archive = Archive(settings.archive_url)
+    around = _real_surroundings(service, settings, database, archive, options.receipt_keys)
     replica = await start_replica(options, around)
     service.follow_ended_sessions()
     service.on_stop(replica.leases.hand_over)
     service.on_stop(replica.activity.end_waits)
     # Two writers would be safe, but one would work in vain.
     is_writer = partial(replica.leases.holds, 0)
-    keeper = keep_tree(service, settings, database, replica.epoch, options.receipt_keys, is_writer)
+    keeper = keep_tree(
+        service, settings, database, archive, replica.epoch, options.receipt_keys, is_writer
+    )
     _measure(service, database, replica)
     _serve(service, settings, database, options, replica, keeper)
 
 
 def _real_surroundings(
-    service: Service, settings: TableSettings, database: Database, receipt_keys: Keyring
+    service: Service,
+    settings: TableSettings,
+    database: Database,
+    archive: Archive,
+    receipt_keys: Keyring,
 ) -> Surroundings:
     broker, peers = broker_of(settings), service.peers
     traces = CommitTraces(service.tracer, relayed=bool(broker)) if service.tracer else None
@@ -241,7 +249,7 @@ def _real_surroundings(
         return await log_readers.services_behind(database, READERS, await ask_readers(peers))
 
     signer = RecordSigner(receipt_keys)
-    store, keys, tail = gathering_store(database), service.guard.service_keys, None
+    store, keys, tail = gathering_store(database, archive), service.guard.service_keys, None
     if broker:
         tail = KafkaTail(broker, keys, store.log, partial(last_change_ms, database))
         service.background("kafka tail", tail.run())
@@ -285,6 +293,7 @@ def _serve(
     keeper: TreeKeeper,
 ) -> None:
     me = roll_call.this_replica("table", settings, "dealer", "receipt")
+    me.relays = replica.relay is not None
     admin = AdminApi(
         database,
         replica.tables,
@@ -297,11 +306,12 @@ def _serve(
         witnesses=keeper.witness_keys,
     )
     roll_call.keep_answering(service, database, admin.this_replica, POLL_SECONDS)
-    log = PostgresLog(database)
+    archive = keeper.store.archive
+    log = PostgresLog(database, archive)
     rounds = InspectRoundApi(log, ReceiptSigner(options.receipt_keys, replica.epoch))
     service.serve(admin_pb2.DESCRIPTOR.services_by_name["TableAdminService"], admin, rounds)
     service.serve(tree_pb2.DESCRIPTOR.services_by_name["TreeService"], TreeApi(keeper))
-    follow = FollowApi(database, keeper.list_minted)
+    follow = FollowApi(database, keeper.list_minted, archive)
     service.serve(follow_pb2.DESCRIPTOR.services_by_name["FollowService"], follow)
     service.serve(table_pb2.DESCRIPTOR.services_by_name["TableService"], replica.public)
     service.serve(
@@ -320,7 +330,7 @@ def _serve(
         audit_pb2.DESCRIPTOR.services_by_name["TableAuditService"],
         ExportApi(database, keeper, options.receipt_keys, service.peers, cut=options.cut),
         ConsumerApi(log_api, log),
-        RebuildApi(database, options.snapshot_every),
+        RebuildApi(database, options.snapshot_every, archive),
     )
 
 

@@ -181,18 +181,22 @@ class Replica(_message.Message):
     STARTED_MS_FIELD_NUMBER: _builtins.int
     RINGS_FIELD_NUMBER: _builtins.int
     KNOWS_CUT_FIELD_NUMBER: _builtins.int
+    ARCHIVE_URL_FIELD_NUMBER: _builtins.int
     SHARDS_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
     ROUNDS_RUNNING_FIELD_NUMBER: _builtins.int
     LOADING_FIELD_NUMBER: _builtins.int
     MAINTENANCE_FIELD_NUMBER: _builtins.int
     CUT_HELD_OFF_FIELD_NUMBER: _builtins.int
+    RELAYS_FIELD_NUMBER: _builtins.int
     service: _builtins.str
     name: _builtins.str
     version: _builtins.str
     started_ms: _builtins.int
     knows_cut: _builtins.bool
     """Its release can read the cut's events and pass on its calls."""
+    archive_url: _builtins.str
+    """The archive that it reads, if any."""
     shards: _builtins.int
     """The rest is the table service's alone."""
     tables: _builtins.int
@@ -202,6 +206,8 @@ class Replica(_message.Message):
     maintenance: _builtins.bool
     cut_held_off: _builtins.str
     """Why it locks no rounds, in English. Empty if it does, or if it does not know the cut."""
+    relays: _builtins.bool
+    """It publishes the log to Kafka."""
     @_builtins.property
     def rings(self) -> _containers.MessageMap[_builtins.str, Global___Replica.Ring]: ...
     def __init__(
@@ -213,16 +219,18 @@ class Replica(_message.Message):
         started_ms: _builtins.int = ...,
         rings: _abc.Mapping[_builtins.str, Global___Replica.Ring] | None = ...,
         knows_cut: _builtins.bool = ...,
+        archive_url: _builtins.str = ...,
         shards: _builtins.int = ...,
         tables: _builtins.int = ...,
         rounds_running: _builtins.int = ...,
         loading: _builtins.bool = ...,
         maintenance: _builtins.bool = ...,
         cut_held_off: _builtins.str = ...,
+        relays: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cut_held_off", b"cut_held_off", "knows_cut", b"knows_cut", "loading", b"loading", "maintenance", b"maintenance", "name", b"name", "rings", b"rings", "rounds_running", b"rounds_running", "service", b"service", "shards", b"shards", "started_ms", b"started_ms", "tables", b"tables", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["archive_url", b"archive_url", "cut_held_off", b"cut_held_off", "knows_cut", b"knows_cut", "loading", b"loading", "maintenance", b"maintenance", "name", b"name", "relays", b"relays", "rings", b"rings", "rounds_running", b"rounds_running", "service", b"service", "shards", b"shards", "started_ms", b"started_ms", "tables", b"tables", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -10,7 +10,7 @@ from paigow_runtime.database import Database
 from paigow_runtime.keys import load_keyring
 from paigow_runtime.outages import repeatedly
 from paigow_runtime.service import Service
-from paigow_runtime.settings import Settings
+from paigow_runtime.settings import Settings, StatefulSettings
 from paigow_runtime.tokens import Caller
 
 ANSWER_SECONDS = 2.0
@@ -41,6 +41,8 @@ def this_replica(service: str, settings: Settings, *own_rings: str) -> Replica:
         started_ms=now_ms(),
         knows_cut=True,
     )
+    if isinstance(settings, StatefulSettings):
+        replica.archive_url = settings.archive_url or ""
     for name in ("token-public", "service", *own_rings):
         ring = load_keyring(settings.keys_dir, name)
         known = Replica.Ring(current=ring.current_id, key_ids=ring.keys)

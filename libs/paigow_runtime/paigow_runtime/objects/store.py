@@ -70,7 +70,7 @@ class ObjectStore:
             await self._store.put_async(path, content, max_concurrency=2)
             if self._folder:
                 # obstore renames a file into place, and leaves it in the page cache.
-                written = [self._folder / each for each in (path, *Path(path).parents)]
+                written = [self._folder / each for each in (Path(path), *Path(path).parents)]
                 await asyncio.to_thread(sync, *written)
 
     async def delete(self, path: str) -> None:

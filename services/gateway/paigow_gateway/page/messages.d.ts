@@ -673,12 +673,14 @@ declare namespace pb {
     startedMs: number;
     rings: Record<string, ReplicaRing>;
     knowsCut: boolean;
+    archiveUrl: string;
     shards: number;
     tables: number;
     roundsRunning: number;
     loading: boolean;
     maintenance: boolean;
     cutHeldOff: string;
+    relays: boolean;
   }
   interface ReplicaRing {
     current: string;

@@ -3,6 +3,7 @@
 from paigow_api.errors import invalid
 from paigow_api.log import is_table_id
 from paigow_api.v1.follow_pb2 import ReadStretchesRequest, ReadStretchesResponse
+from paigow_runtime.archive.reader import NO_ARCHIVE, Archive
 from paigow_runtime.database import Database
 from paigow_runtime.paging import MAX_BIGINT
 from paigow_runtime.tokens import Caller
@@ -12,8 +13,9 @@ MAX_EVENTS = 10_000
 
 
 class FollowApi:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, archive: Archive = NO_ARCHIVE) -> None:
         self._database = database
+        self._archive = archive
 
     async def read_stretches(
         self, request: ReadStretchesRequest, caller: Caller
@@ -25,4 +27,5 @@ class FollowApi:
             if (room := room - (each.last_seq - each.first_seq + 1)) < 0:
                 raise invalid("stretches", f"have more than {MAX_EVENTS:,} events in all")
             wanted.append((each.table_id, each.first_seq, each.last_seq))
-        return ReadStretchesResponse(stretches=await entries_of(self._database, wanted))
+        found = await entries_of(self._database, self._archive, wanted)
+        return ReadStretchesResponse(stretches=found)

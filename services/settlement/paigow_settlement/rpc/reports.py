@@ -5,6 +5,7 @@ from paigow_api.log import is_table_id
 from paigow_api.v1 import settlement_pb2 as pb
 from paigow_api.v1.access_pb2 import ROLE_PLAYER
 from paigow_runtime.admin.acts import NewAct, record
+from paigow_runtime.archive.reader import Archive
 from paigow_runtime.database import Database
 from paigow_runtime.feed.follower import Follower
 from paigow_runtime.paging import MAX_BIGINT, Page, page_size, token_number
@@ -16,8 +17,11 @@ from paigow_settlement.store.totals import ledger_totals
 
 
 class ReportsApi:
-    def __init__(self, database: Database, follower: Follower, wallets: WalletsApi) -> None:
+    def __init__(
+        self, database: Database, archive: Archive, follower: Follower, wallets: WalletsApi
+    ) -> None:
         self._database = database
+        self._archive = archive
         self._follower = follower
         self._wallets = wallets
 
@@ -27,7 +31,9 @@ class ReportsApi:
         page = Page(request)
         player_id = await self._wallets.player_asked_about(request.player_id, caller)
         is_staff = caller.role != ROLE_PLAYER
-        lines, token = await reports.statement(self._database, player_id, page, for_staff=is_staff)
+        lines, token = await reports.statement(
+            self._database, self._archive, player_id, page, for_staff=is_staff
+        )
         return pb.GetStatementResponse(lines=lines, next_page_token=token)
 
     async def get_leaderboard(

@@ -1,8 +1,7 @@
 """Reads the ledger as it is stored, a bounded part at a time."""
 
-from collections.abc import AsyncIterator, Iterable
-from itertools import groupby
-from typing import Any
+import asyncio
+from collections.abc import AsyncIterator
 
 from paigow_api.v1 import audit_pb2 as pb
 from paigow_api.v1.settlement_pb2 import (
@@ -11,11 +10,15 @@ from paigow_api.v1.settlement_pb2 import (
     ENTRY_KIND_STARTING_CHIPS,
     ENTRY_KIND_TAKE_BACK,
 )
+from paigow_runtime.archive.reader import Archive
+from paigow_runtime.archive.shelves import refs_from
 from paigow_runtime.database import Database
+from paigow_settlement.store.archived import archived_sums
 
 MAX_TABLES = 1000
 PLAYERS_PER_PAGE = 100
 MAX_STRAYS = 100
+SHELVES_AT_ONCE = 10
 
 # This is one statement, so that the stacks are those of that very cursor.
 _POSITIONS = """
@@ -24,11 +27,6 @@ _POSITIONS = """
         SELECT table_id, player_id, chips FROM balances WHERE account = 'stack' AND chips <> 0
     ) stacks USING (table_id)
     WHERE table_id = ANY($1) ORDER BY table_id, player_id
-"""
-_ENTRIES = """
-    SELECT seq, entry_id, kind, round, player_id, account::text, amount
-    FROM entries LEFT JOIN postings USING (entry_id)
-    WHERE table_id = $1 AND seq BETWEEN $2 AND $3 ORDER BY seq, entry_id, player_id, account
 """
 # This hops through the index from table to table, instead of reading every entry.
 _LAST_ENTRIES = f"""
@@ -46,7 +44,18 @@ _ACCOUNTS = """
     FROM (
         SELECT player_id, account, chips AS balance, 0 AS posted FROM balances
         UNION ALL SELECT player_id, account, 0, amount FROM postings
+        UNION ALL SELECT player_id, account, 0, chips FROM carried
     ) both_sides WHERE player_id = ANY($1) GROUP BY player_id, account ORDER BY player_id, account
+"""
+# This is one statement, so that the sums are those of that very shelf.
+_CARRIED = """
+    SELECT player_id, refs, wallet, escrow, stack FROM unnest($1::text[]) asked (player_id)
+    LEFT JOIN shelves ON kind = 'lines' AND name = player_id, LATERAL (
+        SELECT coalesce(sum(chips) FILTER (WHERE account = 'wallet'), 0)::bigint AS wallet,
+            coalesce(sum(chips) FILTER (WHERE account = 'escrow'), 0)::bigint AS escrow,
+            coalesce(sum(chips) FILTER (WHERE account = 'stack'), 0)::bigint AS stack
+        FROM carried c WHERE c.player_id = asked.player_id
+    ) sums
 """
 _STRAYS = f"""
     SELECT entry_id FROM entries e WHERE seq IS NULL AND (
@@ -94,25 +103,6 @@ async def positions(database: Database, table_ids: list[str]) -> pb.GetPositions
     return found
 
 
-async def entries_between(
-    database: Database, table_id: str, first_seq: int, last_seq: int
-) -> pb.ReadLedgerResponse:
-    return entries_from(table_id, await database.fetch(_ENTRIES, table_id, first_seq, last_seq))
-
-
-def entries_from(table_id: str, rows: Iterable[Any]) -> pb.ReadLedgerResponse:
-    """Takes a row for each posting, in order and with the columns of `_ENTRIES`."""
-    found = pb.ReadLedgerResponse()
-    for (seq, entry_id, kind, round), postings in groupby(rows, lambda row: row[:4]):
-        entry = found.entries.add(
-            table_id=table_id, seq=seq, entry_id=entry_id, kind=kind, round=round
-        )
-        for *_, player_id, account, chips in postings:
-            if account is not None:
-                entry.postings.add(player_id=player_id, account=account, chips=chips)
-    return found
-
-
 async def last_entries(database: Database) -> AsyncIterator[dict[str, int]]:
     """Yields the seq of each table's last entry, by pages."""
     after = ""
@@ -127,6 +117,29 @@ async def accounts(
     """Reads the balance of each account of these players, beside the sum of its postings."""
     rows = await database.fetch(_ACCOUNTS, player_ids)
     return [pb.SurveyLedgerResponse.Account(**row) for row in rows]
+
+
+async def wrongly_carried(
+    database: Database, archive: Archive, player_ids: list[str]
+) -> list[pb.SurveyLedgerResponse.Account]:
+    """Lists each sum carried forward for these players that is not that of their archived lines."""
+    wrong = []
+    rows = await database.fetch(_CARRIED, player_ids)
+    for start in range(0, len(rows), SHELVES_AT_ONCE):
+        turn = rows[start : start + SHELVES_AT_ONCE]
+        sums = await asyncio.gather(*(archived_sums(archive, refs_from(r["refs"])) for r in turn))
+        wrong += [
+            pb.SurveyLedgerResponse.Account(
+                player_id=row["player_id"],
+                account=f"carried {account}",
+                balance=row[account],
+                posted=archived[account],
+            )
+            for row, archived in zip(turn, sums, strict=True)
+            for account in ("wallet", "escrow", "stack")
+            if row[account] != archived[account]
+        ]
+    return wrong
 
 
 async def stray_entry_ids(database: Database) -> list[int]:

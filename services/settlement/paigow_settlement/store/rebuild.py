@@ -1,4 +1,4 @@
-"""Makes players' balances and results again from their postings."""
+"""Makes players' balances and results again from their postings, and the sums carried forward."""
 
 from typing import NamedTuple
 
@@ -8,9 +8,12 @@ from paigow_settlement.store import ledger
 
 _WRONG_BALANCES = """
     WITH summed AS (
-        SELECT player_id, account, sum(amount)::bigint AS chips,
-            CASE WHEN account IN ('escrow', 'stack') THEN table_id ELSE '' END AS table_id
-        FROM postings JOIN entries USING (entry_id) WHERE player_id = ANY($1) GROUP BY 1, 2, 4
+        SELECT player_id, account, table_id, sum(chips)::bigint AS chips FROM (
+            SELECT player_id, account, amount AS chips,
+                CASE WHEN account IN ('escrow', 'stack') THEN table_id ELSE '' END AS table_id
+            FROM postings JOIN entries USING (entry_id)
+            UNION ALL SELECT player_id, account, chips, table_id FROM carried
+        ) all_postings WHERE player_id = ANY($1) GROUP BY 1, 2, 3
     ), kept AS (
         SELECT * FROM balances WHERE player_id = ANY($1)
     )
@@ -26,9 +29,12 @@ _SET_BALANCE = """
 _DROP_EMPTY = "DELETE FROM balances WHERE player_id = ANY($1) AND chips = 0 AND table_id <> ''"
 _WRONG_RESULTS = f"""
     SELECT player_id, winnings, rounds, won, played FROM players p, LATERAL (
-        SELECT coalesce(sum(amount), 0)::bigint AS won, count(*) AS played
-        FROM postings o JOIN entries USING (entry_id)
-        WHERE o.player_id = p.player_id AND kind = {ENTRY_KIND_ROUND}
+        SELECT coalesce(sum(chips), 0)::bigint AS won, coalesce(sum(count), 0)::bigint AS played
+        FROM (
+            SELECT amount AS chips, 1 AS count FROM postings o JOIN entries USING (entry_id)
+            WHERE o.player_id = p.player_id AND kind = {ENTRY_KIND_ROUND}
+            UNION ALL SELECT c.winnings, c.rounds FROM carried c WHERE c.player_id = p.player_id
+        ) results
     ) summed WHERE player_id = ANY($1) AND (winnings, rounds) <> (won, played) ORDER BY 1
 """
 _SET_RESULT = "UPDATE players SET winnings = $2, rounds = $3 WHERE player_id = $1"

@@ -1,11 +1,16 @@
 """Reads players' statements and the leaderboard."""
 
+from collections.abc import Sequence
+
 import asyncpg
 
 from paigow_api.log import round_reference
 from paigow_api.v1.settlement_pb2 import GetLeaderboardResponse, StatementLine
+from paigow_runtime.archive.reader import Archive
+from paigow_runtime.archive.shelves import read_shelf
 from paigow_runtime.database import Database
 from paigow_runtime.paging import Page
+from paigow_settlement.store.archived import with_archived_lines
 
 _STATEMENT = """
     SELECT lines.*, entries.*, operator, reason FROM (
@@ -34,12 +39,14 @@ _STANDING = f"""
 
 
 async def statement(
-    database: Database, player_id: str, page: Page, *, for_staff: bool
-) -> tuple[list[StatementLine], str]:
+    database: Database, archive: Archive, player_id: str, page: Page, *, for_staff: bool
+) -> tuple[Sequence[StatementLine], str]:
     """Returns a page of lines and the next page's token. Only staff see who acted, and why."""
     rows = await database.fetch(_STATEMENT, player_id, page.before, page.limit)
-    kept, token = page.cut(rows, lambda row: row["entry_id"])
-    return [_line(row, for_staff) for row in kept], token
+    kept = [_line(row, for_staff) for row in rows]
+    shelf = await read_shelf(database, "lines", player_id)
+    lines = await with_archived_lines(archive, shelf, page.before, page.limit, kept)
+    return page.cut(lines, lambda line: line.entry_id)
 
 
 async def leaders(

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from paigow_runtime.admin import acts
+from paigow_runtime.archive import shelves
 from paigow_runtime.database import Database
 from paigow_runtime.feed import follower as feed
 
@@ -12,6 +13,7 @@ SIGN_OF_PLAY = "entries"
 MIGRATIONS = {
     **feed.MIGRATIONS,
     **acts.MIGRATIONS,
+    **shelves.MIGRATIONS,
     "settlement": Path(__file__).parent / "migrations",
 }
 

@@ -14,6 +14,7 @@ from paigow_api.v1.settlement_pb2 import (
     ENTRY_KIND_STARTING_CHIPS,
 )
 from paigow_runtime.admin.acts import NewAct, record
+from paigow_runtime.archive.shelves import shelved
 from paigow_runtime.clock import now_ms
 from paigow_runtime.database import Connection, Database, in_ms
 from paigow_runtime.limits import limit_reached
@@ -50,6 +51,7 @@ _TABLES_WITH_CHIPS = f"""
     SELECT DISTINCT table_id FROM balances WHERE player_id = $1 AND table_id <> ''
     LIMIT {TABLES_CAUGHT_UP}
 """
+_ARCHIVED = f"SELECT {shelved('entries', '$1')}"
 _NOTE_REFILL = "UPDATE players SET refilled_at = now(), refill_request = $2 WHERE player_id = $1"
 # The player is locked, so their newest entry is the one just posted.
 _NOTE_GRANT = """
@@ -198,6 +200,9 @@ async def _standing(connection: Connection, player_id: str) -> Standing:
 
 async def _escrow(connection: Connection, request: BuyInRequest, table_limit: int) -> int:
     table_id, buy_in, player_id = request.table_id, request.buy_in, request.player_id
+    # The archiver takes only buy-ins that have ended, and with them the rows that bar a late call.
+    if buy_in <= await connection.fetchval(_ARCHIVED, table_id):
+        raise _cancelled()
     if await connection.fetchval("SELECT hold FROM cursors WHERE table_id = $1", table_id):
         raise Refusal(Reason.TABLE_QUARANTINED, "this table takes no chips until it is checked")
     if await connection.fetchval(_OTHER_TABLES, player_id, table_id) >= table_limit:

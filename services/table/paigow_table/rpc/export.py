@@ -37,7 +37,7 @@ class ExportApi:
         self, database: Database, keeper: TreeKeeper, keys: Keyring, peers: Peers, *, cut: bool
     ) -> None:
         self._database = database
-        self._log = PostgresLog(database)
+        self._log = PostgresLog(database, keeper.store.archive)
         self._keeper = keeper
         self._keys = keys
         self._peers = peers

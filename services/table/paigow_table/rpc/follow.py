@@ -4,6 +4,7 @@ import asyncio
 
 from paigow_api.v1 import follow_pb2 as pb
 from paigow_api.v1.internal_pb2 import ListMintedRequest
+from paigow_runtime.archive.reader import NO_ARCHIVE, Archive
 from paigow_runtime.database import Database
 from paigow_runtime.limits import Capacity
 from paigow_runtime.outages import Outage
@@ -22,10 +23,12 @@ READS_WAITING = 50
 
 
 class FollowApi:
-    def __init__(self, database: Database, list_minted: ListMinted) -> None:
+    def __init__(
+        self, database: Database, list_minted: ListMinted, archive: Archive = NO_ARCHIVE
+    ) -> None:
         self._database = database
         self._log = PostgresLog(database)
-        self._store = TreeStore(database)
+        self._store = TreeStore(database, archive)
         self._list_minted = list_minted
         self._waiting = Capacity(READS_WAITING)
         self._reading = asyncio.Semaphore(READS_AT_ONCE)
@@ -49,7 +52,7 @@ class FollowApi:
         response.from_known.extend(await reader.consistency_proof(request.known_size))
         limit = min(request.limit or MAX_LEAVES, MAX_LEAVES)
         if wanted := range(request.start, min(request.start + limit, tree.note_size)):
-            leaves = await sourced_leaves(self._database, tree.id, wanted)
+            leaves = await sourced_leaves(self._database, self._store, tree.id, wanted)
             await self._add_minted(leaves, request.minted_before)
             response.leaves.extend(leaves)
             response.from_leaves.extend(await reader.consistency_proof(wanted.start + len(leaves)))

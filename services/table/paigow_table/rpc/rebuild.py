@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from paigow_api.errors import Reason, Refusal
 from paigow_api.v1.audit_pb2 import RebuildSnapshotsRequest, RebuildSnapshotsResponse, RebuildStep
 from paigow_runtime.admin.acts import NewAct, record
+from paigow_runtime.archive.reader import Archive
 from paigow_runtime.database import Database
 from paigow_runtime.tokens import Caller
 from paigow_table.engine import snapshots
@@ -17,9 +18,9 @@ MAX_SHOWN = 300
 
 
 class RebuildApi:
-    def __init__(self, database: Database, snapshot_every: int) -> None:
+    def __init__(self, database: Database, snapshot_every: int, archive: Archive) -> None:
         self._database = database
-        self._log = PostgresLog(database)
+        self._log = PostgresLog(database, archive)
         self._stored = PostgresSnapshots(database)
         self._every = snapshot_every
 
@@ -66,5 +67,6 @@ def _differences(stored: bytes, new: Loaded) -> list[RebuildStep.Difference]:
 
 
 def _parts(loaded: Loaded) -> dict[str, object]:
-    head, requests = loaded.head.hash.hex(), loaded.requests.accepted
+    # The archiver drops a closed table's requests, which are most of a snapshot.
+    head, requests = loaded.head.hash.hex(), {} if loaded.table.closed else loaded.requests.accepted
     return {**loaded.table._asdict(), "head": head, "recent requests": requests}

@@ -1,5 +1,6 @@
 """All of the table service's SQL, behind the protocols of `engine.storage`."""
 
+from paigow_runtime.archive.reader import NO_ARCHIVE, Archive
 from paigow_runtime.database import Database
 from paigow_table.engine.storage import Store
 from paigow_table.store.leases import PostgresLeases
@@ -9,9 +10,9 @@ from paigow_table.store.snapshots import PostgresSnapshots
 from paigow_table.store.status import PostgresStatus
 
 
-def postgres_store(database: Database) -> Store:
+def postgres_store(database: Database, archive: Archive = NO_ARCHIVE) -> Store:
     return Store(
-        PostgresLog(database),
+        PostgresLog(database, archive),
         PostgresSnapshots(database),
         PostgresRelay(database),
         PostgresLeases(database),

@@ -1,14 +1,17 @@
-"""The event log in Postgres."""
+"""The event log: in Postgres, but for any start of a table's that has moved to the archive."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from paigow_api.v1.internal_pb2 import ListHeadsRequest, ListHeadsResponse
+from paigow_runtime.archive.reader import NO_ARCHIVE, Archive
+from paigow_runtime.archive.shelves import shelved
 from paigow_runtime.database import ONCE_REPLICATED, Database, columns
 from paigow_runtime.paging import MAX_BIGINT
 from paigow_runtime.shards import shard_of
 from paigow_table.engine.chain import Head, Logged
 from paigow_table.engine.storage import MAX_READ, Append, SeenEvent
+from paigow_table.store.archived_events import ArchivedEvents
 from paigow_table.store.holding import DUE_SEQ, HOLD, IS_HELD, Holding
 from paigow_table.store.stopped_tables import stop_if_lost
 
@@ -71,10 +74,15 @@ _DUE_HEADS = f"""
     SELECT table_id, seq, {_HASH} FROM due ORDER BY table_id
 """
 # Whoever reads an event goes on to show it, post it, or answer a retry by it.
-_EVENTS = f"SELECT data, {ONCE_REPLICATED} FROM events WHERE table_id = $1"
-_READ = f"{_EVENTS} AND seq > $2 ORDER BY seq LIMIT $3"
-_READ_RANGE = f"{_EVENTS} AND seq BETWEEN $2 AND $3 ORDER BY seq"
-_SHOWDOWNS = f"{_EVENTS} AND showdown_of < $2 ORDER BY showdown_of DESC LIMIT $3"
+_EVENTS = f"""
+    SELECT ARRAY(SELECT data FROM events WHERE table_id = $1 AND {{}}), {{}}, {ONCE_REPLICATED}
+"""
+_ARCHIVED = shelved("events", "$1")
+_READ = _EVENTS.format("seq > $2 ORDER BY seq LIMIT $3", _ARCHIVED)
+_READ_RANGE = _EVENTS.format("seq BETWEEN $2 AND $3 ORDER BY seq", _ARCHIVED)
+_SHOWDOWNS = _EVENTS.format(
+    "showdown_of < $2 ORDER BY showdown_of DESC LIMIT $3", shelved("events", "$1", "round")
+)
 _PLAYABLE = "NOT EXISTS (SELECT FROM stopped_tables s WHERE s.table_id = h.table_id)"
 _HEAD = f"SELECT seq, hash FROM heads h WHERE table_id = $1 AND {_PLAYABLE}"
 _OPEN = f"""
@@ -113,8 +121,9 @@ class StoredBytes(NamedTuple):
 class PostgresLog:
     """A `LogStore`, with the reads that only consumers, auditors and operators need."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, archive: Archive = NO_ARCHIVE) -> None:
         self._database = database
+        self._archived = ArchivedEvents(database, archive)
         self._holding = Holding()
 
     async def commit(self, appends: Sequence[Append]) -> set[str]:
@@ -136,11 +145,26 @@ class PostgresLog:
 
     async def read(self, table_id: str, after_seq: int, limit: int = MAX_READ) -> list[bytes]:
         after_seq, limit = min(after_seq, MAX_BIGINT), min(limit, MAX_READ)
-        return [row[0] for row in await self._database.fetch(_READ, table_id, after_seq, limit)]
+        kept, archived_seq = await self._read_kept(table_id, after_seq, limit)
+        last = min(archived_seq, after_seq + limit)
+        return (await self._archived.between(table_id, after_seq + 1, last) + kept)[:limit]
+
+    async def _read_kept(self, table_id: str, after: int, limit: int) -> tuple[list[bytes], int]:
+        """Returns the events that Postgres has, and the last seq that it has not."""
+        (row,) = await self._database.fetch(_READ, table_id, after, limit)
+        return row[0], row[1]
 
     async def showdowns(self, table_id: str, before_round: int, limit: int) -> list[Logged]:
-        rows = await self._database.fetch(_SHOWDOWNS, table_id, before_round, limit)
-        return [Logged.decode(row[0]) for row in rows]
+        ((kept, archived_round, _),) = await self._database.fetch(
+            _SHOWDOWNS, table_id, before_round, limit
+        )
+        found = list(map(Logged.decode, kept))
+        if len(found) < limit and (last := min(archived_round, before_round - 1)) > 0:
+            async for logged in self._archived.showdowns(table_id, 1, last):
+                found.append(logged)
+                if len(found) == limit:
+                    break
+        return found
 
     async def open_tables(self, shards: Collection[int]) -> dict[str, int]:
         return {row[0]: row[1] for row in await self._database.fetch(_OPEN, list(shards))}
@@ -152,8 +176,11 @@ class PostgresLog:
         return await stop_if_lost(self._database, epoch, seen)
 
     async def read_range(self, table_id: str, first_seq: int, last_seq: int) -> list[bytes]:
-        rows = await self._database.fetch(_READ_RANGE, table_id, first_seq, last_seq)
-        return [row[0] for row in rows]
+        ((kept, archived_seq, _),) = await self._database.fetch(
+            _READ_RANGE, table_id, first_seq, last_seq
+        )
+        last = min(archived_seq, last_seq)
+        return [*await self._archived.between(table_id, first_seq, last), *kept]
 
     async def table_ids(self, after: str, only: str, limit: int) -> list[str]:
         """Pages through the ids of all tables, or through just `only` if that is given."""

@@ -3,8 +3,13 @@
 from pathlib import Path
 
 from paigow_runtime.admin import acts
+from paigow_runtime.archive import shelves
 
 SCHEMA = "paigow_table"
 # While this table is empty, the schema holds nothing of anyone's.
 SIGN_OF_PLAY = "heads"
-MIGRATIONS = {**acts.MIGRATIONS, "table": Path(__file__).parent / "migrations"}
+MIGRATIONS = {
+    **acts.MIGRATIONS,
+    **shelves.MIGRATIONS,
+    "table": Path(__file__).parent / "migrations",
+}

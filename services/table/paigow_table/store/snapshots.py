@@ -5,10 +5,12 @@ from typing import NamedTuple
 from paigow_runtime.database import Database
 from paigow_table.engine.storage import StoredSnapshot
 
-_READ = """
-    SELECT s.data, sha256(e.data) FROM snapshots s JOIN events e USING (table_id, seq)
-    WHERE table_id = $1 AND format = ANY($2)
-"""
+# This reads a row of `snapshots`, named s. A closed table's last event may be in the archive.
+EVENT_HASH = """coalesce(
+    (SELECT sha256(e.data) FROM events e WHERE e.table_id = s.table_id AND e.seq = s.seq),
+    (SELECT last_hash FROM shelves WHERE kind = 'events' AND name = s.table_id AND through = s.seq)
+)"""
+_READ = f"SELECT data, {EVENT_HASH} FROM snapshots s WHERE table_id = $1 AND format = ANY($2)"
 _SAVE = """
     INSERT INTO snapshots (table_id, seq, format, data) VALUES ($1, $2, $3, $4)
     ON CONFLICT (table_id) DO UPDATE SET seq = $2, format = $3, data = $4
@@ -32,7 +34,7 @@ class PostgresSnapshots:
 
     async def read(self, table_id: str, *formats: str) -> StoredSnapshot | None:
         row = await self._database.fetchrow(_READ, table_id, formats)
-        return StoredSnapshot(*row) if row else None
+        return StoredSnapshot(*row) if row and row[1] else None
 
     async def save(self, table_id: str, seq: int, format: str, data: bytes) -> None:
         await self._database.execute(_SAVE, table_id, seq, format, data)

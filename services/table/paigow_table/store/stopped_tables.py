@@ -3,17 +3,19 @@
 import logging
 from collections.abc import Sequence
 
+from paigow_runtime.archive.shelves import shelved
 from paigow_runtime.database import Database, columns
 from paigow_table.engine.storage import SeenEvent
 
 log = logging.getLogger(__name__)
 
-_STOP_IF_LOST = """
+_STOP_IF_LOST = f"""
     WITH stopped AS (
         INSERT INTO stopped_tables (table_id, seq)
         SELECT table_id, max(seq)
         FROM unnest($2::text[], $3::bigint[], $4::bytea[]) s (table_id, seq, hash)
-        WHERE seq > 0 AND $1 = (SELECT id FROM epoch) AND hash IS DISTINCT FROM (
+        WHERE seq > {shelved("events", "s.table_id")} AND $1 = (SELECT id FROM epoch)
+        AND hash IS DISTINCT FROM (
             SELECT sha256(data) FROM events e WHERE e.table_id = s.table_id AND e.seq = s.seq
         )
         GROUP BY table_id ORDER BY table_id

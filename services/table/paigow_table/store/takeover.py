@@ -6,13 +6,14 @@ pool for so long that the replica could not renew its own lease, and would drop 
 
 from collections.abc import Sequence
 
+from paigow_runtime.archive.reader import NO_ARCHIVE, Archive
+from paigow_runtime.archive.shelves import shelved
 from paigow_runtime.database import ONCE_REPLICATED, Database, columns
-from paigow_runtime.paging import MAX_BIGINT
-from paigow_table.engine.storage import MAX_READ, SeenEvent, Store, StoredSnapshot
+from paigow_table.engine.storage import SeenEvent, Store, StoredSnapshot
 from paigow_table.store import postgres_store
 from paigow_table.store.gathering import Gathering
 from paigow_table.store.log import PostgresLog
-from paigow_table.store.snapshots import PostgresSnapshots
+from paigow_table.store.snapshots import EVENT_HASH, PostgresSnapshots
 
 TABLES_PER_QUERY = 32
 
@@ -20,30 +21,28 @@ _EVENTS = f"""
     SELECT ARRAY(
         SELECT data FROM events e WHERE e.table_id = asked.table_id AND seq > after_seq
         ORDER BY seq LIMIT most
-    ), {ONCE_REPLICATED}
+    ), {shelved("events", "asked.table_id")}, {ONCE_REPLICATED}
     FROM unnest($1::text[], $2::bigint[], $3::int[]) WITH ORDINALITY
         asked (table_id, after_seq, most, place)
     ORDER BY place
 """
-_SNAPSHOTS = """
-    SELECT table_id, format, data, (
-        SELECT sha256(e.data) FROM events e WHERE e.table_id = s.table_id AND e.seq = s.seq
-    ) AS event_hash
-    FROM snapshots s WHERE table_id = ANY($1)
-"""
+_SNAPSHOTS = (
+    f"SELECT table_id, format, data, {EVENT_HASH} FROM snapshots s WHERE table_id = ANY($1)"
+)
 
 
 class _GatheredLog(PostgresLog):
-    def __init__(self, database: Database) -> None:
-        super().__init__(database)
+    def __init__(self, database: Database, archive: Archive) -> None:
+        super().__init__(database, archive)
         self._reads = Gathering(self._read_all, TABLES_PER_QUERY)
         self._checks = Gathering(self._check_all, TABLES_PER_QUERY)
 
-    async def read(self, table_id: str, after_seq: int, limit: int = MAX_READ) -> list[bytes]:
-        return await self._reads.ask((table_id, min(after_seq, MAX_BIGINT), min(limit, MAX_READ)))
+    async def _read_kept(self, table_id: str, after: int, limit: int) -> tuple[list[bytes], int]:
+        return await self._reads.ask((table_id, after, limit))
 
-    async def _read_all(self, reads: list[tuple[str, int, int]]) -> list[list[bytes]]:
-        return [row[0] for row in await self._database.fetch(_EVENTS, *columns(reads, 3))]
+    async def _read_all(self, reads: list[tuple[str, int, int]]) -> list[tuple[list[bytes], int]]:
+        rows = await self._database.fetch(_EVENTS, *columns(reads, 3))
+        return [(row[0], row[1]) for row in rows]
 
     async def stop_if_lost(self, epoch: str, seen: Sequence[SeenEvent]) -> set[str]:
         if len(seen) != 1:
@@ -77,7 +76,7 @@ class _GatheredSnapshots(PostgresSnapshots):
         return [found.get(table_id, ("", None)) for table_id in table_ids]
 
 
-def gathering_store(database: Database) -> Store:
+def gathering_store(database: Database, archive: Archive = NO_ARCHIVE) -> Store:
     return postgres_store(database)._replace(
-        log=_GatheredLog(database), snapshots=_GatheredSnapshots(database)
+        log=_GatheredLog(database, archive), snapshots=_GatheredSnapshots(database)
     )

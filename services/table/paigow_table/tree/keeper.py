@@ -15,6 +15,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from paigow_api.tree.leaves import minted_leaf
 from paigow_api.tree.notes import Checkpoint, Note
 from paigow_api.v1.internal_pb2 import ListMintedRequest, ListMintedResponse
+from paigow_runtime.archive.reader import NO_ARCHIVE, Archive
 from paigow_runtime.database import Database
 from paigow_runtime.keys import Keyring
 from paigow_runtime.outages import OUTAGES, Outage, retry_while_unavailable
@@ -49,9 +50,10 @@ class TreeKeeper:
         witnesses: Sequence[WitnessAddress] = (),
         *,
         signs: bool = True,
+        archive: Archive = NO_ARCHIVE,
     ) -> None:
         self._signs = signs
-        self.store = TreeStore(database)
+        self.store = TreeStore(database, archive)
         self.epoch = epoch
         self.witness_keys = [address.key for address in witnesses]
         newest_first = dict.fromkeys([keys.current, *reversed(list(keys.keys.values()))])
@@ -103,7 +105,7 @@ class TreeKeeper:
             tree = await self._tree_to_sign()
         if tree is None:
             return False
-        leaves, tree, more = await new_leaves(self._database, tree)
+        leaves, tree, more = await new_leaves(self._database, self.store.archive, tree)
         minted = await self._minted_after(tree.minted)
         leaves += [Leaf("", entry.entry_id, 0, minted_leaf(entry)) for entry in minted.entries]
         tree = tree._replace(minted=tree.minted + len(minted.entries))

@@ -5,9 +5,15 @@ from typing import NamedTuple
 
 import asyncpg
 
+from paigow_api.errors import Refusal
+from paigow_api.log import event_hash
 from paigow_api.tree.leaves import CLOSING, event_leaf
+from paigow_runtime.archive.reader import Archive
+from paigow_runtime.archive.shelves import read_shelves, shelved
 from paigow_runtime.database import ONCE_REPLICATED, Database, columns
+from paigow_table.store.archived_events import ArchivedEvents
 from paigow_table.store.log import PostgresLog
+from paigow_table.tree.archived_leaves import places_sql
 from paigow_table.tree.store import Leaf, Tree
 
 LEAVES_AT_ONCE = 2000
@@ -19,10 +25,16 @@ COMMIT_MARGIN = timedelta(seconds=8)
 _BEHIND = f"""
     SELECT h.table_id, h.seq, h.open, coalesce(last.round, 0) AS taken, played
     FROM looked h LEFT JOIN LATERAL (
-        SELECT seq, round FROM leaves l WHERE tree = $1 AND l.table_id = h.table_id
+        (
+            SELECT seq, round FROM leaves l WHERE tree = $1 AND l.table_id = h.table_id
+            ORDER BY seq DESC LIMIT 1
+        ) UNION ALL
+        SELECT through, round FROM shelves
+        WHERE kind = 'places' AND name = {places_sql("$1", "h.table_id")}
         ORDER BY seq DESC LIMIT 1
     ) last ON true, LATERAL (
-        SELECT coalesce(max(showdown_of), 0) AS played FROM events e WHERE e.table_id = h.table_id
+        SELECT coalesce(max(showdown_of), {shelved("events", "h.table_id", "round")}) AS played
+        FROM events e WHERE e.table_id = h.table_id
     ) showdowns
     WHERE h.seq > coalesce(last.seq, 0) AND (NOT h.open OR played > coalesce(last.round, 0))
     LIMIT {LEAVES_AT_ONCE}
@@ -44,8 +56,9 @@ _EVENTS = f"""
     FROM unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[])
         w (table_id, after, through, closing),
     LATERAL (
-        SELECT sha256(data) AS first_hash FROM events
-        WHERE table_id = w.table_id AND seq = 1 LIMIT 1
+        SELECT sha256(data) AS first_hash FROM events WHERE table_id = w.table_id AND seq = 1
+        UNION ALL SELECT first_hash FROM shelves WHERE kind = 'events' AND name = w.table_id
+        LIMIT 1
     ) opened, LATERAL (
         SELECT seq, showdown_of AS round, data FROM events
         WHERE table_id = w.table_id AND showdown_of > after AND showdown_of <= through
@@ -69,8 +82,9 @@ class _Stretch(NamedTuple):
     closing_seq: int | None
 
 
-async def new_leaves(database: Database, tree: Tree) -> Found:
+async def new_leaves(database: Database, archive: Archive, tree: Tree) -> Found:
     """Looks at the tables that have just changed, and then at the sweep's next ones."""
+    before = tree
     stretches: dict[str, _Stretch] = {}
     changed = await database.fetch(_CHANGED, tree.id, tree.looked_at - COMMIT_MARGIN)
     if is_done := _take(changed, stretches):
@@ -88,7 +102,41 @@ async def new_leaves(database: Database, tree: Tree) -> Found:
         Leaf(table_id, seq, round, event_leaf(first_hash, round, hash))
         for table_id, seq, round, hash, first_hash, _ in rows
     ]
+    archived, unread = await _from_archive(database, archive, stretches)
+    leaves = sorted(leaf for leaf in archived + leaves if leaf.table_id not in unread)
+    if any(unread.values()):
+        # The store is down, so the sweep waits at this page.
+        return Found(leaves, tree._replace(swept_to=before.swept_to, filling=before.filling), False)
     return Found(leaves, tree, more=tree.filling or not is_done)
+
+
+async def _from_archive(
+    database: Database, archive: Archive, stretches: dict[str, _Stretch]
+) -> tuple[list[Leaf], dict[str, bool]]:
+    """Finds the archived events' leaves, which only a tree from after a restore can lack.
+
+    It also returns the tables that could not be read, each with whether that may pass.
+    """
+    leaves: list[Leaf] = []
+    unread: dict[str, bool] = {}
+    events = ArchivedEvents(database, archive)
+    shelves = await read_shelves(database, "events", stretches) if stretches else {}
+    for id, (after, through, closing_seq) in stretches.items():
+        shelf = shelves[id]
+        if after < shelf.round and any(unread.values()):
+            unread[id] = True
+            continue
+        try:
+            if after < shelf.round:
+                async for event, encoded in events.showdowns(id, after + 1, through):
+                    leaf = event_leaf(shelf.first_hash, event.showdown.round, event_hash(encoded))
+                    leaves.append(Leaf(id, event.seq, event.showdown.round, leaf))
+        except Refusal as refusal:
+            unread[id] = refusal.retryable
+        if closing_seq == shelf.through:
+            leaf = event_leaf(shelf.first_hash, CLOSING, shelf.last_hash)
+            leaves.append(Leaf(id, shelf.through, CLOSING, leaf))
+    return leaves, unread
 
 
 def _take(behind: list[asyncpg.Record], stretches: dict[str, _Stretch]) -> bool:

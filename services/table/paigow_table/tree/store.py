@@ -9,7 +9,10 @@ from paigow_api.tree import leaves
 from paigow_api.tree.merkle import leaf_hash
 from paigow_api.tree.notes import Checkpoint, Note
 from paigow_api.tree.tiles import ENTRIES, HEIGHT, WIDTH, Tile, TileReader, bundle
+from paigow_runtime.archive.reader import NO_ARCHIVE, Archive
+from paigow_runtime.archive.shelves import read_shelf, read_shelves
 from paigow_runtime.database import ONCE_REPLICATED, Database, columns
+from paigow_table.tree.archived_leaves import ArchivedLeaves, places_name
 
 _TREE = """
     SELECT tree, epoch, size, root, minted, looked_at, swept_to, filling, checkpoint,
@@ -48,7 +51,7 @@ _PUBLISH = """
     UPDATE trees SET checkpoint = $2, checkpoint_size = $3
     WHERE tree = $1 AND checkpoint_size <= $3 AND size >= $3
 """
-_LEAVES = "SELECT data FROM leaves WHERE tree = $1 AND index >= $2 AND index < $3 ORDER BY index"
+_LEAVES = "SELECT index, data FROM leaves WHERE tree = $1 AND index >= $2 AND index < $3"
 _HASHES = """
     SELECT hash FROM tile_hashes WHERE tree = $1 AND index >= $2 AND index < $3 AND level = $4
     ORDER BY index
@@ -98,7 +101,9 @@ class Leaf(NamedTuple):
 
 
 class TreeStore:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, archive: Archive = NO_ARCHIVE) -> None:
+        self.archive = archive
+        self.archived = ArchivedLeaves(database, archive)
         self._database = database
 
     async def read(self, epoch: str, *, to_sign: bool = False) -> Tree | None:
@@ -149,7 +154,11 @@ class TreeStore:
         if tile.level > 0:
             rows = await self._database.fetch(_HASHES, *stretch, tile.level)
             return b"".join(row[0] for row in rows)
-        found = [row[0] for row in await self._database.fetch(_LEAVES, *stretch)]
+        known = {row[0]: row[1] for row in await self._database.fetch(_LEAVES, *stretch)}
+        if len(known) < tile.width:
+            archived = await self.archived.at(tree_id, range(*stretch[1:]))
+            known |= {each.index: each.leaf for each in archived}
+        found = [known[index] for index in sorted(known)]
         return bundle(found) if tile.level == ENTRIES else b"".join(map(leaf_hash, found))
 
     async def between(
@@ -157,11 +166,21 @@ class TreeStore:
     ) -> list[tuple[int, int, bytes]]:
         """Returns the seq, index and leaf of all that the first `size` leaves hold of a stretch."""
         rows = await self._database.fetch(_BETWEEN, tree_id, table_id, first_seq, last_seq)
-        return [(seq, index, data) for seq, index, data in rows if index < size]
+        shelf = await read_shelf(self._database, "places", places_name(tree_id, table_id))
+        found = await self.archived.of_events(shelf, table_id, first_seq, last_seq)
+        both = sorted({*found, *((seq, index, data) for seq, index, data in rows)})
+        return [(seq, index, data) for seq, index, data in both if index < size]
 
     async def find(
         self, tree_id: int, size: int, wanted: list[tuple[str, int]]
     ) -> dict[tuple[str, int], tuple[int, bytes]]:
         """Returns the index and the leaf of each table's seq that the first `size` leaves hold."""
         rows = await self._database.fetch(_FIND, tree_id, *columns(wanted, 2), size)
-        return {(table_id, seq): (index, data) for table_id, seq, index, data in rows}
+        found = {(table_id, seq): (index, data) for table_id, seq, index, data in rows}
+        if rest := {each: places_name(tree_id, each[0]) for each in wanted if each not in found}:
+            shelves = await read_shelves(self._database, "places", set(rest.values()))
+            for (id, seq), name in rest.items():
+                for _, index, data in await self.archived.of_events(shelves[name], id, seq, seq):
+                    if index < size:
+                        found[id, seq] = index, data
+        return found

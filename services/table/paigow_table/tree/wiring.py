@@ -6,6 +6,7 @@ from functools import partial
 from prometheus_client import Gauge
 
 from paigow_api.v1.internal_pb2_grpc import SettlementInternalServiceStub
+from paigow_runtime.archive.reader import Archive
 from paigow_runtime.database import Database
 from paigow_runtime.keys import Keyring
 from paigow_runtime.service import Service
@@ -25,6 +26,7 @@ def keep_tree(
     service: Service,
     settings: TableSettings,
     database: Database,
+    archive: Archive,
     epoch: str,
     keys: Keyring,
     is_our_turn: Callable[[], bool],
@@ -32,7 +34,7 @@ def keep_tree(
     settlement = SettlementInternalServiceStub(service.peers.settlement)
     list_minted = partial(service.peers.call, settlement.ListMinted)
     witnesses, signs = settings.listed_witnesses, settings.sign_checkpoints
-    keeper = TreeKeeper(database, epoch, keys, list_minted, witnesses, signs=signs)
+    keeper = TreeKeeper(database, epoch, keys, list_minted, witnesses, signs=signs, archive=archive)
 
     async def measure() -> None:
         if status := await describe_tree(database, keeper.witness_keys):

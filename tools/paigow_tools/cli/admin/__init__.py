@@ -36,6 +36,7 @@ SUBCOMMANDS = (
     "keys",
     "quarantine",
     "rebuild",
+    "archive",
 )
 
 

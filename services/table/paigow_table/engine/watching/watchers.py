@@ -1,6 +1,7 @@
 """A table's watchers. Each update is encoded once, and only a player's cards are added to it."""
 
 import asyncio
+import contextlib
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
@@ -88,8 +89,10 @@ class Watchers:
     async def _first_update(self, table: Table, after_seq: int) -> WatchTableResponse:
         missed = table.seq - after_seq
         if after_seq and 0 <= missed <= MAX_READ:
-            stored = await self._read(after_seq, missed)
-            return self._update(table, [Logged.decode(encoded) for encoded in stored])
+            # If those events are in an archive that is down, the table as it is will do.
+            with contextlib.suppress(Refusal):
+                stored = await self._read(after_seq, missed)
+                return self._update(table, [Logged.decode(encoded) for encoded in stored])
         update = self._update(table, [])
         update.snapshot = True
         if finished := table.rounds_dealt - (table.round is not None):

@@ -1,0 +1,49 @@
+"""Refuses to archive where the services could not read back what was moved."""
+
+from collections.abc import Sequence
+
+from paigow_api.v1.admin_pb2 import Replica
+from paigow_runtime.archive import files
+from paigow_runtime.objects import Missing, ObjectStore
+from paigow_table.ops import Catalogued
+from paigow_tools.errors import ToolError
+from paigow_tools.output.text import printable
+
+READERS = ("table", "settlement")
+
+
+def agreed_url(own: str | None, replicas: Sequence[Replica]) -> str:
+    """Returns the archive's URL. With none of our own, it is the one that the services have."""
+    readers = [replica for replica in replicas if replica.service in READERS]
+    url = own or next((replica.archive_url for replica in readers if replica.archive_url), "")
+    if not url:
+        raise ToolError(
+            "there is no archive: start the services with PAIGOW_ARCHIVE_URL, a folder or a bucket"
+        )
+    for replica in readers:
+        if replica.archive_url != url:
+            theirs = printable(replica.archive_url, 200) or "no archive"
+            raise ToolError(
+                f"the {replica.service} replica {printable(replica.name)} reads {theirs}, and "
+                f"would not find old rounds: start it on this release with PAIGOW_ARCHIVE_URL={url}"
+            )
+    return url
+
+
+async def continue_archive(store: ObjectStore, newest: Catalogued | None) -> None:
+    """Requires the store that has our segments, and seals the last if a crash kept that undone."""
+    if newest is None:
+        store.make_folder()
+        return
+    name = newest.seal.segment
+    try:
+        await store.describe(files.segment_path(name))
+    except Missing:
+        raise ToolError(
+            f"{store.url} lacks segment {name}, the last that this database wrote: name the store "
+            "that has it, or copy the old store's files here first"
+        ) from None
+    try:
+        await store.describe(files.seal_path(name))
+    except Missing:
+        await store.put(files.seal_path(name), files.encode_seal(newest.seal))
