@@ -7,12 +7,14 @@ import asyncpg
 import pytest
 
 from paigow_api import Client
-from paigow_runtime.database import BadParameter, open_database
+from paigow_runtime.database import BadParameter, connected, open_database
 from paigow_runtime.settings import SettingsError
 from paigow_table.ops import MIGRATIONS, SCHEMA
+from paigow_tools.archive.archiver import archive_older
 from paigow_tools.doctor.postgres import check_postgres
 from paigow_tools.install.migration import migrate_all
 from paigow_tools.stack import Stack, roles
+from tests.support.archiving import every_reader_has_passed
 from tests.support.playing import play_round, query, seated
 from tests.support.waiting import eventually
 from tests.system.pooler.pgbouncer import pooled
@@ -80,10 +82,11 @@ async def test_migrate_leaves_nothing_in_the_poolers_sessions(database_url, monk
 
 
 @pytest.mark.usefixtures("no_shortcuts")
-async def test_a_game_is_played_backed_up_and_restored_in_transaction_mode(database_url, tmp_path):
+async def test_a_game_is_played_restored_and_archived_in_transaction_mode(database_url, tmp_path):
+    archive = str(tmp_path / "archive")
     async with (
         pooled(database_url, "transaction") as url,
-        Stack(bus="direct", database_url=url) as stack,
+        Stack(bus="direct", database_url=url, env={"PAIGOW_ARCHIVE_URL": archive}) as stack,
         Client(stack.address, deadline=90) as client,
         seated(client) as (_, tables),
     ):
@@ -104,6 +107,9 @@ async def test_a_game_is_played_backed_up_and_restored_in_transaction_mode(datab
         await start(stack)
         await play_round(tables)
         stack.admin_database_url = database_url
+        await every_reader_has_passed(stack)
+        async with connected(url) as connection:
+            assert (await archive_older(connection, None, 0)).rounds == 1
         assert (await reconciled(stack))["rounds_posted"] == 2
         await done("audit", "export", "-o", tmp_path / "all.jsonl", "--data", stack.data)
         assert (await done("audit", "verify", tmp_path / "all.jsonl"))["wallets"]["players"] == 2

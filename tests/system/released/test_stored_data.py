@@ -13,6 +13,7 @@ from paigow_tools.audit.live.download import download
 from paigow_tools.stack import Stack
 from paigow_tools.stack.data_folder import DataFolder
 from paigow_tools.staff.calls import Staff
+from tests.support.archiving import archive_all
 from tests.support.playing import cashed_out, play_round, query, staff_token
 from tests.support.trees import tree_is_whole
 from tests.support.waiting import eventually
@@ -20,6 +21,15 @@ from tests.tools.backup.operating import done, exported, reconciled, run
 
 # A buy-in's event, which only a replay from the start of the log would read again.
 EARLY_SEQ = 2
+MIGRATE = """
+import asyncio, importlib, sys
+from paigow_runtime.database import open_database
+schema = importlib.import_module(f"paigow_{sys.argv[2]}.main")
+try:
+    asyncio.run(open_database(sys.argv[1], f"paigow_{sys.argv[2]}", schema.MIGRATIONS))
+except ValueError as refusal:
+    print(refusal)
+"""
 
 
 async def swap_early_event(database_url, table_id, data):
@@ -120,11 +130,12 @@ async def test_its_export_verifies_today_with_the_same_verdict(old, release):
     assert {key: today[key] for key in then} == then
 
 
-async def test_its_backup_restores_today_and_plays_on(old):
+async def test_its_backup_restores_today_plays_on_and_is_archived(old, release):
     data = old.data.with_name("restored")
     restored = await done("restore", old.backup, "--data", data)
     assert restored["voided_rounds"] == [f"{old.table_id}-3"]
-    async with Stack(data, bus="direct") as stack, Client(stack.address) as client:
+    env = {"PAIGOW_ARCHIVE_URL": str(old.data.with_name("archive"))}
+    async with Stack(data, bus="direct", env=env) as stack, Client(stack.address) as client:
         players = [
             await client.sign_in("Lotus", old.password),
             await client.resume(old.guest_token),
@@ -133,4 +144,9 @@ async def test_its_backup_restores_today_and_plays_on(old):
         async with tables[0], tables[1]:
             assert [table.seat.stack for table in tables] == old.stacks
             assert await play_round(tables) == f"{old.table_id}-4"
+        assert (await archive_all(stack)).rounds == 2
         assert (await reconciled(stack))["rounds_posted"] == 3
+        # Its services would take what has left Postgres for lost.
+        for service in ("table", "settlement"):
+            said = await release.python("-c", MIGRATE, stack.database_url(service), service)
+            assert "upgrade paigow" in said

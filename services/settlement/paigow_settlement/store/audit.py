@@ -45,6 +45,8 @@ _ACCOUNTS = """
         SELECT player_id, account, chips AS balance, 0 AS posted FROM balances
         UNION ALL SELECT player_id, account, 0, amount FROM postings
         UNION ALL SELECT player_id, account, 0, chips FROM carried
+        -- An escrow or a stack whose archived postings sum to 0 has no row of its own.
+        UNION ALL SELECT player_id, unnest('{escrow,stack}'::account[]), 0, 0 FROM carried
     ) both_sides WHERE player_id = ANY($1) GROUP BY player_id, account ORDER BY player_id, account
 """
 # This is one statement, so that the sums are those of that very shelf.

@@ -68,11 +68,11 @@ class Stretch:
                 event = Event.FromString(encoded)
             except DecodeError:
                 event = Event()
-            if event.seq != seq or event.previous_hash != self._hash:
-                self.refuse(f"its chain breaks at event {seq}")
-                return
             if event.at_ms >= self._before_ms:
                 self.wants_more = False
+                return
+            if event.seq != seq or event.previous_hash != self._hash:
+                self.refuse(f"its chain breaks at event {seq}")
                 return
             self._hash = sha256(encoded).digest()
             self._events.append(encoded)
