@@ -4,22 +4,25 @@ import sys
 from pathlib import Path
 
 from pydantic.fields import FieldInfo
+from pydantic_settings import BaseSettings
 
 from paigow_gateway.settings import GatewaySettings
 from paigow_lobby.settings import LobbySettings
 from paigow_runtime.settings import PREFIX, Settings, StatefulSettings
 from paigow_settlement.settings import SettlementSettings
 from paigow_table.settings import TableSettings
+from paigow_tools.schedules.settings import ScheduleSettings
 
 MANUAL = Path(__file__).resolve().parent.parent / "docs" / "configuration.md"
 MARK = "<!-- The rest is written by scripts/settings_reference.py. -->\n"
-SECTIONS: dict[str, type[Settings]] = {
+SECTIONS: dict[str, type[BaseSettings]] = {
     "Every service": Settings,
     "Lobby, table and settlement": StatefulSettings,
     "Lobby": LobbySettings,
     "Table": TableSettings,
     "Settlement": SettlementSettings,
     "Gateway": GatewaySettings,
+    "The schedules of `paigow up`": ScheduleSettings,
 }
 
 
@@ -31,7 +34,7 @@ def default_of(field: FieldInfo) -> str:
     return f"`{str(field.default).lower() if isinstance(field.default, bool) else field.default}`"
 
 
-def section(title: str, kind: type[Settings]) -> str:
+def section(title: str, kind: type[BaseSettings]) -> str:
     rows = "".join(
         f"| `{PREFIX}{name.upper()}` | {default_of(field)} | {field.description} |\n"
         for name, field in kind.model_fields.items()

@@ -8,6 +8,7 @@ from importlib.metadata import requires
 
 import pytest
 import yaml
+from pyrage import x25519
 
 from paigow_gateway.settings import GatewaySettings
 from paigow_lobby.settings import LobbySettings
@@ -83,6 +84,15 @@ def test_helm_finds_no_fault(values):
         ("defaults.settings.PAIGOW_LISTEN=a:1", "the chart sets PAIGOW_LISTEN itself"),
         ("follow.enabled=true", "needs follow.tokenSecret.name"),
         ("witnesses[0].key=nobody,witnesses[0].url=https://w.test", "witnesses"),
+        ("archive.olderThan=30d", "needs archive.url or archive.claim"),
+        ("archive.url=/a/folder", "archive.url"),
+        ("archive.url=s3://a,archive.claim=b", "not both"),
+        ("archive.url=s3://a,archive.schedule=@daily", "needs archive.every"),
+        ("backup.url=s3://a", "always encrypted"),
+        (
+            "backup.claim=a,backup.recipients={AGE-SECRET-KEY-1X}",
+            r"^(?!.*KEY-1X).*only public keys",
+        ),
         ("ingress.enabled=true", "needs ingress.page.host"),
         ("gatewayApi.enabled=true,gatewayApi.pageHost=a", "gatewayApi.parentRefs"),
         ("gatewayApi.pageTimeout=never", "gatewayApi.pageTimeout"),
@@ -151,7 +161,9 @@ def test_a_service_overrides_the_defaults_even_with_zero_or_false():
 
 
 def test_a_stopped_release_runs_only_the_toolbox():
-    objects = render(EXTERNAL, "--set=stopped=true,toolbox.enabled=true,lobby.replicas=5")
+    archiver = "--set=archive.claim=old,archive.olderThan=30d"
+    objects = render(EXTERNAL, archiver, "--set=stopped=true,toolbox.enabled=true,lobby.replicas=5")
+    assert of_kind(objects, "CronJob")["archive"]["spec"]["suspend"]
     deployments = of_kind(objects, "Deployment")
     assert [name for name, each in deployments.items() if each["spec"]["replicas"]] == ["toolbox"]
     assert not of_kind(objects, "HorizontalPodAutoscaler")
@@ -207,6 +219,62 @@ def test_the_follower_has_only_a_token_and_demands_the_witnesses_that_the_table_
     policies = {name: each["spec"] for name, each in of_kind(objects, "NetworkPolicy").items()}
     assert [rule["ports"] for rule in policies.pop("follow")["ingress"]] == [[{"port": 8703}]]
     assert [name for name, each in policies.items() if "follow" in json.dumps(each)] == ["gateway"]
+
+
+def pod_of(workload):
+    return workload["spec"].get("jobTemplate", workload)["spec"]["template"]["spec"]
+
+
+def test_the_chores_run_on_their_schedules_and_the_services_get_only_the_readers_credentials():
+    key = str(x25519.Identity.generate().to_public())
+    objects = render(
+        TRIAL,
+        "--set=toolbox.enabled=true,archive.url=s3://club/old,archive.olderThan=30d",
+        "--set=archive.serviceAccountAnnotations.role=writer,archive.readers.credentialsSecret=read",
+        f"--set=backup.claim=disk,backup.recipients={{{key}}},backup.keep=5",
+        "--set=backup.schedule=@weekly,backup.every=1w",
+    )
+    jobs, deployments = of_kind(objects, "CronJob"), of_kind(objects, "Deployment")
+    timing = {n: (j["spec"]["schedule"], j["spec"]["concurrencyPolicy"]) for n, j in jobs.items()}
+    assert timing == {"archive": ("7 * * * *", "Forbid"), "backup": ("@weekly", "Forbid")}
+    table = settings_from(variables_of(deployments["table"]), "table")
+    assert table.chore_periods == {"archive": 3600, "backup": 7 * 86_400}
+
+    def access(workload):
+        pod = pod_of(workload)
+        [container] = pod["containers"]
+        assert {v["name"] for v in pod["volumes"]} == {m["name"] for m in container["volumeMounts"]}
+        urls = [e["value"] for e in container["env"] if re.search("(IVE|KUP)_URL", e["name"])]
+        secrets = [each["secretRef"]["name"] for each in container.get("envFrom", [])]
+        return urls, secrets, pod.get("serviceAccountName")
+
+    archive, disk = "s3://club/old", "/var/lib/paigow/backup"
+    assert {name: access(each) for name, each in (jobs | deployments).items()} == {
+        "archive": ([archive], [], "paigow-archive"),
+        "backup": ([disk], [], None),
+        "table": ([archive], ["read"], None),
+        "settlement": ([archive], ["read"], None),
+        "toolbox": ([archive, disk], ["read"], None),
+        "lobby": ([], [], None),
+        "gateway": ([], [], None),
+    }
+    account = of_kind(objects, "ServiceAccount")["archive"]
+    assert account["metadata"]["annotations"] == {"role": "writer"}
+    assert "paigow-keys" not in json.dumps(jobs["archive"])
+    backup = jobs["backup"]["spec"]["jobTemplate"]
+    mount = {"name": "backup", "mountPath": disk, "readOnly": False}
+    assert mount in container_of(backup)["volumeMounts"]
+    given = variables_of(backup)
+    assert (given["PAIGOW_BACKUP_RECIPIENTS"], given["PAIGOW_BACKUP_KEEP"]) == (key, "5")
+    [rule] = of_kind(objects, "NetworkPolicy")["postgres"]["spec"]["ingress"]
+    assert jobs.keys() <= set(rule["from"][0]["podSelector"]["matchExpressions"][0]["values"])
+
+
+def test_a_release_from_before_the_stores_renders_as_one_that_leaves_them_unset():
+    toolbox = "--set=toolbox.enabled=true"
+    objects = render(TRIAL, toolbox, "--set=archive=null,backup=null,jobs.podLabels=null")
+    assert objects == render(TRIAL, toolbox)
+    assert not re.search("archive|backup", json.dumps(objects), re.IGNORECASE)
 
 
 def test_only_the_gateway_is_open_to_all():

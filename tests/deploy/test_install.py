@@ -82,6 +82,8 @@ async def test_the_api_server_accepts_every_object_and_would_refuse_a_bad_pod(cl
     extras += ",gatewayApi.enabled=false,ingress.enabled=true,ingress.className=nginx"
     extras += ",ingress.page.host=cards.test,ingress.page.tlsSecret=tls,ingress.grpc.host=grpc.test"
     extras += ",follow.enabled=true,follow.tokenSecret.name=auditor"
+    extras += ",archive.claim=old,archive.olderThan=30d,archive.serviceAccountAnnotations.a=b"
+    extras += ",backup.url=s3://club,backup.credentialsSecret=s3,backup.recipients={ssh-rsa AAAA}"
     for values in (
         [TRIAL],
         ["-f", EXAMPLES / "values.yaml", extras, "--set=game=seats=4,toolbox.enabled=true"],

@@ -165,13 +165,49 @@ follow:
     requests: {cpu: 100m, memory: 192Mi}
     limits: {memory: 1Gi}
 
-# Runs no replica of any service, as a restore needs.
+# Where old rounds go, as docs/archive.md says. The table service and settlement read it.
+archive:
+  # A bucket, such as s3://club/paigow. Or else a PersistentVolumeClaim that many pods can mount.
+  url: ""
+  claim: ""
+  # The age at which rounds move, such as 30d. It turns on the archiver's CronJob.
+  olderThan: ""
+  # Both or neither: a cron line in UTC, and for the alert, the time between its runs.
+  # By default "7 * * * *" and 1h.
+  schedule: ""
+  every: ""
+  # A Secret of variables, such as AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_ENDPOINT_URL.
+  credentialsSecret: ""
+  # For workload identity: a ServiceAccount of yours, or the annotations of one for the chart to make.
+  serviceAccount: ""
+  serviceAccountAnnotations: {}
+  # The same three, for the services and the toolbox, which only read. By default, those above.
+  readers: {credentialsSecret: "", serviceAccount: "", serviceAccountAnnotations: {}}
+
+# Encrypted backups, by a CronJob. The URL or the claim turns them on.
+backup:
+  url: ""
+  claim: ""
+  # Public keys: age1…, ssh-ed25519 or ssh-rsa.
+  recipients: []
+  # By default last=3,daily=7,weekly=4,monthly=6.
+  keep: ""
+  # As under archive. By default "37 3 * * *" and 1d.
+  schedule: ""
+  every: ""
+  credentialsSecret: ""
+  serviceAccount: ""
+  serviceAccountAnnotations: {}
+
+# Runs no replica of any service and no CronJob, as a restore needs.
 stopped: false
 
 # The toolbox takes these annotations and resources too.
 jobs:
   # For each of Postgres and Kafka to answer.
   waitSeconds: 120
+  # For the CronJobs and the toolbox, as Azure's workload identity needs.
+  podLabels: {}
   podAnnotations: {}
   resources:
     requests: {cpu: 100m, memory: 128Mi}

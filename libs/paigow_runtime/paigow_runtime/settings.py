@@ -172,9 +172,10 @@ class StatefulSettings(Settings):
 
 
 S = TypeVar("S", bound=Settings)
+AnyKind = TypeVar("AnyKind", bound=BaseSettings)
 
 
-def load_settings(kind: type[S]) -> S:
+def load_settings(kind: type[AnyKind]) -> AnyKind:
     try:
         return kind()
     except ValidationError as error:

@@ -61,8 +61,9 @@ from paigow_table.rpc.play import PlayApi
 from paigow_table.rpc.public import TableApi
 from paigow_table.rpc.rebuild import RebuildApi
 from paigow_table.rpc.tree import TreeApi
-from paigow_table.settings import CHANGES_PER_MINUTE, TableSettings
+from paigow_table.settings import CHANGES_PER_MINUTE, Chore, TableSettings
 from paigow_table.store import log_readers
+from paigow_table.store.chores import describe_chores, expect_chores
 from paigow_table.store.dealer_keys import require_dealer_keys
 from paigow_table.store.leases import PostgresLeases
 from paigow_table.store.log import PostgresLog
@@ -231,6 +232,8 @@ async def wire(service: Service, settings: TableSettings) -> None:
         service, settings, database, archive, replica.epoch, options.receipt_keys, is_writer
     )
     _measure(service, database, replica)
+    if settings.chore_periods:
+        await _measure_chores(service, database, settings.chore_periods)
     _serve(service, settings, database, options, replica, keeper)
 
 
@@ -284,6 +287,16 @@ def _measure(service: Service, database: Database, replica: Replica) -> None:
         metrics.RELAY_LAG.set_function(replica.relay.lag_seconds)
 
 
+async def _measure_chores(service: Service, database: Database, periods: dict[Chore, int]) -> None:
+    async def measure() -> None:
+        for chore in await describe_chores(database, periods):
+            metrics.CHORE_AGES[chore.name].set(chore.age_seconds)
+            metrics.CHORE_MAX_AGES[chore.name].set(chore.max_age_seconds)
+
+    await retry_while_unavailable("note the schedules", partial(expect_chores, database, periods))
+    service.on_scrape(measure)
+
+
 def _serve(
     service: Service,
     settings: TableSettings,
@@ -304,6 +317,7 @@ def _serve(
         service.peers,
         kafka=bool(replica.relay),
         witnesses=keeper.witness_keys,
+        chore_periods=settings.chore_periods,
     )
     roll_call.keep_answering(service, database, admin.this_replica, POLL_SECONDS)
     archive = keeper.store.archive

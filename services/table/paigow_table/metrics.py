@@ -21,3 +21,11 @@ WATCHERS = Gauge("paigow_watchers", "Watches on those tables.")
 CUT_ON = Gauge("paigow_cut_on", "1 if this replica has players cut the deck, and else 0.")
 SHARES_TAKEN = Counter("paigow_cut_shares", "Shares of the cut that went into a deck.")
 SHARES_MISSED = Counter("paigow_cut_misses", "Shares that a deal waited for in vain.")
+CHORE_AGES = {
+    "backup": Gauge("paigow_backup_age_seconds", "Time since the last good backup to a store."),
+    "archive": Gauge("paigow_archive_age_seconds", "Time since the archiver finished a pass."),
+}
+CHORE_MAX_AGES = {
+    name: Gauge(f"paigow_{name}_max_age_seconds", "The age that is too old; 0 if unscheduled.")
+    for name in CHORE_AGES
+}

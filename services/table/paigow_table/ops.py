@@ -25,9 +25,16 @@ from paigow_table.domain.evolve import UnknownEvent
 from paigow_table.engine.dealer_resets import Resets, reset_dealers
 from paigow_table.engine.loading import BrokenLog
 from paigow_table.engine.nonces import random_nonce
+from paigow_table.settings import Chore
 from paigow_table.store import dealer_keys, postgres_store
+from paigow_table.store.chores import describe_chores, last_success, record_chore
 from paigow_table.store.dealer_keys import require_dealer_keys
-from paigow_table.store.epochs import read_lineage, replace_epoch
+from paigow_table.store.epochs import (
+    game_and_epoch,
+    read_lineage,
+    replace_epoch,
+    return_to_signed_epoch,
+)
 from paigow_table.store.log import PostgresLog, StoredBytes
 from paigow_table.store.schema import MIGRATIONS, SCHEMA, SIGN_OF_PLAY
 from paigow_table.store.snapshots import PostgresSnapshots
@@ -42,6 +49,7 @@ __all__ = [
     "SIGN_OF_PLAY",
     "BrokenLog",
     "Catalogued",
+    "Chore",
     "Due",
     "EventMover",
     "LeafMover",
@@ -58,12 +66,17 @@ __all__ = [
     "count_stopped_tables",
     "current_epoch",
     "delete_snapshots",
+    "describe_chores",
     "describe_tree",
     "due_tables",
+    "game_and_epoch",
     "give_up_lost_keys",
+    "last_success",
     "newest_segment",
     "read_lineage",
+    "record_chore",
     "require_dealer_keys",
+    "return_to_signed_epoch",
     "signed_trees",
     "stored_bytes",
     "table_ids",

@@ -2,16 +2,19 @@
 
 import re
 import socket
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field
 
 from paigow_api.tree.notes import BadNote, Key
+from paigow_runtime.durations import Duration
 from paigow_runtime.settings import Address, StatefulSettings
 
 CHANGES_PER_MINUTE = 30
 MAX_WITNESSES = 16
+
+Chore = Literal["backup", "archive"]
 
 
 class WitnessAddress(NamedTuple):
@@ -76,6 +79,20 @@ class TableSettings(StatefulSettings):
         description="Who cosigns checkpoints: each witness's verifier key and URL, with a space "
         "between them, and commas between witnesses.",
     )
+    backup_every: Duration | None = Field(
+        None,
+        description="How often a backup to a store is due, such as `1d`. It makes none, but turns "
+        "on the alert for a late one. `paigow up` and the chart set it with their schedule.",
+    )
+    archive_every: Duration | None = Field(None, description="The same, for the archiver.")
+
+    @property
+    def chore_periods(self) -> dict[Chore, int]:
+        periods: dict[Chore, int | None] = {
+            "backup": self.backup_every,
+            "archive": self.archive_every,
+        }
+        return {name: seconds for name, seconds in periods.items() if seconds}
 
     @property
     def listed_witnesses(self) -> list[WitnessAddress]:

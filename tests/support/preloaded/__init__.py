@@ -23,7 +23,7 @@ import pytest
 from paigow_tools.stack.service import Service
 
 PARENT = Path(__file__).with_name("parent.py")
-READ_AFTER_IMPORTS = ("PAIGOW_", "PYTEST_", "TMPDIR", "no_grpc_proxy")
+READ_AFTER_IMPORTS = ("PAIGOW_", "AWS_", "PYTEST_", "TMPDIR", "no_grpc_proxy")
 
 
 class Parent:

@@ -31,6 +31,11 @@ HEALTHY = {
     'paigow_feed_events_total{via="kafka"}': "0+990x30",
     'paigow_feed_events_total{via="log"}': "0+10x30",
     "paigow_metrics_stale": "0x10 1 0x18",
+    # A daily backup is a little overdue, and then done. No archiver is scheduled.
+    "paigow_backup_age_seconds": "90000+60x20 0+60x9",
+    "paigow_backup_max_age_seconds": "129600x30",
+    "paigow_archive_age_seconds": "9000x30",
+    "paigow_archive_max_age_seconds": "0x30",
 }
 TROUBLES = {
     "PaigowLedgerUnbalanced": {"paigow_ledger_total_chips": "0x25 -1x4"},
@@ -49,6 +54,8 @@ TROUBLES = {
     "PaigowConsumerLagging": {'paigow_feed_lag_seconds{consumer="settlement"}': "0+60x30"},
     "PaigowKafkaBypassed": {'paigow_feed_events_total{via="kafka"}': "0x30"},
     "PaigowMetricsStale": {"paigow_metrics_stale": "1x30"},
+    "PaigowBackupLate": {"paigow_backup_age_seconds": "129600+60x30"},
+    "PaigowArchiverLate": {"paigow_archive_max_age_seconds": "7200x30"},
 }
 FOLLOWER = {
     'paigow_follow_notices{kind="finding"}': "0x30",

@@ -15,8 +15,8 @@ from paigow_api import Client, Reason, Refusal
 from paigow_api.tree.leaves import previous_checkpoint
 from paigow_api.v1.events_pb2 import Event, EventRun
 from paigow_tools.audit.checks.verify import verify
-from paigow_tools.backup.archive import open_backup
 from paigow_tools.backup.load import load
+from paigow_tools.backup.sources import open_backup
 from paigow_tools.doctor.postgres import check_postgres
 from tests.support.playing import deal, logged_events, play_round, query, refused, seated
 from tests.support.trees import current_log, served_tree, tree_is_whole
@@ -167,7 +167,7 @@ async def deliver_again(stack, records):
 
 async def load_rows_alone(stack, path):
     connection = await asyncpg.connect(stack.admin_database_url, statement_cache_size=0)
-    with open_backup(path) as backup:
+    with open_backup(str(path), list) as backup:
         async with connection.transaction():
             await load(connection, backup)
     await connection.execute("DELETE FROM paigow_table.replicas")  # Spares a lease's wait.

@@ -4,12 +4,14 @@ from typing import Any
 
 from paigow_api.v1.tree_pb2 import TreeStatus
 from paigow_tools.admin.survey import Survey
+from paigow_tools.output.chore_status import chore_sentence, is_late
 from paigow_tools.output.message_fields import fields
 from paigow_tools.output.text import counted
 from paigow_tools.output.tree_status import NEW_EPOCH, lag_sentence, stop_sentence, witness_sentence
 from paigow_tools.stack.disk import Room
 
 _REPLICA_FIELDS = ("service", "name", "version", "started_ms", "shards", "tables", "rounds_running")
+_CHORE_FIELDS = ("name", "ever_done", "age_seconds", "max_age_seconds")
 
 
 def describe_status(found: Survey, room: Room | None) -> dict[str, Any]:
@@ -38,6 +40,8 @@ def describe_status(found: Survey, room: Room | None) -> dict[str, Any]:
             problems.append(f"{stop_sentence(tree)}: {NEW_EPOCH}")
         warnings += filter(None, [lag_sentence(tree)])
         warnings += [witness_sentence(each) for each in tree.witnesses if each.problem]
+    chores = table.chores if table else ()
+    warnings += [chore_sentence(each) for each in chores if is_late(each)]
     if room and room.state == "full":
         problems.append(str(room))
     log = ("shards", "shards_leased", "open_tables", "events", "epoch", "maintenance", "drained")
@@ -51,6 +55,7 @@ def describe_status(found: Survey, room: Room | None) -> dict[str, Any]:
         "events_behind": lag,
         "cut_held_off": sorted({each.cut_held_off for each in found.replicas} - {""}),
         "tree": tree and _tree_fields(tree),
+        "chores": [fields(each, *_CHORE_FIELDS) for each in chores],
     }
 
 

@@ -59,6 +59,8 @@ async def archive_older(
         moved.overtaken = True
     except (StoreError, table_service.LeavesLost) as error:
         raise ToolError(f"{error}. Nothing is lost, and it is safe to run this again") from None
+    if not (moved.overtaken or moved.faults):
+        await table_service.record_chore(log, "archive", url)
     await vacuum_if_worthwhile(connection, moved.events)
     return moved
 

@@ -3,8 +3,6 @@
 import zipfile
 import zlib
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import IO, Literal
 
 from pydantic import AwareDatetime, BaseModel, ValidationError
@@ -22,6 +20,10 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, Valu
 
 class BackupError(StackError):
     """A backup or a restore cannot be made. The message is one line that names the cause."""
+
+
+class BadBackup(BackupError):
+    """The backup itself is at fault, so no other machine or release could restore it either."""
 
 
 class Rows(BaseModel):
@@ -61,7 +63,7 @@ def create(file: IO[bytes]) -> zipfile.ZipFile:
 class Backup:
     """Reads an open backup, after checking every byte of it."""
 
-    def __init__(self, path: Path, archive: zipfile.ZipFile) -> None:
+    def __init__(self, path: str, archive: zipfile.ZipFile) -> None:
         self.path = path
         self._archive = archive
         self.manifest = self._read_manifest()
@@ -75,12 +77,12 @@ class Backup:
         for chunk in self._chunks(rows_member(schema, table)):
             yield chunk
 
-    def damaged(self, how: str) -> BackupError:
-        return BackupError(f"{self.path} is damaged: {how}")
+    def damaged(self, how: str) -> BadBackup:
+        return BadBackup(f"{self.path} is damaged: {how}")
 
     def _read_manifest(self) -> Manifest:
         if MANIFEST not in self._archive.namelist():
-            raise BackupError(f"{self.path} has no {MANIFEST}: it is unfinished, or not a backup")
+            raise BadBackup(f"{self.path} has no {MANIFEST}: it is unfinished, or not a backup")
         text = self._small(MANIFEST)
         try:
             if (version := _Heading.model_validate_json(text).version) != VERSION:
@@ -90,7 +92,7 @@ class Backup:
                 )
             return Manifest.model_validate_json(text)
         except ValidationError:
-            raise BackupError(f"{self.path} has a {MANIFEST} that is not a backup's") from None
+            raise BadBackup(f"{self.path} has a {MANIFEST} that is not a backup's") from None
 
     def _small(self, member: str) -> bytes:
         content = b""
@@ -110,21 +112,14 @@ class Backup:
             raise self.damaged(f"{member!r} cannot be read ({one_line(error)})") from None
 
 
-@contextmanager
-def open_backup(path: Path) -> Iterator[Backup]:
+def read_backup(path: str, file: IO[bytes]) -> Backup:
+    """Reads a file that is open at its start. `path` is what messages call it."""
+    if not (start := file.read(len(ZIP_MAGIC))):
+        raise BadBackup(f"{path} is empty")
     try:
-        file = path.open("rb")
-    except OSError as error:
-        raise BackupError(f"cannot read {path}: {error.strerror}") from None
-    with file:
-        if not file.seekable():
-            raise BackupError(f"{path} is a pipe: save the backup to a file first")
-        if not (start := file.read(len(ZIP_MAGIC))):
-            raise BackupError(f"{path} is empty")
-        try:
-            archive = zipfile.ZipFile(file)
-        except _DAMAGE:
-            if ZIP_MAGIC.startswith(start):
-                raise BackupError(f"{path} is cut short, or its end is damaged") from None
-            raise BackupError(f"{path} is not a backup, as `paigow backup` writes them") from None
-        yield Backup(path, archive)
+        archive = zipfile.ZipFile(file)
+    except _DAMAGE:
+        if ZIP_MAGIC.startswith(start):
+            raise BadBackup(f"{path} is cut short, or its end is damaged") from None
+        raise BadBackup(f"{path} is not a backup, as `paigow backup` writes them") from None
+    return Backup(path, archive)

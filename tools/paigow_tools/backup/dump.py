@@ -1,7 +1,9 @@
 """Writes a backup: all three schemas as they were at one moment, and the keys."""
 
+import contextlib
 import os
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
@@ -10,8 +12,10 @@ from paigow_runtime.files import atomic_file
 from paigow_runtime.keys import SECRET_RINGS, load_keyring
 from paigow_table import ops as table_service
 from paigow_tools.backup import archive, catalog
+from paigow_tools.backup.age_keys import Recipient
 from paigow_tools.backup.archive import BackupError, Manifest, Rows, Schema
 from paigow_tools.backup.catalog import quoted
+from paigow_tools.backup.encryption import encrypting
 from paigow_tools.backup.site import Site, prepare_transaction
 from paigow_tools.schemas import SCHEMAS
 
@@ -21,16 +25,24 @@ _SEQUENCES = """
 """
 
 
-async def save_as(site: Site, path: Path) -> Manifest:
+async def save_as(site: Site, path: Path, recipients: Sequence[Recipient] = ()) -> Manifest:
     """Saves a new file that only its owner can read. It has its name only once it is whole."""
     _require_new(path)
     with atomic_file(path, _rename_as_new) as file:
-        return await save(site, file)
+        return await save(site, file, recipients)
 
 
-async def save(site: Site, file: IO[bytes]) -> Manifest:
+async def save(site: Site, file: IO[bytes], recipients: Sequence[Recipient] = ()) -> Manifest:
     async with site.reading() as connection:
-        return await _dump(connection, site.keys, file)
+        return await dump(connection, site.keys, file, recipients)
+
+
+async def dump(
+    connection: Connection, keys: Path, file: IO[bytes], recipients: Sequence[Recipient]
+) -> Manifest:
+    """Writes a backup, which is encrypted if there are recipients."""
+    with encrypting(file, recipients) if recipients else contextlib.nullcontext(file) as output:
+        return await _dump(connection, keys, output)
 
 
 def _rename_as_new(draft: Path, path: Path) -> None:

@@ -56,7 +56,7 @@ def saved_rings(backup: Backup) -> dict[str, Keyring]:
     rings = {}
     for name in SECRET_RINGS:
         try:
-            rings[name] = parse_keyring(backup.keys.get(name, b""), backup.path)
+            rings[name] = parse_keyring(backup.keys.get(name, b""), Path(backup.path))
         except SettingsError:
             raise backup.damaged(f"it has no usable {name} key") from None
     return rings

@@ -1,13 +1,14 @@
 """Brings a game back into play, in three ways. Each is one transaction: all of it, or nothing."""
 
 import contextlib
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 import asyncpg
 
+from paigow_api import Refusal
 from paigow_lobby import ops as lobby
 from paigow_runtime.database import Connection, Database
 from paigow_runtime.keys import Keyring, ensure_keys, load_keyring
@@ -15,9 +16,10 @@ from paigow_runtime.migrate import migrate
 from paigow_runtime.outages import Outage
 from paigow_table import ops as table_service
 from paigow_tools.backup import catalog
-from paigow_tools.backup.archive import Backup, BackupError
+from paigow_tools.backup.archive import Backup, BackupError, BadBackup
 from paigow_tools.backup.key_files import plan_keys, saved_rings
 from paigow_tools.backup.load import act_as_owner, holds_a_game, load, require_loadable
+from paigow_tools.backup.segments import Segments, look_for_segments
 from paigow_tools.backup.site import (
     DatabaseFailed,
     Site,
@@ -50,6 +52,16 @@ class Recovery(NamedTuple):
     database_set_aside: Path | None = None
     repeated: Mapping[str, int] | None = None
     """The acts that were carried over from the replaced game, by kind, if it was read."""
+    segments: Segments = Segments()
+
+
+LookForSegments = Callable[[Database], Awaitable[Segments]]
+
+
+class _Choices(NamedTuple):
+    replace: bool
+    repeat: bool
+    look: LookForSegments
 
 
 def check(backup: Backup) -> None:
@@ -58,14 +70,23 @@ def check(backup: Backup) -> None:
     saved_rings(backup)
 
 
-async def restore(site: Site, backup: Backup, *, replace: bool, repeat: bool = True) -> Recovery:
+async def restore(
+    site: Site,
+    backup: Backup,
+    *,
+    replace: bool,
+    repeat: bool = True,
+    look: LookForSegments = look_for_segments,
+) -> Recovery:
+    """`look` is given the loaded catalogue before any table is read, and may stop the restore."""
     check(backup)
+    choices = _Choices(replace, repeat, look)
     if site.data and not site.url:
         require_room(site.data)
     async with site.held() as folder:
         has_its_own = folder and site.url is None and has_cluster(folder.path)
         try:
-            return await _restore_in_place(site, folder, backup, replace, repeat)
+            return await _restore_in_place(site, folder, backup, choices)
         except DatabaseFailed as failure:
             if not (folder and has_its_own):
                 raise
@@ -73,15 +94,15 @@ async def restore(site: Site, backup: Backup, *, replace: bool, repeat: bool = T
             if not replace:
                 raise BackupError(f"{failure}; --replace builds a new database") from None
             say(f"Building a new database, since the old one cannot be used: {failure}")
-        return await _restore_beside(site, folder, backup)
+        return await _restore_beside(site, folder, backup, choices._replace(repeat=False))
 
 
 async def _restore_in_place(
-    site: Site, folder: DataFolder | None, backup: Backup, replace: bool, repeat: bool
+    site: Site, folder: DataFolder | None, backup: Backup, choices: _Choices
 ) -> Recovery:
     async with site.opened(folder, may_be_new=True) as connection:
         try:
-            recovery = await _fill(connection, site.keys, backup, replace, repeat)
+            recovery = await _fill(connection, site.keys, backup, choices)
         except BackupError:
             staged_keys.drop(site.keys)
             raise
@@ -90,12 +111,14 @@ async def _restore_in_place(
     return recovery
 
 
-async def _restore_beside(site: Site, folder: DataFolder, backup: Backup) -> Recovery:
+async def _restore_beside(
+    site: Site, folder: DataFolder, backup: Backup, choices: _Choices
+) -> Recovery:
     """Restores into a new Postgres. The damaged one is moved only once that is whole, and kept."""
     staged_keys.drop(site.keys)
     try:
         async with new_database(folder) as connection:
-            recovery = await _fill(connection, site.keys, backup, replace=True, repeat=False)
+            recovery = await _fill(connection, site.keys, backup, choices)
         aside = replacement.decide(folder.path)
     finally:
         replacement.settle(folder.path)
@@ -105,10 +128,10 @@ async def _restore_beside(site: Site, folder: DataFolder, backup: Backup) -> Rec
 
 
 async def _fill(
-    connection: Connection, folder: Path, backup: Backup, replace: bool, repeat: bool
+    connection: Connection, folder: Path, backup: Backup, choices: _Choices
 ) -> Recovery:
     """Commits the backup's data, with its keys staged in `folder`."""
-    keys = plan_keys(backup, folder)
+    keys, (replace, repeat, look) = plan_keys(backup, folder), choices
     async with _with_services_stopped(connection):
         if not replace and await holds_a_game(connection):
             raise BackupError("the database already holds a game: --replace discards it for good")
@@ -119,7 +142,9 @@ async def _fill(
             )
         sanctions = await _read_sanctions(connection) if replace and repeat else None
         await load(connection, backup)
-        recovery = await _begin_epoch(connection, keys.rings["dealer"], backup.manifest.taken_at)
+        recovery = await _begin_epoch(
+            connection, keys.rings["dealer"], backup.manifest.taken_at, look
+        )
         if sanctions is not None:
             await _migrated(connection, lobby.SCHEMA)
             recovery = recovery._replace(
@@ -147,7 +172,9 @@ async def _read_sanctions(connection: Connection) -> lobby.Sanctions | None:
 async def draw_new_epoch(site: Site) -> Recovery:
     async with site.changing() as connection, _with_services_stopped(connection):
         await catalog.require_a_game(connection)
-        return await _begin_epoch(connection, load_keyring(site.keys, "dealer"), None)
+        return await _begin_epoch(
+            connection, load_keyring(site.keys, "dealer"), None, look_for_segments
+        )
 
 
 async def give_up_dealer_key(site: Site) -> Recovery:
@@ -169,14 +196,15 @@ async def give_up_dealer_key(site: Site) -> Recovery:
 
 
 async def _begin_epoch(
-    connection: Connection, ring: Keyring, kept_until: datetime | None
+    connection: Connection, ring: Keyring, kept_until: datetime | None, look: LookForSegments
 ) -> Recovery:
     database = await _migrated(connection, table_service.SCHEMA)
     await table_service.require_dealer_keys(database, ring)
+    segments = await look(database)
     resets = await table_service.begin_epoch(database, ring, kept_until)
     # A sign-out or a new password may be among what was lost.
     ended = await lobby.sign_out_accounts(await act_as_owner(connection, lobby.SCHEMA))
-    return Recovery(resets, sessions_ended=ended)
+    return Recovery(resets, sessions_ended=ended, segments=segments)
 
 
 @contextlib.asynccontextmanager
@@ -191,8 +219,9 @@ async def _with_services_stopped(
             yield
             await connection.execute("SELECT pg_stat_clear_snapshot()")
             await _require_stopped(connection, schemas)
-    except (table_service.BrokenLog, table_service.UnknownEvent, Outage) as error:
-        raise BackupError(f"cannot go on, and no data was changed: {error}") from None
+    except (table_service.BrokenLog, table_service.UnknownEvent, Outage, Refusal) as error:
+        kind = BadBackup if isinstance(error, table_service.BrokenLog) else BackupError
+        raise kind(f"cannot go on, and no data was changed: {error}") from None
 
 
 async def _require_stopped(connection: Connection, schemas: Sequence[str]) -> None:

@@ -26,6 +26,7 @@ SECTIONS = {
         "audit",
         "backup",
         "restore",
+        "drill",
     ],
     "Develop": ["test", "bench"],
 }
@@ -35,7 +36,7 @@ INTERRUPTED = 128 + signal.SIGINT
 BROKEN_PIPE = 128 + signal.SIGPIPE
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 # For these, exit code 1 is an answer that is bad news.
-JUDGES = ("admin", "audit")
+JUDGES = ("admin", "audit", "drill")
 
 
 class Commands(click.Group):

@@ -1,6 +1,7 @@
 """`paigow restore`."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ import click
 
 from paigow_tools.cli.options.access import json_option
 from paigow_tools.cli.options.backup_site import chosen_site, site_options
+from paigow_tools.cli.options.identity import identity_option
 
 if TYPE_CHECKING:
     from paigow_tools.backup.recovery import Recovery
@@ -16,7 +18,9 @@ ROUNDS_NAMED = 10
 
 
 @click.command("restore")
-@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.argument("file", required=False)
+@identity_option
+@click.option("--list", "listing", is_flag=True, help="Only list the backups in a store.")
 @click.option("--replace", is_flag=True, help="Discard the game that is there now.")
 @click.option(
     "--no-repeat", is_flag=True, help="With --replace: undo the bans and erasures made since, too."
@@ -27,7 +31,9 @@ ROUNDS_NAMED = 10
 @site_options
 @json_option
 def command(
-    file: Path | None,
+    file: str | None,
+    identity_files: tuple[Path, ...],
+    listing: bool,
     replace: bool,
     no_repeat: bool,
     check: bool,
@@ -40,26 +46,32 @@ def command(
 ) -> None:
     """Bring a game back from a backup, with its services stopped.
 
+    FILE may also be a store, for its newest backup, or the URL of one backup there.
     Open rounds are voided and every table gets a new seed, since the old ones may have been shown.
 
     \b
     Examples:
       paigow restore monday.zip                                 onto this machine
       paigow restore monday.zip --database-url URL --keys keys  anywhere else
+      paigow restore s3://club/paigow --identity backup.key     the newest in a store
       paigow restore --new-epoch --database-url URL --keys keys
                             after a point-in-time recovery, or a failover that lost commits
     """
     if [file is not None, new_epoch, lost_dealer_key].count(True) != 1:
         raise click.UsageError("give one of FILE, --new-epoch and --lost-dealer-key")
-    if file is None and (replace or check):
-        raise click.UsageError("--replace and --check go with FILE")
+    if file is None and (replace or check or listing):
+        raise click.UsageError("--replace, --check and --list go with FILE")
     if no_repeat and not replace:
         raise click.UsageError("--no-repeat goes with --replace")
+    if file is not None and listing:
+        _list(file, as_json)
+        return
 
     import asyncio
 
     from paigow_tools.backup import recovery, summary
-    from paigow_tools.backup.archive import open_backup
+    from paigow_tools.backup.age_keys import read_identities
+    from paigow_tools.backup.sources import open_backup
 
     facts: dict[str, object] = {}
     lines: list[str] = []
@@ -68,7 +80,7 @@ def command(
         recover = recovery.draw_new_epoch if new_epoch else recovery.give_up_dealer_key
         done = asyncio.run(recover(chosen_site(data, database_url, keys)))
     else:
-        with open_backup(file) as backup:
+        with open_backup(file, partial(read_identities, identity_files)) as backup:
             if check:
                 recovery.check(backup)
             else:
@@ -79,9 +91,36 @@ def command(
         facts = summary.contents(backup.manifest)
         opening = "The backup is whole. It holds" if check else "Restored"
         lines = [f"{opening} {summary.describe(backup.manifest)}."]
+        if backup.path != file:
+            facts["url"] = backup.path
+            lines.append(f"It is {backup.path}.")
     if done is not None:
         facts, lines = facts | _facts(done), lines + _lines(done)
     click.echo(json.dumps(facts) if as_json else "\n".join(lines))
+
+
+def _list(url: str, as_json: bool) -> None:
+    import asyncio
+
+    from paigow_tools.backup import stored
+
+    store, game = stored.store_and_game(url)
+    with stored.using_a_store():
+        found = asyncio.run(stored.list_backups(store, game))
+    rows = [
+        {
+            "url": f"{store.url}/{each.path}",
+            "taken_at": each.taken_at.isoformat(),
+            "bytes": each.size,
+            "checked": each.is_checked,
+        }
+        for each in found
+    ]
+    lines = [
+        f"{row['url']}  {row['bytes']:,} bytes{'' if row['checked'] else ', never read back'}"
+        for row in rows
+    ]
+    click.echo(json.dumps({"backups": rows}) if as_json else "\n".join(lines) or "There is none.")
 
 
 def _facts(done: "Recovery") -> dict[str, object]:
@@ -91,6 +130,7 @@ def _facts(done: "Recovery") -> dict[str, object]:
         "voided_rounds": done.resets.voided_rounds,
         "sessions_ended": done.sessions_ended,
         "repeated": done.repeated,
+        "archive": done.segments.as_json(),
         "lost_keys": done.lost_keys,
         "keys_set_aside": done.keys_set_aside and str(done.keys_set_aside),
         "database_set_aside": done.database_set_aside and str(done.database_set_aside),
@@ -113,6 +153,7 @@ def _lines(done: "Recovery") -> list[str]:
         lines.append(f"The keys that were in the way are in {done.keys_set_aside}.")
     if done.database_set_aside:
         lines.append(f"The damaged database is in {done.database_set_aside}, until you delete it.")
+    lines += done.segments.lines()
     lines.append("Now start the services, and run `paigow audit reconcile`.")
     if done.repeated is not None:
         acts = ", ".join(f"{count:,} {kind}" for kind, count in sorted(done.repeated.items()))

@@ -23,6 +23,19 @@ def folder(directory: Path) -> None:
     click.echo(f"The keys are in {directory}. Back them up with the database.")
 
 
+@command.command("backup-key")
+@click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
+def backup_key(file: Path) -> None:
+    """Make a secret key for backups in FILE, and print its public key."""
+    from paigow_tools.backup.age_keys import make_identity
+
+    try:
+        click.echo(make_identity(file))
+    except OSError as error:
+        raise click.ClickException(f"cannot write {file}: {error.strerror}") from None
+    click.echo(f"No backup can be read without {file}: keep it safe, off the server.", err=True)
+
+
 @command.command()
 @click.option("--keys", metavar="NAME", help="The Secret for the key files.")
 @click.option("--passwords", metavar="NAME", help="The Secret for Postgres's passwords.")

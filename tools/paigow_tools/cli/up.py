@@ -1,12 +1,14 @@
 """`paigow up`."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 if TYPE_CHECKING:
+    from paigow_tools.schedules.settings import Schedule
     from paigow_tools.stack import Stack
 
 MAX_PORT = 65535
@@ -61,7 +63,7 @@ def command(
     """Start Postgres, Kafka and the four services, until Ctrl-C.
 
     Missing programs are fetched once. PAIGOW_DATABASE_URL and PAIGOW_KAFKA_BOOTSTRAP name existing
-    servers to use instead.
+    servers to use instead. PAIGOW_BACKUP_URL and PAIGOW_ARCHIVE_OLDER_THAN turn on schedules.
 
     \b
     Examples:
@@ -71,6 +73,8 @@ def command(
     """
     import asyncio
 
+    from paigow_tools.schedules.keeping import keep_schedule
+    from paigow_tools.schedules.settings import periods_for_services, read_schedules
     from paigow_tools.stack import Stack, default_data_dir
     from paigow_tools.stack.foreground import run_until_signalled
 
@@ -78,6 +82,7 @@ def command(
         if port == MAX_PORT:
             raise click.UsageError(f"no port follows {port}: give --grpc-port too")
         grpc_port = port + 1 if port else 0
+    schedules = read_schedules()
     stack = Stack(
         data or default_data_dir(),
         bus=bus,
@@ -85,13 +90,17 @@ def command(
         port=port,
         grpc_port=grpc_port,
         replicas=replicas,
+        env=periods_for_services(schedules),
         database_url=os.environ.get("PAIGOW_DATABASE_URL"),
         kafka_bootstrap=os.environ.get("PAIGOW_KAFKA_BOOTSTRAP"),
     )
-    asyncio.run(run_until_signalled(stack, _print_addresses))
+    beside = [partial(keep_schedule, stack, each) for each in schedules]
+    asyncio.run(run_until_signalled(stack, partial(_print_addresses, schedules), beside))
 
 
-def _print_addresses(stack: "Stack") -> None:
+def _print_addresses(schedules: list["Schedule"], stack: "Stack") -> None:
+    from paigow_tools.output.chore_status import about
+
     rows = {
         "others": stack.public_url,
         "gRPC": stack.address,
@@ -99,9 +108,10 @@ def _print_addresses(stack: "Stack") -> None:
         "topic": stack.kafka_topic if stack.kafka_bootstrap else None,
         "data": click.format_filename(stack.data),
         "logs": click.format_filename(stack.log_path("gateway").parent),
+        **{str(each.chore): f"to {each.store}, every {about(each.period)}" for each in schedules},
     }
     page = click.style(stack.url, fg="green", bold=True)
-    details = "".join(f"  {label:<7}{value}\n" for label, value in rows.items() if value)
+    details = "".join(f"  {label:<6} {value}\n" for label, value in rows.items() if value)
     click.echo(f"\nPai Gow is ready. Play at {page}\n\n{details}\nCtrl-C stops it.")
     _warn_of_stakes()
 

@@ -11,6 +11,7 @@ from paigow_lobby.settings import LobbySettings
 from paigow_runtime.settings import PREFIX, SettingsError, StatefulSettings, load_settings
 from paigow_table.settings import TableSettings
 from paigow_tools.doctor import files, variables
+from paigow_tools.doctor.chores import check_chores, check_schedules
 from paigow_tools.doctor.disk import check_disk
 from paigow_tools.doctor.findings import Finding, failed, ok, warning
 from paigow_tools.doctor.kafka import check_kafka
@@ -63,7 +64,7 @@ def _services_of(stack: RunningStack) -> Iterator[tuple[str, tuple[dict[str, str
 async def _examine_before_start(data: Path) -> list[Finding]:
     """Checks only what is set, since `paigow up` supplies the rest."""
     given = {name for name in ("keys_dir", "database_url", "kafka_bootstrap") if _is_set(name)}
-    found, environment = [], dict(os.environ)
+    found, environment = check_schedules(), dict(os.environ)
     if not given:
         found.append(warning("stack", f"none runs on {data}", "Start one with `paigow up`."))
     if "database_url" not in given:
@@ -98,6 +99,7 @@ async def _examine_service(service: str, *, only_what_is_set: bool = False) -> l
             is_reached = any(each.check == "schema" for each in postgres)
             if isinstance(settings, TableSettings) and is_reached:
                 found += await check_tree(settings)
+                found += await check_chores(settings)
         if settings.kafka_bootstrap or not only_what_is_set:
             found.append(await check_kafka(settings))
     if not only_what_is_set:

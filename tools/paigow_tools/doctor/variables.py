@@ -15,6 +15,7 @@ from paigow_runtime.settings import PREFIX, Settings, SettingsError
 from paigow_settlement.settings import SettlementSettings
 from paigow_table.settings import TableSettings
 from paigow_tools.doctor.findings import Finding, failed, ok, warning
+from paigow_tools.schedules.settings import ScheduleSettings
 
 SETTINGS: dict[str, type[Settings]] = {
     "lobby": LobbySettings,
@@ -34,10 +35,12 @@ OTHER_VARIABLES = (
     "LOBBY_ROLE_PASSWORD",
     "TABLE_ROLE_PASSWORD",
     "SETTLEMENT_ROLE_PASSWORD",
+    "BACKUP_IDENTITY",
     "REQUIRE_ALL",
     "TEST_DOCKER",
 )
 KNOWN = {*OTHER_VARIABLES, *(f.upper() for kind in SETTINGS.values() for f in kind.model_fields)}
+KNOWN |= {field.upper() for field in ScheduleSettings.model_fields}
 
 _OURS = re.compile(r"PAI?_?[GH]OW?_(.+)")
 # Kubernetes makes these for any Service whose name starts with paigow.

@@ -3,21 +3,29 @@
 import asyncio
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
 
 from paigow_tools.stack import disk
 from paigow_tools.stack.messages import say
-from paigow_tools.stack.stack import Stack
+from paigow_tools.stack.stack import Stack, together
 
 
-async def run_until_signalled(stack: Stack, on_ready: Callable[[Stack], None]) -> None:
+async def run_until_signalled(
+    stack: Stack,
+    on_ready: Callable[[Stack], None],
+    beside: Iterable[Callable[[], Coroutine[None, None, None]]] = (),
+) -> None:
+    """`beside` is work that runs for as long as the stack does."""
+
     async def run() -> None:
         if sys.stderr.isatty():
             say("Starting")
         async with stack:
             on_ready(stack)
-            await asyncio.gather(stack.supervise(), disk.keep_watch(stack.data))
+            await together(
+                stack.supervise(), disk.keep_watch(stack.data), *(work() for work in beside)
+            )
 
     def stop() -> None:
         # A second signal must not cut short the shutdown, which has its own time limit.

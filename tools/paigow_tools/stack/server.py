@@ -1,6 +1,7 @@
 """Starts, probes and stops a process: the part that Postgres, Kafka and the services share."""
 
 import asyncio
+import shutil
 import signal
 import subprocess
 import time
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import psutil
 
+from paigow_runtime.files import make_folder
 from paigow_tools.stack import logs, orphans
 from paigow_tools.stack.accounts import Account, popen_as
 from paigow_tools.stack.data_folder import DataFolder
@@ -35,27 +37,19 @@ class Command:
     account: Account | None = None
 
 
-class Server(ABC):
+class Process:
+    """A child that logs to the data folder, and does not outlive the folder's owner."""
+
     stop_signal = signal.SIGTERM
     # Where a log's last line is not the one that explains a failure, these mark the one that does.
     failure_marks: tuple[str, ...] = ()
 
-    def __init__(self, name: str, folder: DataFolder, port: int, host: str = LOOPBACK) -> None:
+    def __init__(self, name: str, folder: DataFolder) -> None:
         self.name = name
         self.folder = folder
-        self.port = port
-        self.address = join(host, port)
         self.log = folder.log_path(name)
         self._child: subprocess.Popen[bytes] | None = None
         self._log_start = 0
-
-    @abstractmethod
-    async def prepare(self) -> Command:
-        """Does what must precede each start, and returns how to start."""
-
-    @abstractmethod
-    async def answers(self) -> bool:
-        """Tells whether it is ready for work."""
 
     @property
     def running(self) -> bool:
@@ -66,21 +60,6 @@ class Server(ABC):
         if self._child is None or not self.running:
             raise StackError(f"{self.name} is not running")
         return self._child.pid
-
-    async def start(self) -> None:
-        """Starts it unless it runs, and returns when it answers."""
-        if is_new := not self.running:
-            self._spawn(await self.prepare())
-        deadline = time.monotonic() + START_SECONDS
-        while not await self.answers():
-            if not self.running and not is_new:
-                await self.start()  # What seemed to run was already on its way out.
-                return
-            if not self.running:
-                raise self._failure(f"did not start ({self.ending()})")
-            if time.monotonic() > deadline:
-                raise self._failure(f"was not ready after {START_SECONDS} s")
-            await asyncio.sleep(PROBE_INTERVAL_SECONDS)
 
     async def stop(self) -> None:
         if not self.running:
@@ -105,6 +84,13 @@ class Server(ABC):
 
     def thaw(self) -> None:
         self._signal_family(signal.SIGCONT)
+
+    def empty_tmp(self) -> str:
+        """Returns a folder for its temporary files, which it cannot remove if it is killed."""
+        scratch = self.folder.path / "tmp" / self.name
+        shutil.rmtree(scratch, ignore_errors=True)
+        make_folder(scratch, 0o700)
+        return str(scratch)
 
     def ending(self) -> str:
         code = self._child.returncode if self._child else None
@@ -166,6 +152,36 @@ class Server(ABC):
         # The note is for a test's traceback, since a throwaway folder's logs are soon gone.
         failure.add_note("\n".join(lines[-NOTE_LINES:]))
         return failure
+
+
+class Server(Process, ABC):
+    def __init__(self, name: str, folder: DataFolder, port: int, host: str = LOOPBACK) -> None:
+        super().__init__(name, folder)
+        self.port = port
+        self.address = join(host, port)
+
+    @abstractmethod
+    async def prepare(self) -> Command:
+        """Does what must precede each start, and returns how to start."""
+
+    @abstractmethod
+    async def answers(self) -> bool:
+        """Tells whether it is ready for work."""
+
+    async def start(self) -> None:
+        """Starts it unless it runs, and returns when it answers."""
+        if is_new := not self.running:
+            self._spawn(await self.prepare())
+        deadline = time.monotonic() + START_SECONDS
+        while not await self.answers():
+            if not self.running and not is_new:
+                await self.start()  # What seemed to run was already on its way out.
+                return
+            if not self.running:
+                raise self._failure(f"did not start ({self.ending()})")
+            if time.monotonic() > deadline:
+                raise self._failure(f"was not ready after {START_SECONDS} s")
+            await asyncio.sleep(PROBE_INTERVAL_SECONDS)
 
 
 async def wait_until(condition: Callable[[], bool], seconds: float) -> bool:

@@ -1,12 +1,10 @@
 """Runs one replica of one of the four services."""
 
-import shutil
 import sys
 
 import grpc
 from grpc_health.v1 import health_pb2
 
-from paigow_runtime.files import make_folder
 from paigow_tools.stack.data_folder import DataFolder
 from paigow_tools.stack.server import PROBE_SECONDS, Command, Server
 
@@ -21,14 +19,10 @@ class Service(Server):
         self.env: dict[str, str] = {}
 
     async def prepare(self) -> Command:
-        # A killed service cannot remove its temporary files, so they go where its next start will.
-        scratch = self.folder.path / "tmp" / self.name
-        shutil.rmtree(scratch, ignore_errors=True)
-        make_folder(scratch, 0o700)
         # It runs in the caller's folder, where relative paths in settings point; -P keeps the
         # files there from shadowing modules.
         arguments = [sys.executable, "-P", "-m", "paigow_tools", "serve", self.kind]
-        return Command(arguments, self.env | {"TMPDIR": str(scratch)})
+        return Command(arguments, self.env | {"TMPDIR": self.empty_tmp()})
 
     async def answers(self) -> bool:
         async with grpc.aio.insecure_channel(self.address, PROBE_OPTIONS) as channel:

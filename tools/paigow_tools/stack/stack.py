@@ -17,6 +17,7 @@ from paigow_runtime.settings import SettingsError
 from paigow_tools.stack import ports, roles, running, staged_keys
 from paigow_tools.stack.data_folder import DataFolder
 from paigow_tools.stack.fetching import fetch_policy
+from paigow_tools.stack.job import Job
 from paigow_tools.stack.kafka import Kafka, require_reachable
 from paigow_tools.stack.messages import StackError, say
 from paigow_tools.stack.postgres import Postgres
@@ -37,9 +38,9 @@ class Stack:
     """Runs a whole stack, under an `async with` that begins when every server is healthy.
 
     Without `data` it lives in a throwaway folder. Port 0 is any free port. `env` is added last to
-    every service's environment. `database_url` and `kafka_bootstrap` name existing servers to use
-    in place of private ones. Servers are named postgres, kafka, lobby, table, settlement and
-    gateway; none is restarted unless `supervise` runs.
+    every service's environment, which starts as `inherited`. `database_url` and `kafka_bootstrap`
+    name existing servers to use in place of private ones. Servers are named postgres, kafka, lobby,
+    table, settlement and gateway; none is restarted unless `supervise` runs.
     """
 
     data: Path
@@ -60,6 +61,7 @@ class Stack:
         grpc_port: int = 0,
         replicas: int = 1,
         env: Mapping[str, str] = MappingProxyType({}),
+        inherited: Mapping[str, str] = os.environ,
         database_url: str | None = None,
         kafka_bootstrap: str | None = None,
     ) -> None:
@@ -80,6 +82,7 @@ class Stack:
         self._kafka_port = 0
         self._replicas = replicas
         self._env = dict(env)
+        self._inherited = inherited
         self._existing_database = database_url
         self._folder = DataFolder(data)
         self._servers: dict[tuple[str, int], Server] = {}
@@ -144,9 +147,12 @@ class Stack:
     def thaw(self, name: str, replica: int = 0) -> None:
         self._server(name, replica).thaw()
 
+    def job(self, name: str) -> Job:
+        return Job(name, self._folder, {**self._inherited, **self._env})
+
     async def supervise(self) -> None:
         """Restarts whatever ends, until cancelled."""
-        await _together(*map(keep_running, self._servers.values()))
+        await together(*map(keep_running, self._servers.values()))
 
     def _server(self, name: str, replica: int) -> Server:
         if (name, replica) not in self._servers:
@@ -172,7 +178,7 @@ class Stack:
         here, public = ports.host_for_this_machine(self._host), ports.host_for_others(self._host)
         self.address = ports.join(here, self._grpc_port)
         self.url = f"http://{ports.join(here, self._port)}"
-        settings = {**os.environ, **self._env}
+        settings = {**self._inherited, **self._env}
         self.public_url = settings.get("PAIGOW_PUBLIC_URL") or (
             f"http://{ports.join(public, self._port)}" if public else None
         )
@@ -208,7 +214,7 @@ class Stack:
                 if self._wanted_bus == "kafka":
                     raise StackError(f"Kafka cannot be had: {reason}") from reason
                 say(f"Using the direct feed, because Kafka cannot be had: {reason}")
-            await _together(*(server.kill() for server in self._services))
+            await together(*(server.kill() for server in self._services))
             if kafka := self._servers.pop(("kafka", 0), None):
                 await kafka.kill()
             self.kafka_bootstrap = None
@@ -217,7 +223,7 @@ class Stack:
     async def _start_with_kafka(self) -> None:
         await _as_kafka_step(self._find_kafka())
         kafka = self._servers.get(("kafka", 0))
-        await _together(*([_as_kafka_step(kafka.start())] if kafka else []), self._start_services())
+        await together(*([_as_kafka_step(kafka.start())] if kafka else []), self._start_services())
 
     async def _find_kafka(self) -> None:
         if self.kafka_bootstrap:
@@ -229,10 +235,10 @@ class Stack:
     async def _start_services(self) -> None:
         for service in self._services:
             service.env = self._environment(service)
-        await _together(*(service.start() for service in self._services))
+        await together(*(service.start() for service in self._services))
 
     def _environment(self, service: Service) -> dict[str, str]:
-        env = {name: value for name, value in os.environ.items() if name not in NOT_INHERITED}
+        env = {name: value for name, value in self._inherited.items() if name not in NOT_INHERITED}
         for kind in SERVICES_WITH_DATA:
             replicas = [each.address for each in self._services if each.kind == kind]
             env[f"PAIGOW_{kind.upper()}_ADDRESS"] = ",".join(replicas)
@@ -264,8 +270,8 @@ class Stack:
         # The services finish their last writes while Postgres and Kafka still answer.
         for server in others:
             server.thaw()
-        await _together(*(service.stop() for service in self._services))
-        await _together(*(server.stop() for server in others))
+        await together(*(service.stop() for service in self._services))
+        await together(*(server.stop() for server in others))
 
 
 def role_secret(folder: DataFolder, admin_url: str) -> str:
@@ -284,7 +290,7 @@ async def _as_kafka_step(step: Coroutine[None, None, None]) -> None:
         raise _NoKafka(error) from error
 
 
-async def _together(*steps: Coroutine[None, None, None]) -> None:
+async def together(*steps: Coroutine[None, None, None]) -> None:
     """Runs steps at once. The first failure cancels the rest, and is raised as itself."""
     tasks = [asyncio.create_task(step) for step in steps]
     try:

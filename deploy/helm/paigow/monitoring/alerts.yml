@@ -130,3 +130,23 @@ groups:
         annotations:
           summary: Lag, quarantine and the ledger's total cannot be read.
           runbook: docs/monitoring.md#paigowmetricsstale
+      - alert: PaigowBackupLate
+        expr: >-
+          max by (namespace) (
+            paigow_backup_age_seconds > (paigow_backup_max_age_seconds > 0)
+          )
+        for: 10m
+        labels: { severity: critical }
+        annotations:
+          summary: The last good backup is too old, or there has never been one.
+          runbook: docs/monitoring.md#paigowbackuplate
+      - alert: PaigowArchiverLate
+        expr: >-
+          max by (namespace) (
+            paigow_archive_age_seconds > (paigow_archive_max_age_seconds > 0)
+          )
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: The archiver has not finished a pass for too long.
+          runbook: docs/monitoring.md#paigowarchiverlate

@@ -18,6 +18,29 @@
 {{- if and (.follow).enabled (not ((.follow).tokenSecret).name) }}
   {{- fail "follow.enabled needs follow.tokenSecret.name, a Secret with the token from `paigow admin token auditor`" }}
 {{- end }}
+{{- range $name, $store := dict "archive" (.archive | default dict) "backup" (.backup | default dict) }}
+  {{- if and $store.url $store.claim }}
+    {{- fail (printf "give %s.url for a bucket or %s.claim for a volume, not both" $name $name) }}
+  {{- end }}
+  {{- if and $store.schedule (not $store.every) }}
+    {{- fail (printf "%s.schedule needs %s.every, the time between its runs, for the alert" $name $name) }}
+  {{- end }}
+  {{- if and $store.every (not $store.schedule) }}
+    {{- fail (printf "%s.every is only for the alert: set %s.schedule to match" $name $name) }}
+  {{- end }}
+{{- end }}
+{{- if and (.archive).olderThan (not (or .archive.url .archive.claim)) }}
+  {{- fail "archive.olderThan needs archive.url or archive.claim" }}
+{{- end }}
+{{- if ne (empty (.backup).recipients) (empty (or (.backup).url (.backup).claim)) }}
+  {{- fail "backup.recipients goes with backup.url or backup.claim: a backup to a store is always encrypted" }}
+{{- end }}
+{{- range (.backup).recipients }}
+  {{- /* The schema would print the value, which may be a secret key. */}}
+  {{- if not (regexMatch "^(age1[0-9a-z]{58}|ssh-(ed25519|rsa) AAAA.*)$" (trim .)) }}
+    {{- fail "backup.recipients takes only public keys: age1…, ssh-ed25519 or ssh-rsa" }}
+  {{- end }}
+{{- end }}
 {{- if and .ingress.enabled (not .ingress.page.host) }}
   {{- fail "ingress.enabled needs ingress.page.host" }}
 {{- end }}

@@ -41,6 +41,12 @@
   valueFrom: {fieldRef: {fieldPath: status.podIP}}
 - {name: PAIGOW_ADVERTISE, value: "$(POD_IP):8701"}
 {{- with include "paigow.witnessesVariable" $ }}{{ nindent 0 . }}{{ end }}
+{{- range $chore, $timing := include "paigow.chores" $ | fromYaml }}
+- {name: PAIGOW_{{ upper $chore }}_EVERY, value: {{ $timing.every }}}
+{{- end }}
+{{- end }}
+{{- if has $service (list "table" "settlement") }}
+{{- include "paigow.storeVariables" (list (include "paigow.store" (list $ "reader") | fromYaml)) }}
 {{- end }}
 {{- if eq $service "lobby" }}
 # For `paigow admin`, which runs here since only the lobby can sign a token.
@@ -82,6 +88,7 @@
 {{- $serversVolume := and $hasData (include "paigow.serversVolume" $) }}
 {{- $hasGame := and (eq $service "lobby") $.Values.game }}
 {{- $variables := include "paigow.variables" $this }}
+{{- $stores := ternary (list (include "paigow.store" (list $ "reader") | fromYaml)) list (has $service (list "table" "settlement")) }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -106,6 +113,7 @@ spec:
       {{- end }}
     spec:
       {{- include "paigow.pod" (list $ $.Values.podUser $values) | nindent 6 }}
+      {{- with include "paigow.storeAccount" $stores }}{{ nindent 6 . }}{{ end }}
       terminationGracePeriodSeconds: {{ add $values.drainSeconds 20 }}
       {{- with $values.affinity }}
       affinity: {{ toJson . }}
@@ -125,6 +133,7 @@ spec:
         - name: {{ $service }}
           {{- include "paigow.container" $ | nindent 10 }}
           command: [paigow, serve, {{ $service }}{{ if and $hasData $.Values.trial.enabled }}, --after-migrate{{ end }}]
+          {{- with include "paigow.storeCredentials" $stores }}{{ nindent 10 . }}{{ end }}
           env:
             {{- $variables | nindent 12 }}
             {{- range fromYamlArray $variables }}
@@ -163,6 +172,7 @@ spec:
             {{- if $hasGame }}
             - {name: game, mountPath: /etc/paigow/game, readOnly: true}
             {{- end }}
+            {{- with include "paigow.storeMounts" $stores }}{{ trim . | nindent 12 }}{{ end }}
       volumes:
         {{- include "paigow.scratchVolume" $ | nindent 8 }}
         - name: keys
@@ -174,6 +184,7 @@ spec:
               - {key: {{ . }}.json, path: {{ . }}.json}
               {{- end }}
         {{- with $serversVolume }}{{ nindent 8 . }}{{ end }}
+        {{- with include "paigow.storeVolumes" $stores }}{{ trim . | nindent 8 }}{{ end }}
         {{- with $.Values.internalTls.secret }}
         - name: tls
           secret: {secretName: {{ quote . }}, defaultMode: 288}

@@ -10,6 +10,7 @@
 {{- $ports := dict "postgres" 5432 "kafka" 9092 }}
 {{- if .Values.trial.enabled }}
 {{- range keys $ports }}{{ $_ := set $callers . (list "lobby" "table" "settlement" "migrate" "toolbox") }}{{ end }}
+{{- $_ := set $callers "postgres" (concat $callers.postgres (include "paigow.chores" $ | fromYaml | keys | sortAlpha)) }}
 {{- end }}
 {{- range $component, $from := $callers }}
 ---

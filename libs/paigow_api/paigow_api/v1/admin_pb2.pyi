@@ -382,6 +382,7 @@ class DescribeTablesResponse(_message.Message):
     EPOCH_FIELD_NUMBER: _builtins.int
     TABLES_STOPPED_FIELD_NUMBER: _builtins.int
     TREE_FIELD_NUMBER: _builtins.int
+    CHORES_FIELD_NUMBER: _builtins.int
     shards: _builtins.int
     shards_leased: _builtins.int
     open_tables: _builtins.int
@@ -403,6 +404,10 @@ class DescribeTablesResponse(_message.Message):
     def tree(self) -> _tree_pb2.TreeStatus:
         """Unset until the tree is begun."""
 
+    @_builtins.property
+    def chores(self) -> _containers.RepeatedCompositeFieldContainer[Global___ChoreStatus]:
+        """Only those that are scheduled."""
+
     def __init__(
         self,
         *,
@@ -418,14 +423,48 @@ class DescribeTablesResponse(_message.Message):
         epoch: _builtins.str = ...,
         tables_stopped: _builtins.int = ...,
         tree: _tree_pb2.TreeStatus | None = ...,
+        chores: _abc.Iterable[Global___ChoreStatus] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["tree", b"tree"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["drained", b"drained", "epoch", b"epoch", "events", b"events", "events_to_relay", b"events_to_relay", "kafka", b"kafka", "maintenance", b"maintenance", "open_tables", b"open_tables", "replicas", b"replicas", "shards", b"shards", "shards_leased", b"shards_leased", "tables_stopped", b"tables_stopped", "tree", b"tree"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chores", b"chores", "drained", b"drained", "epoch", b"epoch", "events", b"events", "events_to_relay", b"events_to_relay", "kafka", b"kafka", "maintenance", b"maintenance", "open_tables", b"open_tables", "replicas", b"replicas", "shards", b"shards", "shards_leased", b"shards_leased", "tables_stopped", b"tables_stopped", "tree", b"tree"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DescribeTablesResponse: _TypeAlias = DescribeTablesResponse  # noqa: Y015
+
+@_typing.final
+class ChoreStatus(_message.Message):
+    """How a scheduled chore stands."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    EVER_DONE_FIELD_NUMBER: _builtins.int
+    AGE_SECONDS_FIELD_NUMBER: _builtins.int
+    MAX_AGE_SECONDS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """"backup" or "archive"."""
+    ever_done: _builtins.bool
+    age_seconds: _builtins.int
+    """Since its last success, or else since it was first scheduled."""
+    max_age_seconds: _builtins.int
+    """Past this age, it is late."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        ever_done: _builtins.bool = ...,
+        age_seconds: _builtins.int = ...,
+        max_age_seconds: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["age_seconds", b"age_seconds", "ever_done", b"ever_done", "max_age_seconds", b"max_age_seconds", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChoreStatus: _TypeAlias = ChoreStatus  # noqa: Y015
 
 @_typing.final
 class SearchTablesRequest(_message.Message):

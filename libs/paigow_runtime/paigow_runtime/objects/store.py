@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Iterator
 from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from paigow_runtime.files import make_folder, sync
 from paigow_runtime.objects.url import store_url
@@ -63,7 +63,7 @@ class ObjectStore:
             found = await self._store.head_async(path)
         return Listed(path, found["size"], found["e_tag"] or "", found["last_modified"])
 
-    async def put(self, path: str, content: bytes | Path) -> None:
+    async def put(self, path: str, content: bytes | Path | IO[bytes]) -> None:
         """Returns once the object is whole and durable. A reader never sees a part of it."""
         with self._failing("write", path):
             # Sending a part of 5 MB counts as silence, so few share the line.

@@ -118,6 +118,12 @@ declare namespace pb {
   interface CheckNameResponse {
     hasAccount: boolean;
   }
+  interface ChoreStatus {
+    name: string;
+    everDone: boolean;
+    ageSeconds: number;
+    maxAgeSeconds: number;
+  }
   interface ClaimRefillResponse {
     balance: Balance;
   }
@@ -202,6 +208,7 @@ declare namespace pb {
     epoch: string;
     tablesStopped: number;
     tree: TreeStatus;
+    chores: ChoreStatus[];
   }
   interface Duel {
     firstPlayerId: string;

@@ -16,6 +16,7 @@ ARCHIVER_RIGHTS = {
         ["epoch", "heads", "restores", "roll_call", "stopped_tables", "trees", "witnesses"],
         "SELECT",
     ),
+    "chores": "SELECT, INSERT, UPDATE",
     "events": "SELECT, DELETE",
     "leaves": "SELECT, DELETE",
     "relayed": "SELECT, INSERT, UPDATE",

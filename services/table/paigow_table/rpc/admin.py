@@ -5,7 +5,7 @@ An event cannot share a transaction with the record, so an act is recorded first
 
 import asyncio
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from paigow_api.errors import Reason, Refusal
 from paigow_api.tree.notes import Key
@@ -27,6 +27,8 @@ from paigow_table.cluster.router import Router, at_owner
 from paigow_table.domain import commands
 from paigow_table.engine.tables import Tables
 from paigow_table.engine.watching.views import table_view
+from paigow_table.settings import Chore
+from paigow_table.store.chores import describe_chores
 from paigow_table.store.leases import PostgresLeases
 from paigow_table.store.log import PostgresLog
 from paigow_table.store.status import PostgresStatus
@@ -50,6 +52,7 @@ class AdminApi:
         *,
         kafka: bool,
         witnesses: Sequence[Key],
+        chore_periods: Mapping[Chore, int],
     ) -> None:
         self.router = router
         self._database = database
@@ -61,6 +64,7 @@ class AdminApi:
         self._peers = peers
         self._kafka = kafka
         self._witnesses = witnesses
+        self._chore_periods = chore_periods
 
     def this_replica(self) -> pb.Replica:
         replica = self._tables.describe()
@@ -103,6 +107,7 @@ class AdminApi:
             tables_stopped=await count_stopped_tables(self._database),
             drained=maintenance and quiet_shards == SHARDS,
             tree=await describe_tree(self._database, self._witnesses),
+            chores=await describe_chores(self._database, self._chore_periods),
         )
 
     @at_owner

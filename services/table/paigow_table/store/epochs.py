@@ -17,6 +17,23 @@ _RESTORES = """
         ceil(extract(epoch FROM at) * 1000)::bigint AS at_ms
     FROM restores ORDER BY at
 """
+_RETURN = """
+    UPDATE epoch SET id = signed.epoch
+    FROM (SELECT epoch FROM trees WHERE checkpoint <> '' ORDER BY tree DESC LIMIT 1) signed
+"""
+
+
+async def game_and_epoch(database: Database) -> tuple[str, str]:
+    [(game, epoch)] = await database.fetch("SELECT game.id, epoch.id FROM game, epoch")
+    return game, epoch
+
+
+async def return_to_signed_epoch(database: Database) -> None:
+    """Has exports carry the last checkpoint that was signed, which a new epoch's would not.
+
+    It is only for a scratch copy that signs no checkpoint, and that no player reaches.
+    """
+    await database.execute(_RETURN)
 
 
 async def replace_epoch(database: Database, kept_until: datetime | None) -> None:

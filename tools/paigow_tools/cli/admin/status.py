@@ -47,6 +47,7 @@ def command(as_json: bool, access: Access) -> None:
 
 def _show(found: "Survey", described: dict[str, Any]) -> None:
     from paigow_tools.admin.maintenance import maintenance_sentence
+    from paigow_tools.output.chore_status import chore_sentence, is_late
     from paigow_tools.output.tree_status import tree_sentence, witness_sentence
 
     headings = ("service", "replica", "version", "since", "shards", "tables", "rounds")
@@ -68,6 +69,8 @@ def _show(found: "Survey", described: dict[str, Any]) -> None:
             well = [witness_sentence(each) for each in table.tree.witnesses if not each.problem]
             for line in (tree_sentence(table.tree), *well):
                 click.echo(f"{line[0].upper()}{printable(line[1:], 600)}.")
+        for line in (chore_sentence(each) for each in table.chores if not is_late(each)):
+            click.echo(f"{line[0].upper()}{printable(line[1:])}.")
         click.echo(maintenance_sentence(table))
     for cause in described["cut_held_off"]:
         click.echo(f"Players do not cut the deck: {printable(cause)}.")

@@ -1,0 +1,1 @@
+"""The backup and the archiver, as `paigow up` runs them on a schedule."""
