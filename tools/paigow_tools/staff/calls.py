@@ -43,7 +43,20 @@ class Staff:
     ) -> Response:
         """Makes one call, and retries it for up to `seconds` while its refusals allow."""
         metadata = bearer(token) if token else self._metadata
-        return await retrying(lambda: rpc(request, metadata=metadata), seconds or RETRY_SECONDS)
+        answer: Refusal | None = None
+
+        async def attempt() -> Response:
+            nonlocal answer
+            try:
+                return await rpc(request, metadata=metadata)
+            except grpc.aio.AioRpcError as error:
+                raise (answer := from_rpc_error(error)) from None
+
+        try:
+            return await retrying(attempt, seconds or RETRY_SECONDS)
+        except Refusal as refusal:
+            # Time may run out during an attempt, and the answer before it names the cause.
+            raise answer or refusal from None
 
     async def pages(self, rpc: Rpc[Any, Response], request: Any) -> AsyncIterator[Response]:
         """Yields each page of an RPC, and asks for the next only when that is wanted."""
