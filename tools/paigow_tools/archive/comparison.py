@@ -37,13 +37,15 @@ async def compare(
 ) -> Comparison:
     """Takes the table service's schema, and raises `StoreError` if the store does not answer.
 
-    It reads each segment that has been written again, and then others by lot, up to `read_bytes`.
+    It reads segments by lot, up to `read_bytes`. Besides, it reads those that have been written
+    again, up to `READ_BYTES` if that is more, since in a copy of the store they all have been.
     """
     # An archiver writes a segment, then its row, then its seal, so they are read in reverse.
-    seals = {each.path for each in await store.listing(files.SEALS)}
+    seals = {each.path: each.size for each in await store.listing(files.SEALS)}
     catalogue = [each async for each in table_service.all_segments(database)]
     stored = {each.path: each for each in await store.listing(files.SEGMENTS)}
     found = Comparison(segments=len(catalogue))
+    reread_bytes = max(read_bytes, READ_BYTES)
     for seal, tag in random.sample(catalogue, len(catalogue)):
         found.bytes += seal.size
         found.rounds += seal.rounds
@@ -52,17 +54,23 @@ async def compare(
             found.missing.append(seal.segment)
         elif listed.size != seal.size:
             found.changed.append(seal.segment)
-        elif listed.tag != tag or read_bytes > 0:
+        elif listed.tag != tag and reread_bytes > 0:
+            reread_bytes -= seal.size
+            await _read(store, seal, found)
+        elif read_bytes > 0:
             read_bytes -= seal.size
             await _read(store, seal, found)
         if files.seal_path(seal.segment) not in seals and seal.number < len(catalogue):
             found.unsealed.append(seal.segment)
-        seals.discard(files.seal_path(seal.segment))
-    for path in sorted(seals):
-        with contextlib.suppress(files.Damaged):
-            found.newer.append(files.decode_seal(await store.get(path)))
+        seals.pop(files.seal_path(seal.segment), None)
+    for path in sorted(path for path, size in seals.items() if size <= files.MAX_SEAL_BYTES):
+        with contextlib.suppress(files.Damaged, Missing):
+            other = files.decode_seal(await store.get(path))
+            if path == files.seal_path(other.segment):
+                found.newer.append(other)
     sealed = {files.segment_path(seal.segment) for seal in found.newer}
-    found.abandoned = [path.partition("/")[2] for path in stored if path not in sealed]
+    unknown = (path.partition("/")[2] for path in stored if path not in sealed)
+    found.abandoned = list(filter(files.SEGMENT_NAME.fullmatch, unknown))
     for names in (found.missing, found.changed, found.unsealed):
         names.sort()
     return found

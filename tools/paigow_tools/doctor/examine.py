@@ -11,6 +11,7 @@ from paigow_lobby.settings import LobbySettings
 from paigow_runtime.settings import PREFIX, SettingsError, StatefulSettings, load_settings
 from paigow_table.settings import TableSettings
 from paigow_tools.doctor import files, variables
+from paigow_tools.doctor.archive import check_archive
 from paigow_tools.doctor.chores import check_chores, check_schedules
 from paigow_tools.doctor.disk import check_disk
 from paigow_tools.doctor.findings import Finding, failed, ok, warning
@@ -97,6 +98,8 @@ async def _examine_service(service: str, *, only_what_is_set: bool = False) -> l
             url = settings.database_url.get_secret_value()
             found += (postgres := await check_postgres(url, service, settings.keys_dir))
             is_reached = any(each.check == "schema" for each in postgres)
+            if is_reached:
+                found += await check_archive(service, settings, asks_replicas=only_what_is_set)
             if isinstance(settings, TableSettings) and is_reached:
                 found += await check_tree(settings)
                 found += await check_chores(settings)
@@ -113,8 +116,8 @@ def _is_set(setting: str) -> bool:
 
 @contextlib.contextmanager
 def _variables(environment: Mapping[str, str]) -> Iterator[None]:
-    """Swaps the process's PAIGOW_* and PG* variables, which settings and asyncpg read there."""
-    ours = (PREFIX, "PG")
+    """Swaps the process's variables that settings, asyncpg and the object store read there."""
+    ours = (PREFIX, "PG", "AWS_", "GOOGLE_", "AZURE_")
 
     def use(source: Mapping[str, str]) -> None:
         for name in [name for name in os.environ if name.upper().startswith(ours)]:

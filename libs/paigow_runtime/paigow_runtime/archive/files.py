@@ -14,6 +14,7 @@ from paigow_api.v1.archive_pb2 import ArchiveBlock, Seal
 VERSION = 1
 SEGMENTS, SEALS = "segments", "seals"
 MAX_BLOCK_BYTES = 32 << 20
+MAX_SEAL_BYTES = 64 << 10
 SEGMENT_NAME = re.compile(r"[0-9]{10}-[0-9a-f]{12}")
 # Most of a round is hashes and seeds, so a higher level gains little.
 ZSTD_LEVEL = 3
@@ -44,7 +45,7 @@ def encode_seal(seal: Seal) -> bytes:
 
 def decode_seal(data: bytes) -> Seal:
     try:
-        return json_format.Parse(data, Seal(), ignore_unknown_fields=True)
+        return json_format.Parse(data.decode("utf-8-sig"), Seal(), ignore_unknown_fields=True)
     except (json_format.ParseError, UnicodeError):
         raise Damaged("it is not a seal") from None
 

@@ -63,6 +63,12 @@ async def read_shelf(database: Database, kind: Kind, name: str) -> Shelf:
     return (await read_shelves(database, kind, [name]))[name]
 
 
+async def any_shelved_segment(database: Database) -> str:
+    """Returns the name of a segment that this schema relies on, or nothing if there is none."""
+    refs = refs_from(await database.fetchval("SELECT refs FROM shelves WHERE refs <> '' LIMIT 1"))
+    return refs[0].segment if refs else ""
+
+
 async def save_shelves(database: Database, shelves: Iterable[Shelf]) -> None:
     rows = [
         (s.kind, s.name, s.through, s.round, s.first_hash, s.last_hash, _encoded(s.refs))

@@ -41,6 +41,10 @@ class ObjectStore:
         self._folder = Path(self.url) if self.url.startswith("/") else None
         self._silence = timedelta(seconds=silence_seconds)
 
+    @property
+    def is_unmade_folder(self) -> bool:
+        return self._folder is not None and not self._folder.exists()
+
     def make_folder(self) -> None:
         """Makes the folder, if the store is one. Nothing else does, as it may be an absent disk."""
         if self._folder:
