@@ -17,18 +17,26 @@ import psutil
 
 from paigow_api.v1.events_pb2 import Event
 from paigow_tools.audit.format.records import HEADERS
+from tests.tools.audit.archive.made_archives import MadeArchive
 from tests.tools.audit.made_logs import PLAYERS, Game, export_lines
 from tests.tools.audit.made_proofs import Export, ManifestSigner, minted
 
 SAMPLE_SECONDS = 0.1
 MEGABYTE = 1e6
+ROUNDS_PER_SEGMENT = 2500
+
+
+def _played(
+    tables: int, rounds: int, players: int, pause_ms: int, cuts: bool
+) -> Iterable[list[Event]]:
+    opened = (Game(number, cuts=cuts, showdown_wait_ms=pause_ms) for number in range(tables))
+    return (game.sit(*PLAYERS[:players], chips=10**6).play(rounds).events for game in opened)
 
 
 def make_export(
     path: Path, tables: int, rounds: int, players: int, pause_ms: int, cuts: bool, version: int = 1
 ) -> None:
-    opened = (Game(number, cuts=cuts, showdown_wait_ms=pause_ms) for number in range(tables))
-    logs = (game.sit(*PLAYERS[:players], chips=10**6).play(rounds).events for game in opened)
+    logs = _played(tables, rounds, players, pause_ms, cuts)
     if version == 1:
         _write(path, export_lines(logs))
     else:
@@ -103,6 +111,7 @@ def main() -> None:
     )
     parser.add_argument("--cut", action="store_true", help="every player cuts every round")
     parser.add_argument("--format", type=int, default=1, choices=HEADERS)
+    parser.add_argument("--archive", action="store_true", help="also an archive of the same logs")
     parser.add_argument("--jobs", type=int, nargs="+", default=sorted({1, os.cpu_count() or 1}))
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
@@ -113,6 +122,12 @@ def main() -> None:
             make_export(path, tables, rounds, players, pause_ms, arguments.cut, arguments.format)
             for jobs in arguments.jobs:
                 print(measure(path, jobs), flush=True)
+            if arguments.archive:
+                made = MadeArchive(list(_played(tables, rounds, players, pause_ms, arguments.cut)))
+                made.passes(1 + tables * rounds // ROUNDS_PER_SEGMENT)
+                archive = made.write(Path(folder, f"{tables}.archive"))
+                for jobs in arguments.jobs:
+                    print(f"{measure(archive, jobs)}, as an archive", flush=True)
 
 
 if __name__ == "__main__":

@@ -323,3 +323,12 @@ async def test_the_command_takes_the_last_tiles_leaves_once_it_is_full(world):
     assert (status, json.loads(output)["url"]) == (0, world.url), output
     assert await count(world, last_tile) == 1
     assert len((await readings.served_tree(await readings.current_log(world.stack)))[1]) > 2 * WIDTH
+
+
+async def test_an_auditor_finds_all_of_it_sound_from_the_bucket_alone(world):
+    verdict = await done("audit", "verify", world.url)
+    assert (verdict["sound"], verdict["tables"], len(verdict["archive"]["trees"])) == (True, 3, 2)
+    assert (
+        verdict["rounds"]
+        == (await sql(world, "SELECT sum(rounds) FROM paigow_table.segments"))[0][0]
+    )

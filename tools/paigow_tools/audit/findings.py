@@ -35,6 +35,10 @@ class Rule(StrEnum):
     WALLET = "wallet"
     WITNESS = "witness"
     EXTENDS = "extends"
+    # Only an archive has these.
+    SEGMENT = "segment"
+    STATEMENT = "statement"
+    INDEX = "index"
 
 
 class Remark(StrEnum):
@@ -113,8 +117,13 @@ class Tally:
     def sort_and_trim(self) -> None:
         """Puts the findings in order of table and event, and keeps the first `MAX_FINDINGS`."""
         # The sort is stable, so that an event's findings stay in the order of its checks.
-        self.findings.sort(key=lambda finding: (not finding.table, finding.table, finding.seq))
+        self.findings.sort(key=_order_of)
         del self.findings[MAX_FINDINGS:]
+
+
+def _order_of(finding: Finding) -> tuple[bool, bool, str, int]:
+    """A damaged segment comes first, as it may be the cause of the rest."""
+    return finding.rule is not Rule.SEGMENT, not finding.table, finding.table, finding.seq
 
 
 def _table_of(example: str) -> str:

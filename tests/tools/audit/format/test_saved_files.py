@@ -95,7 +95,8 @@ def test_what_cannot_be_read_exits_with_2_and_the_cause(verdict, cause):
 
 @pytest.mark.parametrize("command", ["verify", "replay", "fairness"])
 def test_a_missing_file_or_a_folder(audit, tmp_path, command):
-    for path, cause in [(tmp_path / "nowhere", "no such file"), (tmp_path, "it is a folder")]:
+    of_folder = "it is no archive" if command == "verify" else "it is a folder"
+    for path, cause in [(tmp_path / "nowhere", "no such file"), (tmp_path, of_folder)]:
         result = audit(command, path)
         assert result.exit_code == 2
         assert cause in result.stderr

@@ -20,6 +20,7 @@ LINES = (
 )
 KEYS = [bytes.fromhex(VECTORS["public_key"])]
 SPECIFICATION = (ROOT / "docs/log-format.md").read_text()
+OF_ARCHIVES = (ROOT / "docs/archive-format.md").read_text()
 
 
 @pytest.fixture
@@ -71,7 +72,7 @@ def test_every_rule_is_specified_and_has_a_vector_in_each_section_that_names_it(
 
     cases = VECTORS["must_fail"]
     of_logs, of_receipts = SPECIFICATION.split("## A player's receipts")
-    assert rules_in(SPECIFICATION) == set(Rule)
+    assert rules_in(SPECIFICATION) | rules_in(OF_ARCHIVES) == set(Rule)
     assert rules_in(of_logs) == {case["rule"] for case in cases if "receipts_file" not in case}
     in_tables = rules_in("".join(re.findall(r"^\| \*\*.*?\|", of_receipts, re.MULTILINE)))
     assert in_tables <= {case["rule"] for case in cases if "receipts_file" in case}

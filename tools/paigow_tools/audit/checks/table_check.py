@@ -68,10 +68,15 @@ class TableCheck:
         else:
             self._ledger.take_entry(line.message)
 
-    def finish(self) -> None:
+    def pause(self) -> None:
+        """Judges and counts all that has come. No entry may follow before the next event."""
         self._take_queued()
         self._ledger.finish()
         self._tally.counts["events"] += self._events
+        self._events = 0
+
+    def finish(self) -> None:
+        self.pause()
         last = self._range.last_seq
         if self._seq != last:
             detail = f"the events end at {self._seq}, and should end at {last}"

@@ -2,10 +2,9 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Collection
+from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from paigow_api.log import round_reference
@@ -22,7 +21,7 @@ from paigow_tools.audit.checks.proofs.extends import (
     compare_with_export,
 )
 from paigow_tools.audit.checks.proofs.gathering import Opening
-from paigow_tools.audit.checks.proofs.scratch import new_scratch
+from paigow_tools.audit.checks.proofs.scratch import new_scratch, scratch_folder
 from paigow_tools.audit.checks.proofs.tree import check_tree, check_witnesses, note_uncovered
 from paigow_tools.audit.checks.proofs.wallets import check_wallets
 from paigow_tools.audit.checks.receipts import (
@@ -95,9 +94,9 @@ def verify(
     return verdict
 
 
-def _jobs_for(path: Path) -> int:
+def jobs_for(stored_bytes: int) -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MAX_DEFAULT_JOBS, 1 + path.stat().st_size // BYTES_PER_JOB)
+    return min(cores or 1, MAX_DEFAULT_JOBS, 1 + stored_bytes // BYTES_PER_JOB)
 
 
 class _Scanned:
@@ -115,7 +114,8 @@ class _Scanned:
         self.tally, self.seen = tally, FoundInLog()
         self._scratch = gathering and gathering.scratch
         self._check = ManifestCheck(tally)
-        results = scan(path, self._check, search, jobs or _jobs_for(path), progress, gathering)
+        jobs = jobs or jobs_for(path.stat().st_size)
+        results = scan(path, self._check, search, jobs, progress, gathering)
         for result in results:
             tally.add(result.tally)
             self.seen.add(result.seen)
@@ -140,8 +140,7 @@ def _verify_export(
     with ExitStack() as stack:
         gathering, earlier = None, None
         if verdict.version > 1 or given.extends:
-            with _needing_room():
-                folder = Path(stack.enter_context(TemporaryDirectory(prefix="paigow-audit-")))
+            folder = stack.enter_context(scratch_folder())
             earlier, gathered = _read_earlier(given.extends, folder, stack, jobs)
             gathering = Gathering(stack.enter_context(new_scratch(folder / "export")), gathered)
         search = ReceiptSearch(receipts) if receipts else None
@@ -159,14 +158,6 @@ def _verify_export(
             signed = signed_receipts(receipts, keys, tally)
             _hold_to_receipts(signed, receipts.witnessed, scanned.seen, verdict.manifest, tally)
             check_kept_proofs(receipts.checkpoints, signed, keys, tally, verdict.tree)
-
-
-@contextmanager
-def _needing_room() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise Unreadable(f"checking it takes a temporary folder, as in TMPDIR ({error})") from None
 
 
 def _check_coverage(verdict: Verdict, side: Side, opening: Opening) -> None:

@@ -7,8 +7,6 @@ resume a table, its events are read again from the first, and held to that diges
 from contextlib import suppress
 from hashlib import sha256
 
-from google.protobuf.message import DecodeError
-
 from paigow_api.tree.leaves import CLOSING, event_leaf
 from paigow_api.v1.audit_pb2 import TableRange
 from paigow_api.v1.events_pb2 import Event
@@ -21,7 +19,7 @@ from paigow_tools.audit.follow.copy import copy_events
 from paigow_tools.audit.follow.folder import Folder, Place
 from paigow_tools.audit.follow.notices import Notices, empty
 from paigow_tools.audit.follow.source import Source
-from paigow_tools.audit.format.records import Line
+from paigow_tools.audit.format.export_parts import event_line
 from paigow_tools.audit.integrity.rounds import RoundReader
 
 MAX_TABLES_IN_MEMORY = 10_000
@@ -48,11 +46,8 @@ class _Table:
 
     def take(self, encoded: bytes, through: int) -> Event:
         """Checks the next event, which should have a number no higher than `through`."""
-        try:
-            event, damage = Event.FromString(encoded), ""
-        except DecodeError:
-            event, damage = Event(), "its bytes are not protobuf"
-        self._check.take(Line("event", event, encoded, damage))
+        self._check.take(line := event_line(encoded))
+        event: Event = line.message
         seq = event.seq
         self.seq = seq if self.seq < seq <= through else min(self.seq + 1, through)
         self.digest = sha256(self.digest + encoded).digest()

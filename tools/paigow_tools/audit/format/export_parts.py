@@ -8,7 +8,7 @@ from google.protobuf.message import DecodeError
 from paigow_api.v1 import audit_pb2 as pb
 from paigow_api.v1.events_pb2 import Event
 from paigow_api.v1.tree_pb2 import MintedEntry
-from paigow_tools.audit.format.records import write_line
+from paigow_tools.audit.format.records import Line, write_line
 
 
 def lines_of(part: pb.ExportLogResponse) -> Iterator[str]:
@@ -40,6 +40,14 @@ def in_file_order(part: pb.ExportLogResponse) -> Iterator[tuple[str, bytes]]:
             yield waiting.pop()[1:]
     while waiting:
         yield waiting.pop()[1:]
+
+
+def event_line(encoded: bytes) -> Line:
+    """Gives an event that has no readable copy to the checks, with any damage to its bytes."""
+    try:
+        return Line("event", Event.FromString(encoded), encoded)
+    except DecodeError:
+        return Line("event", Event(), encoded, "its bytes are not protobuf")
 
 
 def decoded_event(encoded: bytes) -> Event:

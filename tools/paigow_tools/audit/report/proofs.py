@@ -1,5 +1,6 @@
 """Says in words what an export's tree and wallets proved, and how it stands to an earlier one."""
 
+from paigow_tools.audit.archive.verdict import TREES_NAMED, ArchiveVerdict
 from paigow_tools.audit.checks.proofs.extends import Comparison, Outcome
 from paigow_tools.audit.checks.proofs.tree import TreeProof
 from paigow_tools.audit.checks.proofs.wallets import Minted, Wallets
@@ -11,7 +12,9 @@ TAKEN_BACK_SHOWN = 20
 
 def what_was_proved(verdict: Verdict) -> list[str]:
     lines = []
-    if tree := verdict.tree:
+    if isinstance(verdict, ArchiveVerdict):
+        lines += _describe_archive(verdict)
+    elif tree := verdict.tree:
         lines.append(_describe_tree(tree, is_sound=verdict.is_sound))
         for name, at_ms in tree.cosigned_ms.items():
             lines.append(f"{printable(name)} cosigned that checkpoint at {local_time(at_ms)}")
@@ -21,7 +24,10 @@ def what_was_proved(verdict: Verdict) -> list[str]:
     if wallets := verdict.wallets:
         lines.append(_describe_wallets(wallets))
     if verdict.comparison and verdict.comparison.outcome is Outcome.EXTENDS and verdict.is_sound:
-        lines.append(f"It holds all that the earlier {verdict.comparison.against} did, unchanged")
+        what = "every leaf" if isinstance(verdict, ArchiveVerdict) else "all"
+        lines.append(
+            f"It holds {what} that the earlier {verdict.comparison.against} did, unchanged"
+        )
     return lines
 
 
@@ -59,6 +65,24 @@ def _describe_tree(tree: TreeProof, *, is_sound: bool) -> str:
     if tree.is_complete:
         return f"It is complete up to its checkpoint, {checkpoint}"
     return f"Each of its leaves is proved to be in its checkpoint, {checkpoint}"
+
+
+def _describe_archive(verdict: ArchiveVerdict) -> list[str]:
+    statements = counted(verdict.tally.counts["lines"], "statement line")
+    lines = [
+        f"Compared {statements} with those entries",
+        f"The archive has {counted(verdict.segments, 'segment')} of {verdict.bytes:,} bytes, "
+        f"up to {verdict.last_segment}",
+    ]
+    for _, tree in sorted(verdict.trees.items())[-TREES_NAMED:]:
+        if tree.note:
+            lines.append(
+                f"Its leaves lead to {counted(tree.checkpoints, 'checkpoint')} of "
+                f"{printable(tree.origin)}, up to {counted(tree.size, 'leaf', 'leaves')}"
+            )
+    for name, at_ms in verdict.cosigned_ms.items():
+        lines.append(f"{printable(name)} cosigned the last checkpoint at {local_time(at_ms)}")
+    return lines
 
 
 def _describe_wallets(wallets: Wallets) -> str:

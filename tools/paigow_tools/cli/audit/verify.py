@@ -1,7 +1,12 @@
 """`paigow audit verify`."""
 
 import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -17,9 +22,13 @@ from paigow_tools.cli.options.keys_and_receipts import (
 from paigow_tools.errors import CannotRun
 from paigow_tools.output.progress import progress_bar
 
+if TYPE_CHECKING:
+    from paigow_tools.audit.checks.verdict import Verdict
+    from paigow_tools.audit.format.receipts_file import Receipts
+
 
 @click.command("verify")
-@click.argument("file", type=FILE)
+@click.argument("source", metavar="FILE")
 @key_option
 @receipts_option
 @click.option(
@@ -43,7 +52,7 @@ from paigow_tools.output.progress import progress_bar
 )
 @json_option
 def command(
-    file: Path,
+    source: str,
     given_keys: tuple[str, ...],
     receipts_files: tuple[Path, ...],
     given_witnesses: tuple[str, ...],
@@ -53,34 +62,29 @@ def command(
 ) -> None:
     """Check every deal and every chip in a file, offline.
 
-    FILE is an export, or the receipts that a player downloaded. Exits with 0 if it is sound, 1 if
-    a rule is broken, and 2 if it cannot be read. With --extends, 3 means that it is sound, but
-    that a restore took something back, or that the two files cannot settle the question.
+    FILE is an export, the receipts that a player downloaded, or an archive's folder or bucket.
+    Exits with 0 if it is sound, 1 if a rule is broken, and 2 if it cannot be read. With --extends,
+    3 means that it is sound, but that a restore took something back, or that the two files cannot
+    settle the question.
 
     \b
     Examples:
       paigow audit verify all.jsonl.gz --key operator.keys
       paigow audit verify table.jsonl --receipts round-41.json
       paigow audit verify all.jsonl.gz --witness witnesses.keys --extends march.jsonl.gz
+      paigow audit verify s3://club-archive --key operator.keys
     """
     from paigow_tools.audit.checks.proofs.extends import Outcome
-    from paigow_tools.audit.checks.verify import verify
     from paigow_tools.audit.findings import UnreadableEarlier
     from paigow_tools.audit.report.terminal import show_verdict
 
     try:
         keys, receipts = trusted_keys(given_keys), kept_receipts(receipts_files)
         witnesses = witness_keys(given_witnesses)
-        with reading(file), progress_bar("Verifying", file) as progress:
+        with reading(source), progress_bar("Verifying", Path(source)) as progress:
             try:
-                verdict = verify(
-                    file,
-                    keys=keys,
-                    receipts=receipts,
-                    witnesses=witnesses,
-                    extends=extends,
-                    jobs=jobs,
-                    progress=progress,
+                verdict = _verifier(source, receipts)(
+                    keys=keys, witnesses=witnesses, extends=extends, jobs=jobs, progress=progress
                 )
             except UnreadableEarlier as problem:
                 raise CannotRun(f"cannot use --extends {extends}: {problem}") from None
@@ -94,3 +98,22 @@ def command(
         show_verdict(verdict)
     is_open = verdict.comparison and verdict.comparison.outcome is not Outcome.EXTENDS
     click.get_current_context().exit(1 if not verdict.is_sound else 3 if is_open else 0)
+
+
+def _verifier(source: str, receipts: "Receipts | None") -> Callable[..., "Verdict"]:
+    if not _is_archive(source):
+        from paigow_tools.audit.checks.verify import verify
+
+        return partial(verify, Path(source), receipts=receipts)
+    if receipts is not None:
+        raise CannotRun("--receipts takes an export, since an archive lacks the latest rounds")
+    from paigow_tools.audit.archive.verify import verify_archive
+
+    return partial(verify_archive, source)
+
+
+def _is_archive(source: str) -> bool:
+    # The reading of a file names whatever is wrong with its path.
+    with suppress(OSError):
+        return bool(re.match(r"[A-Za-z][A-Za-z0-9+]*://", source)) or Path(source).is_dir()
+    return False

@@ -99,7 +99,7 @@ def compare_with_checkpoint(
     elif (root := tree.root_at(old.size)) is None:
         result.unsettled.append("It takes a whole export, with every leaf, to make an older root.")
     elif root != old.root:
-        result.find(f"{_two_histories(old)}. An export of that time would say what differs")
+        result.find(f"{two_histories(old)}. An export of that time would say what differs")
     return result
 
 
@@ -109,14 +109,14 @@ def _across_a_restore(result: Comparison, old: Checkpoint, previous: Checkpoint 
             leaves = counted(old.size - previous.size, "leaf", "leaves")
             result.note_taken_back(f"the last {leaves} of that checkpoint")
         elif old.size == previous.size and old.root != previous.root:
-            result.find(_two_histories(old))
+            result.find(two_histories(old))
     result.unsettled.append(
         f"That checkpoint is of another tree, {printable(old.origin)}, and each restore begins a "
         "new one. Only an export from before the restore can say what survived it."
     )
 
 
-def _two_histories(checkpoint: Checkpoint) -> str:
+def two_histories(checkpoint: Checkpoint) -> str:
     leaves = counted(checkpoint.size, "leaf", "leaves")
     return f"the operator signed two histories: the checkpoints disagree in their first {leaves}"
 
@@ -156,7 +156,7 @@ def _compare_trees(result: Comparison, new: Side, old: Side) -> None:
         last = new.tree.previous
         is_within = last and last.origin == theirs.origin and last.size <= theirs.size
         if last and is_within and old.tree.root_at(last.size) not in (None, last.root):
-            result.find(_two_histories(last))
+            result.find(two_histories(last))
         return
     smaller, larger = sorted([new.tree, old.tree], key=lambda tree: tree.checkpoint.size)
     root = larger.root_at(smaller.checkpoint.size)
@@ -167,7 +167,7 @@ def _compare_trees(result: Comparison, new: Side, old: Side) -> None:
         is_forked = root != smaller.checkpoint.root
     is_older = old.manifest.began_ms < new.manifest.began_ms - COMMIT_MARGIN_MS
     if is_forked:
-        result.find(_two_histories(smaller.checkpoint))
+        result.find(two_histories(smaller.checkpoint))
     elif ours.size < theirs.size and is_older:
         result.find(f"the tree was cut back from {theirs.size:,} leaves to {ours.size:,}")
 

@@ -1,9 +1,10 @@
 """Keeps what a pass over an export gathers in a temporary SQLite file, and so out of memory."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from paigow_api.log import round_reference
@@ -93,13 +94,29 @@ class Scratch:
 
 
 @contextmanager
+def scratch_folder() -> Iterator[Path]:
+    try:
+        folder = TemporaryDirectory(prefix="paigow-audit-")
+    except OSError as error:
+        raise Unreadable(f"checking it takes a temporary folder, as in TMPDIR ({error})") from None
+    with folder as path:
+        yield Path(path)
+
+
+@contextmanager
 def new_scratch(path: Path) -> Iterator[Scratch]:
+    with scratch_database(path, _TABLES) as connection:
+        yield Scratch(path, connection)
+
+
+@contextmanager
+def scratch_database(path: Path, tables: Mapping[str, str]) -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect(path)) as connection:
             connection.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-            for table, columns in _TABLES.items():
+            for table, columns in tables.items():
                 connection.execute(f"CREATE TABLE {table} ({columns})")
-            yield Scratch(path, connection)
+            yield connection
             connection.commit()
     except sqlite3.OperationalError as error:
         raise Unreadable(
