@@ -1,8 +1,11 @@
 """Reads and writes objects, by obstore. It takes a bucket's credentials from the environment."""
 
 import asyncio
+import atexit
 import contextlib
 import re
+import sys
+import time
 from collections.abc import AsyncIterator, Iterator
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
     import obstore.store
 
 MAX_CAUSE_CHARACTERS = 300
+EXIT_SECONDS = 5
 
 
 class StoreError(Exception):
@@ -125,6 +129,20 @@ class ObjectStore:
             raise StoreError(f"cannot {verb} {where}: {_cause(error)}") from None
         except (BaseError, OSError, ValueError) as error:
             raise StoreError(f"cannot {verb} {where}: {_cause(error)}") from None
+
+
+@atexit.register
+def _let_obstore_finish() -> None:
+    """Waits for obstore's threads to leave Python, which aborts if it ends with one inside.
+
+    Such a thread wakes the event loop with a result, and the loop may be done before it returns.
+    """
+    deadline = time.monotonic() + EXIT_SECONDS
+    while time.monotonic() < deadline and any(
+        frame.f_code.co_name in ("call_soon_threadsafe", "_write_to_self")
+        for frame in sys._current_frames().values()
+    ):
+        time.sleep(0.001)
 
 
 def _cause(error: Exception) -> str:
