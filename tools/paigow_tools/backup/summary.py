@@ -13,11 +13,13 @@ def contents(manifest: Manifest) -> dict[str, object]:
 
 def describe(manifest: Manifest) -> str:
     counts = _counts(manifest)
+    segments = counts["segments"]
+    archived = f"besides {counted(segments, 'segment')} in the archive, " if segments else ""
     return (
         f"{counted(counts['players'], 'player')}, {counted(counts['tables'], 'table')}, "
         f"{counted(counts['events'], 'event')} and "
         f"{counted(counts['entries'], 'ledger entry', 'ledger entries')}, "
-        f"as of {manifest.taken_at:%Y-%m-%d %H:%M:%S %Z}"
+        f"{archived}as of {manifest.taken_at:%Y-%m-%d %H:%M:%S %Z}"
     )
 
 
@@ -31,4 +33,5 @@ def _counts(manifest: Manifest) -> dict[str, int]:
         "tables": rows(table_service.SCHEMA, "heads"),
         "events": rows(table_service.SCHEMA, "events"),
         "entries": rows(settlement.SCHEMA, "entries"),
+        "segments": rows(table_service.SCHEMA, "segments"),
     }
