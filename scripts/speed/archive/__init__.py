@@ -1,0 +1,1 @@
+"""What archiving costs and saves, against a local S3 server."""
