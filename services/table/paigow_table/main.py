@@ -63,6 +63,7 @@ from paigow_table.rpc.rebuild import RebuildApi
 from paigow_table.rpc.tree import TreeApi
 from paigow_table.settings import CHANGES_PER_MINUTE, Chore, TableSettings
 from paigow_table.store import log_readers
+from paigow_table.store.archived_events import warn_if_archived
 from paigow_table.store.chores import describe_chores, expect_chores
 from paigow_table.store.dealer_keys import require_dealer_keys
 from paigow_table.store.leases import PostgresLeases
@@ -221,6 +222,8 @@ async def wire(service: Service, settings: TableSettings) -> None:
     check_keys = partial(require_dealer_keys, database, options.dealer_keys)
     await retry_while_unavailable("check the keys", check_keys)
     archive = Archive(settings.archive_url)
+    if not settings.archive_url:
+        await retry_while_unavailable("read the catalogue", partial(warn_if_archived, database))
     around = _real_surroundings(service, settings, database, archive, options.receipt_keys)
     replica = await start_replica(options, around)
     service.follow_ended_sessions()

@@ -1,5 +1,6 @@
 """Reads the part of a table's log that has moved to the archive."""
 
+import logging
 from collections.abc import AsyncIterator
 
 from paigow_api.v1.archive_pb2 import BlockRef
@@ -8,6 +9,8 @@ from paigow_runtime.archive.reader import Archive
 from paigow_runtime.archive.shelves import read_shelf
 from paigow_runtime.database import Database
 from paigow_table.engine.chain import Logged
+
+log = logging.getLogger(__name__)
 
 
 class ArchivedEvents:
@@ -38,3 +41,9 @@ class ArchivedEvents:
             for logged in map(Logged.decode, reversed(block.events)):
                 if max(first, 1) <= logged.event.showdown.round <= last:
                     yield logged
+
+
+async def warn_if_archived(database: Database) -> None:
+    """Play needs no archive, so a replica that was given none starts all the same."""
+    if await database.fetchval("SELECT true FROM segments LIMIT 1"):
+        log.error("old rounds are in an archive, and cannot be read: set PAIGOW_ARCHIVE_URL")
