@@ -20,7 +20,7 @@ from paigow_table.archiving import snapshots, stretches
 from paigow_table.store.log import PostgresLog
 from paigow_tools.archive import archiver, batch
 from paigow_tools.archive.role import as_archiver
-from paigow_tools.errors import ToolError
+from paigow_tools.errors import CannotRun
 from paigow_tools.staff.calls import Staff
 from tests.support.archiving import archive_all, archive_now, every_reader_has_passed
 from tests.support.club import call
@@ -147,7 +147,7 @@ async def test_nothing_moves_that_is_young_or_that_the_services_could_not_read_b
 ):
     assert await tree_is_whole(world.stack)
     assert (await archive_now(world.stack, seconds=HOUR)).segments == 0
-    with pytest.raises(ToolError, match=f"replica table-0 reads {world.url}, and would not find"):
+    with pytest.raises(CannotRun, match=f"replica table-0 reads {world.url}, and would not find"):
         await archive_now(world.stack, str(tmp_path))
     assert (await world.store.listing(""), await rounds_in_postgres(world)) == ([], [26] * 3)
 
@@ -272,7 +272,7 @@ async def test_a_changed_or_missing_segment_is_named_and_never_believed(world):
             await world.store.delete(path)
             with refused(Reason.INTERNAL) as missing:
                 await read_log()
-            with pytest.raises(ToolError, match=f"lacks segment {name}"):
+            with pytest.raises(CannotRun, match=f"lacks segment {name}"):
                 await archive_now(world.stack)
         finally:
             await world.store.put(path, whole)

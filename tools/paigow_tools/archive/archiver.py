@@ -18,7 +18,7 @@ from paigow_tools.archive.batch import Batch, Overtaken, Places
 from paigow_tools.archive.readiness import agreed_url, continue_archive
 from paigow_tools.archive.role import as_archiver, prepare_role
 from paigow_tools.archive.vacuum import vacuum_if_worthwhile
-from paigow_tools.errors import ToolError
+from paigow_tools.errors import CannotRun
 
 TABLES_PER_PAGE = 500
 TABLES_AT_ONCE = 8
@@ -58,7 +58,7 @@ async def archive_older(
     except Overtaken:
         moved.overtaken = True
     except (StoreError, table_service.LeavesLost) as error:
-        raise ToolError(f"{error}. Nothing is lost, and it is safe to run this again") from None
+        raise CannotRun(f"{error}. Nothing is lost, and it is safe to run this again") from None
     if not (moved.overtaken or moved.faults):
         await table_service.record_chore(log, "archive", url)
     await vacuum_if_worthwhile(connection, moved.events)
@@ -73,7 +73,7 @@ async def _go_through(
     newest = await table_service.newest_segment(log)
     await continue_archive(places.store, newest)
     if await table_service.count_stopped_tables(log):
-        raise ToolError("Postgres has lost commits: run `paigow restore --new-epoch` first")
+        raise CannotRun("Postgres has lost commits: run `paigow restore --new-epoch` first")
     trees = await table_service.signed_trees(log)
     if not trees or trees[-1].epoch != await table_service.current_epoch(log):
         return  # Only what a checkpoint covers may go, and this epoch has none yet.

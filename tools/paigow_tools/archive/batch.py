@@ -12,7 +12,7 @@ from paigow_runtime.database import Connection, Database
 from paigow_runtime.objects import ObjectStore
 from paigow_settlement import ops as settlement
 from paigow_table import ops as table_service
-from paigow_tools.errors import ToolError
+from paigow_tools.errors import CannotRun
 
 # This is about 2,000 rounds, whose removal is one short transaction.
 SEGMENT_BYTES = 4 << 20
@@ -69,7 +69,7 @@ class Batch:
         content = bytes(self.segment.content)
         await store.put(path, content)
         if not self.segment.is_in(await store.get(path)):
-            raise ToolError(f"{store.url} gave {path} back damaged, so its rounds stay in Postgres")
+            raise CannotRun(f"{store.url} gave {path} back damaged, so its rounds stay in Postgres")
         self.seal.size, self.seal.hash = len(content), sha256(content).digest()
         self.seal.at_ms, self.seal.rounds = now_ms(), self.events.rounds
         return (await store.describe(path)).tag
@@ -81,4 +81,4 @@ class Batch:
             await table_service.bar_older_releases(self._places.log)
             await self.leaves.remove()
             if not (await self.events.remove() and await self.ledger.remove()):
-                raise ToolError("rows changed while they were being archived, so none was removed")
+                raise CannotRun("rows changed while they were being archived, so none was removed")

@@ -6,7 +6,7 @@ from paigow_api.v1.admin_pb2 import Replica
 from paigow_runtime.archive import files
 from paigow_runtime.objects import Missing, ObjectStore
 from paigow_table.ops import Catalogued
-from paigow_tools.errors import ToolError
+from paigow_tools.errors import CannotRun
 from paigow_tools.output.text import printable
 
 READERS = ("table", "settlement")
@@ -17,13 +17,13 @@ def agreed_url(own: str | None, replicas: Sequence[Replica]) -> str:
     readers = [replica for replica in replicas if replica.service in READERS]
     url = own or next((replica.archive_url for replica in readers if replica.archive_url), "")
     if not url:
-        raise ToolError(
+        raise CannotRun(
             "there is no archive: start the services with PAIGOW_ARCHIVE_URL, a folder or a bucket"
         )
     for replica in readers:
         if replica.archive_url != url:
             theirs = printable(replica.archive_url, 200) or "no archive"
-            raise ToolError(
+            raise CannotRun(
                 f"the {replica.service} replica {printable(replica.name)} reads {theirs}, and "
                 f"would not find old rounds: start it on this release with PAIGOW_ARCHIVE_URL={url}"
             )
@@ -39,7 +39,7 @@ async def continue_archive(store: ObjectStore, newest: Catalogued | None) -> Non
     try:
         await store.describe(files.segment_path(name))
     except Missing:
-        raise ToolError(
+        raise CannotRun(
             f"{store.url} lacks segment {name}, the last that this database wrote: name the store "
             "that has it, or copy the old store's files here first"
         ) from None

@@ -11,7 +11,7 @@ from paigow_runtime.feed import cursors
 from paigow_runtime.migrate import migration_files
 from paigow_settlement import ops as settlement
 from paigow_table import ops as table_service
-from paigow_tools.errors import ToolError
+from paigow_tools.errors import CannotRun
 from paigow_tools.schemas import MIGRATIONS
 from paigow_tools.stack.messages import one_line
 
@@ -75,7 +75,7 @@ async def prepare_role(connection: Connection) -> None:
                     for table, allowed in rights.items():
                         await connection.execute(f"GRANT {allowed} ON {schema}.{table} TO {ROLE}")
     except asyncpg.InsufficientPrivilegeError as error:
-        raise ToolError(
+        raise CannotRun(
             f"cannot act as the role {ROLE} ({one_line(error)}): connect as the database's owner, "
             f"or have an administrator run CREATE ROLE {ROLE}; GRANT {ROLE} TO that user"
         ) from None
@@ -97,11 +97,11 @@ async def _join_role(connection: Connection) -> None:
 async def _require_this_release(connection: Connection, schema: str) -> None:
     """An older archiver could not know what a newer schema needs of the rows that it removes."""
     if not await connection.fetchval("SELECT to_regclass($1)", f"{schema}.migrations"):
-        raise ToolError(f"this database has no schema {schema}: name the one that the services use")
+        raise CannotRun(f"this database has no schema {schema}: name the one that the services use")
     rows = await connection.fetch(f"SELECT part, number FROM {schema}.migrations")
     applied = {(part, number) for part, number in rows}
     known = {(part, n) for part, path in MIGRATIONS[schema].items() for n in migration_files(path)}
     if known - applied:
-        raise ToolError(f"the schema {schema} is an earlier release's: upgrade the services first")
+        raise CannotRun(f"the schema {schema} is an earlier release's: upgrade the services first")
     if applied - known:
-        raise ToolError(f"the schema {schema} is a later release's: archive with that one")
+        raise CannotRun(f"the schema {schema} is a later release's: archive with that one")

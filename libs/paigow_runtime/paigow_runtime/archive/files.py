@@ -13,7 +13,7 @@ from paigow_api.v1.archive_pb2 import ArchiveBlock, Seal
 
 VERSION = 1
 SEGMENTS, SEALS = "segments", "seals"
-MAX_BLOCK_BYTES = 32 << 20
+MAX_BLOCK_BYTES = 4 << 20
 MAX_SEAL_BYTES = 64 << 10
 SEGMENT_NAME = re.compile(r"[0-9]{10}-[0-9a-f]{12}")
 # Most of a round is hashes and seeds, so a higher level gains little.
