@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 
 LOAD_SECONDS = 0.25
 COMPARE_SECONDS = 5.0
+# A table with no snapshot may wait long for the archive, and the next must not wait with it.
+TURN_SECONDS = 0.1
 
 
 class Tables:
@@ -34,6 +36,7 @@ class Tables:
         self._loading: dict[str, asyncio.Task[LiveTable]] = {}
         self._shards_to_load: set[int] = set()
         self._to_load: set[str] = set()
+        self._unasked: dict[str, asyncio.Task[None]] = {}
         self._broken: set[str] = set()
 
     def hold(self, shards: Set[int]) -> None:
@@ -51,8 +54,7 @@ class Tables:
                 raise table_not_found()
             if table_id not in self._loading:
                 self._loading[table_id] = loading = asyncio.create_task(self._load(table_id))
-                # If every caller has left, asyncio would log a mere outage as an error.
-                loading.add_done_callback(lambda task: task.cancelled() or task.exception())
+                loading.add_done_callback(_retrieve_error)
             # Shielded, so that one caller's leaving does not fail the others.
             table = await asyncio.shield(self._loading[table_id])
             if table.retired and not table.state.closed:
@@ -127,21 +129,30 @@ class Tables:
         if shards := set(self._shards_to_load):
             self._to_load.update(await self._context.log.open_tables(shards))
             self._shards_to_load -= shards
-        for table_id in sorted(self._to_load):
+        for table_id in sorted(self._to_load - self._unasked.keys()):
             self._to_load.discard(table_id)
-            try:
-                if shard_of(table_id) in self._shards:
-                    await self.get(table_id)
-                    # Its last commit may have succeeded unseen.
-                    self._context.on_append(table_id)
-            except OUTAGES:
-                self._to_load.add(table_id)
-                raise
-            except Refusal:
-                pass  # It never opened, is stopped, has just left us, or is about to.
-            except Exception:
-                self._broken.add(table_id)
-                log.exception("cannot load a table", extra={"table": table_id})
+            self._unasked[table_id] = turn = asyncio.create_task(self._load_unasked(table_id))
+            turn.add_done_callback(_retrieve_error)
+            await asyncio.wait([turn], timeout=TURN_SECONDS)
+            if turn.done():
+                turn.result()
+
+    async def _load_unasked(self, table_id: str) -> None:
+        try:
+            if shard_of(table_id) in self._shards:
+                await self.get(table_id)
+                # Its last commit may have succeeded unseen.
+                self._context.on_append(table_id)
+        except OUTAGES:
+            self._to_load.add(table_id)
+            raise
+        except Refusal:
+            pass  # It never opened, is stopped, needs the archive, has left us, or is about to.
+        except Exception:
+            self._broken.add(table_id)
+            log.exception("cannot load a table", extra={"table": table_id})
+        finally:
+            del self._unasked[table_id]
 
     async def keep_up_with_log(self) -> None:
         """Finds the commits that landed after we loaded a table, which an idle one would never see.
@@ -157,3 +168,9 @@ class Tables:
         for table_id, table in self._live.items():
             if stored.get(table_id) != table.state.seq:
                 table.check_head()
+
+
+def _retrieve_error(task: asyncio.Task[object]) -> None:
+    """If nobody waits for the task any more, asyncio would log a mere outage as an error."""
+    if not task.cancelled():
+        task.exception()

@@ -1,6 +1,7 @@
 """What a replica does about deadlines, retries, hand-overs and late commits, on virtual time."""
 
 import asyncio
+from functools import partial
 
 import pytest
 
@@ -8,6 +9,7 @@ from paigow_api import Reason, Refusal
 from paigow_api.v1 import events_pb2 as events
 from paigow_api.v1 import table_pb2 as pb
 from paigow_api.v1.internal_pb2 import OpenTableRequest
+from paigow_runtime.archive.reader import SILENCE_SECONDS
 from paigow_runtime.clock import Clock
 from paigow_runtime.outages import Outage
 from paigow_runtime.shards import shard_of
@@ -88,6 +90,32 @@ async def test_an_idle_table_notices_a_commit_that_landed_after_it_was_loaded(sc
 async def test_a_table_whose_opening_landed_late_is_loaded_and_published_unasked(scene):
     await scene.commit_behind_the_owners_back("1ATE0000", [PureTable("1ATE0000").log[0].event])
     await scene.until(lambda: scene.world.settlement.cursors["1ATE0000"], COMPARE_SECONDS + 2)
+
+
+@on_virtual_time
+async def test_tables_that_wait_for_a_silent_archive_hold_up_no_other_and_load_later(scene):
+    waiting = {f"0AD0000{number}" for number in range(10)}
+    is_silent, cursors = True, scene.world.settlement.cursors
+
+    async def read_if_kept(read, table_id, *rest):
+        if is_silent and table_id in waiting:
+            await asyncio.sleep(2 * SILENCE_SECONDS)
+            raise Refusal(Reason.UNAVAILABLE, "the archive cannot be read just now")
+        return await read(table_id, *rest)
+
+    for replica in scene.world.replicas.values():
+        log = replica.link.store.log
+        log.read = partial(read_if_kept, log.read)
+    for table_id in [*sorted(waiting), "1ATE0000"]:
+        await scene.commit_behind_the_owners_back(table_id, [PureTable(table_id).log[0].event])
+    await scene.until(lambda: cursors["1ATE0000"], COMPARE_SECONDS + 3)
+    await asyncio.sleep(4 * COMPARE_SECONDS)
+    is_silent = False
+
+    def loaded():
+        return sum(each.service.tables.describe().tables for each in scene.world.replicas.values())
+
+    await scene.until(lambda: loaded() == len(waiting) + 2, 3 * COMPARE_SECONDS)
 
 
 @on_virtual_time
