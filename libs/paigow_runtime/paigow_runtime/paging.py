@@ -33,10 +33,10 @@ class Page:
 
     def __init__(self, request: PageRequest) -> None:
         self.before = token_number(request.page_token, first=MAX_BIGINT)
-        self._size = page_size(request.page_size)
-        self.limit = self._size + 1
+        self.size = page_size(request.page_size)
+        self.limit = self.size + 1
 
     def cut(self, rows: Sequence[Row], key: Callable[[Row], int]) -> tuple[Sequence[Row], str]:
         """Returns the page's rows, and the token of the next page if there is one."""
-        kept = rows[: self._size]
-        return kept, str(key(kept[-1])) if len(rows) > self._size else ""
+        kept = rows[: self.size]
+        return kept, str(key(kept[-1])) if len(rows) > self.size else ""

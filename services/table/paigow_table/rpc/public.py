@@ -284,9 +284,10 @@ class TableApi:
     ) -> pb.ListRoundsResponse:
         page = Page(request)
         await self._visible(request.table_id, caller)
-        found = await self._context.log.showdowns(request.table_id, page.before, page.limit)
-        kept, token = page.cut(found, lambda logged: logged.event.showdown.round)
-        rounds = [explained_round(logged, self._context.signer) for logged in kept]
+        # To look one round further could take a read of the archive, which may be down.
+        found = await self._context.log.showdowns(request.table_id, page.before, page.size)
+        rounds = [explained_round(logged, self._context.signer) for logged in found]
+        token = str(rounds[-1].number) if len(rounds) == page.size and rounds[-1].number > 1 else ""
         return pb.ListRoundsResponse(rounds=rounds, next_page_token=token)
 
     async def get_round(self, request: pb.GetRoundRequest, caller: Caller) -> pb.GetRoundResponse:
