@@ -44,7 +44,9 @@ class EventMover:
         """Returns each table's stretch, which is empty if nothing of it may go."""
         ids = [each.table_id for each in due]
         shelves = await self._segment.shelves(self._database, "events", ids)
-        stretches = await next_stretches(self._database, due, shelves, tree, before_ms)
+        stretches = await next_stretches(
+            self._database, self._archive, due, shelves, tree, before_ms
+        )
         await keep_loadable(self._database, self._archive, [s for s in stretches if s.events])
         for stretch in stretches:
             if not (events := stretch.events):

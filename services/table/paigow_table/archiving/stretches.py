@@ -7,6 +7,7 @@ from google.protobuf.message import DecodeError
 
 from paigow_api.tree.leaves import content_of
 from paigow_api.v1.events_pb2 import Event
+from paigow_runtime.archive.reader import Archive
 from paigow_runtime.archive.shelves import Shelf
 from paigow_runtime.database import Database, columns
 from paigow_table.archiving.due import Due
@@ -99,7 +100,12 @@ class Stretch:
 
 
 async def next_stretches(
-    database: Database, due: Sequence[Due], shelves: Mapping[str, Shelf], tree: Tree, before_ms: int
+    database: Database,
+    archive: Archive,
+    due: Sequence[Due],
+    shelves: Mapping[str, Shelf],
+    tree: Tree,
+    before_ms: int,
 ) -> list[Stretch]:
     stretches = [Stretch(each, shelves[each.table_id], before_ms) for each in due]
     while reading := [stretch for stretch in stretches if stretch.wants_more]:
@@ -109,7 +115,8 @@ async def next_stretches(
             stretch.take(page)
     # A chain can be rewritten whole, but not so that it still ends at the signed leaf.
     ends = {(each.table_id, each.through): each for each in stretches if each.through > each.after}
-    leaves = await TreeStore(database).find(tree.id, tree.note_size, list(ends))
+    # Another archiver may have moved these leaves since we read their events.
+    leaves = await TreeStore(database, archive).find(tree.id, tree.note_size, list(ends))
     for end, stretch in ends.items():
         if end not in leaves or content_of(leaves[end][1]) != stretch.last_hash:
             stretch.refuse(f"its event {stretch.through} is not the one that the tree has")
