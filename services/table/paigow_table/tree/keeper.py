@@ -12,6 +12,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from paigow_api.errors import Refusal
 from paigow_api.tree.leaves import minted_leaf
 from paigow_api.tree.notes import Checkpoint, Note
 from paigow_api.v1.internal_pb2 import ListMintedRequest, ListMintedResponse
@@ -60,7 +61,7 @@ class TreeKeeper:
         self.signers = list(map(Ed25519PrivateKey.from_private_bytes, newest_first))[:MAX_SIGNERS]
         self._database = database
         self.list_minted = list_minted
-        self._witnesses = [Witness(address, database) for address in witnesses]
+        self._witnesses = [Witness(address, database, archive) for address in witnesses]
         self._signed: Note | None = None
         self._stopped = ""
         self._stepped_at = -math.inf
@@ -134,7 +135,11 @@ class TreeKeeper:
     async def _holds(self, tree: Tree, signed: Checkpoint) -> bool:
         if tree.size <= signed.size:
             return tree.checkpoint == signed
-        frontier = await self.store.reader(tree.id, tree.size).frontier(signed.size)
+        try:
+            frontier = await self.store.reader(tree.id, tree.size).frontier(signed.size)
+        except Refusal:
+            # We signed so long ago that those leaves are archived. Signing does not wait for them.
+            return True
         return frontier.root() == signed.root
 
     async def _minted_after(self, count: int) -> ListMintedResponse:

@@ -7,7 +7,9 @@ import math
 import time
 from collections.abc import Sequence
 
+from paigow_api.errors import Refusal
 from paigow_api.tree.notes import Checkpoint, Note, Signature
+from paigow_runtime.archive.reader import Archive
 from paigow_runtime.database import Database
 from paigow_runtime.outages import OUTAGES
 from paigow_table.settings import WitnessAddress
@@ -31,7 +33,7 @@ _NOTE_ANSWER = """
 
 
 class Witness:
-    def __init__(self, address: WitnessAddress, database: Database) -> None:
+    def __init__(self, address: WitnessAddress, database: Database, archive: Archive) -> None:
         from paigow_table.tree.witness_client import WitnessClient  # aiohttp is slow to load.
 
         self.key = address.key
@@ -39,7 +41,7 @@ class Witness:
         self.client = WitnessClient(address)
         self.asking: asyncio.Task[None] | None = None
         self._database = database
-        self._store = TreeStore(database)
+        self._store = TreeStore(database, archive)
         self._asked_at = -math.inf
         self._cosigned: dict[Checkpoint, Signature] = {}
 
@@ -71,6 +73,8 @@ class Witness:
             problem, contradicts = str(ahead), True
         except NoCosignature as refusal:
             problem, contradicts = str(refusal), isinstance(refusal, Forked)
+        except Refusal as unread:
+            problem = f"needs a proof from archived leaves, and {unread}"
         else:
             self._cosigned = {note.checkpoint: signature}
             size, at_ms = tree.size, min(signature.cosigned_at * 1000, MAX_TIME_MS)
