@@ -201,7 +201,8 @@ async def _standing(connection: Connection, player_id: str) -> Standing:
 async def _escrow(connection: Connection, request: BuyInRequest, table_limit: int) -> int:
     table_id, buy_in, player_id = request.table_id, request.buy_in, request.player_id
     # The archiver takes only buy-ins that have ended, and with them the rows that bar a late call.
-    if buy_in <= await connection.fetchval(_ARCHIVED, table_id):
+    # One with no number only asks why a real one would be refused.
+    if 0 < buy_in <= await connection.fetchval(_ARCHIVED, table_id):
         raise _cancelled()
     if await connection.fetchval("SELECT hold FROM cursors WHERE table_id = $1", table_id):
         raise Refusal(Reason.TABLE_QUARANTINED, "this table takes no chips until it is checked")
