@@ -172,7 +172,7 @@ def test_seals_cannot_lead_in_a_circle_or_out_of_the_store(folder, made, verdict
 @pytest.mark.parametrize(
     ("block", "words"),
     [
-        (b"\xff\xff\xff\xff", "claims more than 32 MB"),
+        (b"\xff\xff\xff\xff", "claims more than 4 MB"),
         (b"\0\0\0\5 no frame", "does not decompress"),
         (files.pack(b"\xff"), "does not decode"),
         (files.pack(bytes(5 << 20)), "unpacks to over 20 times its size"),
