@@ -11,6 +11,7 @@ from tests.support.playing import query
 
 _LEAVES_DUE = """
     SELECT 1 + (SELECT count(showdown_of) FROM paigow_table.events)
+        + (SELECT coalesce(sum(rounds), 0)::bigint FROM paigow_table.segments)
         + (SELECT count(*) FROM paigow_table.heads WHERE NOT open)
         + (SELECT count(*) FROM paigow_settlement.entries WHERE seq IS NULL)
 """

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 
+from paigow_api import Refusal
 from paigow_api.tree.leaves import place_of
 from paigow_api.tree.merkle import Frontier, leaf_hash
 from paigow_runtime.database import open_database
@@ -29,7 +30,8 @@ async def rival_writer(stack, witness, calm):
     async def rival():
         try:
             while not calm.is_set():
-                with contextlib.suppress(*OUTAGES):
+                # It has no archive, and so no answer when it has fallen behind the archiver.
+                with contextlib.suppress(*OUTAGES, Refusal):
                     await keeper.step()
                 await asyncio.sleep(RIVAL_SECONDS)
         finally:

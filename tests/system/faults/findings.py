@@ -1,27 +1,37 @@
 """Has bots play through whatever a test does, and then finds what they were told wrongly."""
 
 import asyncio
+import base64
 import contextlib
 import itertools
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 
 from paigow_api import Client, CutProblem, Refusal
-from paigow_api.v1.events_pb2 import SET_BY_TIME_LIMIT
+from paigow_api.v1.events_pb2 import SET_BY_TIME_LIMIT, Event
 from paigow_runtime.outages import OUTAGES
 from paigow_table.engine.watching.views import redact
-from tests.support.command_line import paigow
 from tests.support.playing import logged_events
 from tests.support.waiting import eventually
+from tests.system.faults.archive.forks import outcome_of
 from tests.system.faults.checkpoints import rival_writer, tree_findings
 from tests.system.faults.players import Party
-from tests.system.faults.schedule import REPLICAS
 
 PATIENCE_SECONDS = 180
 
 
-async def party_findings(stack, party):
-    events = await logged_events(stack, party.table_id)
+def exported_events(export):
+    """Returns each table's events. Unlike Postgres, an export has the archived ones too."""
+    events = defaultdict(list)
+    with export.open() as lines:
+        for record in map(json.loads, lines):
+            if "event" in record:
+                event = Event.FromString(base64.b64decode(record["event"]["bytes"]))
+                events[event.table_id].append(event)
+    return events
+
+
+async def party_findings(events, party):
     cancelled = {event.buy_in_cancelled.buy_in for event in events}
     logged = Counter(
         (event.request.player_id, event.request.id_hash)
@@ -58,17 +68,29 @@ async def party_findings(stack, party):
             yield "a wallet differs from its bot's own tally"
 
 
-async def cuts_struck(stack, party):
-    kinds = [event.WhichOneof("kind") for event in await logged_events(stack, party.table_id)]
+def cuts_struck(events):
+    kinds = [event.WhichOneof("kind") for event in events]
     return list(itertools.pairwise(kinds)).count(("round_locked", "clocks_restarted"))
 
 
 def service_findings(stack):
-    for name, count in REPLICAS.items():
-        for replica in range(count):
-            for line in stack.log_path(name, replica).read_text().splitlines():
-                if line.startswith("{") and json.loads(line)["level"] in ("error", "critical"):
-                    yield f"{name} logged a fault: {line[-1500:]}"
+    for log in sorted(stack.data.glob("logs/*.log")):
+        for line in log.read_text().splitlines():
+            is_fault = line.startswith("{") and json.loads(line)["level"] in ("error", "critical")
+            # A service is right to say so of a store that a test has broken.
+            if is_fault and "cannot read the archive" not in line:
+                yield f"{log.stem} logged a fault: {line[-1500:]}"
+
+
+async def audit_findings(stack, export, settling_seconds=90):
+    for command in (
+        ("reconcile", "--data", stack.data, "--wait", settling_seconds),
+        ("export", "--data", stack.data, "-o", export),
+        ("verify", "--jobs", 1, export),
+    ):
+        status, output = await outcome_of("audit", *command)
+        if status:
+            yield f"audit {command[0]} failed: {output[-2000:]}"
 
 
 async def play_or_explain(stack, party, calm):
@@ -83,11 +105,11 @@ async def play_or_explain(stack, party, calm):
 
 
 async def play_through(
-    strike, stack, witness, address, folder, *, tables, seed, settling_seconds=90, buy_in_again=True
+    strike, stack, witness, address, folder, *, tables, seed, settling_seconds=90, **manner
 ):
     """Returns what is wrong afterwards, and what was played. `strike(parties)` deals the faults."""
     async with Client(address, deadline=PATIENCE_SECONDS) as client:
-        parties = [Party(client, f"{seed} {number}", buy_in_again) for number in range(tables)]
+        parties = [Party(client, f"{seed} {number}", **manner) for number in range(tables)]
         calm = asyncio.Event()
         async with asyncio.TaskGroup() as playing:
             for party in parties:
@@ -99,16 +121,12 @@ async def play_through(
 
         export = folder / "export.jsonl"
         findings = [finding async for finding in tree_findings(stack, witness)]
-        for command in (
-            ("reconcile", "--data", stack.data, "--wait", settling_seconds),
-            ("export", "--data", stack.data, "-o", export),
-            ("verify", export),
-        ):
-            status, output = await paigow("audit", *command)
-            findings += [f"audit {command[0]} failed: {output[-2000:]}"] if status else []
-        findings += [finding for p in parties async for finding in party_findings(stack, p)]
+        findings += [finding async for finding in audit_findings(stack, export, settling_seconds)]
+        assert export.exists(), findings
+        events = exported_events(export)
+        findings += [each for p in parties async for each in party_findings(events[p.table_id], p)]
         findings += service_findings(stack)
-        struck = sum([await cuts_struck(stack, party) for party in parties])
+        struck = sum(map(cuts_struck, events.values()))
         missed = sum(len(w.table.cut_reports) for party in parties for w in party.witnesses)
     rounds = sum(party.rounds for party in parties)
     played = f"{rounds:,} rounds, {struck} cuts interrupted, {missed} shares left out"

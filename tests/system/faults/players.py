@@ -43,9 +43,10 @@ class Witness:
 class Party:
     """A table of bots. No command of theirs should ever be refused, so a refusal is a failure."""
 
-    def __init__(self, client, seed, buys_in_again=True):
+    def __init__(self, client, seed, buys_in_again=True, pause_seconds=0):
         self.rounds, self.witnesses, self.table_id = 0, [], ""
         self._client, self._buys_in_again = client, buys_in_again
+        self._pause_seconds = pause_seconds
         self._random = random.Random(seed)
 
     async def play(self, going_on):
@@ -63,6 +64,7 @@ class Party:
                 self.rounds += 1
                 if self._buys_in_again:
                     await self._between_rounds()
+                await asyncio.sleep(self._pause_seconds)
             for witness in self.witnesses:
                 last = (await witness.table.stand()).seq
             for witness in self.witnesses:

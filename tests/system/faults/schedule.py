@@ -1,6 +1,7 @@
 """The faults, and a seeded order in which to deal them. Each is mended before its turn ends."""
 
 import asyncio
+import itertools
 import os
 import random
 import shutil
@@ -23,6 +24,7 @@ from paigow_tools.stack.kafka import Kafka
 from paigow_tools.stack.postgres import Postgres
 from tests.support.gullible_witness import GullibleWitness
 from tests.support.waiting import eventually
+from tests.system.faults.archive.bucket import running_bucket
 from tests.system.faults.wire import Wire
 
 REPLICAS = {"table": 2, "lobby": 2, "settlement": 2, "gateway": 1}
@@ -33,7 +35,7 @@ RECORDS_REPLAYED = 10
 
 
 class Site:
-    """A stack whose Postgres and gateway are each reached through a wire."""
+    """A stack whose Postgres, archive and gateway are each reached through a wire."""
 
     async def __aenter__(self):
         async with AsyncExitStack() as cleanup:
@@ -47,12 +49,13 @@ class Site:
                 f":{self.postgres.port}/", f":{self.to_postgres.port}/"
             )
             self.witness = await cleanup.enter_async_context(GullibleWitness())
+            self.bucket = await cleanup.enter_async_context(running_bucket())
             stack = Stack(
                 bus="kafka",
                 replicas=REPLICAS["table"],
                 database_url=url,
                 kafka_bootstrap=self.kafka.address,
-                env=self.witness.env,
+                env=self.witness.env | self.bucket.env,
             )
             self.stack = await cleanup.enter_async_context(stack)
             gateway_port = urlsplit(f"//{stack.address}").port
@@ -70,7 +73,7 @@ class Schedule:
         self.dealt = Counter()
         self._site = site
         self.stack = site.stack
-        self._random = random.Random(seed)
+        self._seed, self._random = seed, random.Random(seed)
         self._progress = progress
         self._busy = defaultdict(asyncio.Lock)
 
@@ -116,6 +119,14 @@ class Schedule:
         async with asyncio.TaskGroup() as lanes:
             for _ in range(LANES):
                 lanes.create_task(lane())
+
+    async def deal_to_the_archive(self, mishaps):
+        """Goes on until it is cancelled. After each, the next archiver must finish the job."""
+        faults = list(mishaps.every_one().items())
+        for name, deal in itertools.cycle(random.Random(self._seed).sample(faults, len(faults))):
+            await deal()
+            await mishaps.archive()
+            self.dealt[name] += 1
 
     async def _kill(self, name, replica, seconds):
         self.stack.pid(name, replica)  # Raises if it has died by itself.

@@ -11,6 +11,8 @@ import pytest
 
 from tests.support.gullible_witness import GullibleWitness
 from tests.support.waiting import eventually
+from tests.system.faults.archive.history import keep_reading, require_whole_store
+from tests.system.faults.archive.mishaps import Mishaps
 from tests.system.faults.findings import play_through, service_findings
 from tests.system.faults.schedule import REPLICAS, Schedule, Site, replay_records
 
@@ -31,7 +33,15 @@ async def test_no_acknowledged_move_and_no_chip_is_lost(kafka_bootstrap, tmp_pat
 
     async def strike(parties):
         schedule = Schedule(site, seed, lambda: sum(party.rounds for party in parties))
-        await schedule.deal(faults_of(schedule))
+        mishaps = Mishaps(site.stack, site.bucket, parties)
+        async with asyncio.TaskGroup() as group:
+            reading = group.create_task(keep_reading(parties))
+            archiving = group.create_task(schedule.deal_to_the_archive(mishaps))
+            await schedule.deal(faults_of(schedule))
+            reading.cancel()
+            archiving.cancel()
+        await site.bucket.mend()
+        await mishaps.archive()
         dealt.update(schedule.dealt)
 
     async with asyncio.timeout(minutes * 60 + 900), Site() as site:
@@ -39,8 +49,10 @@ async def test_no_acknowledged_move_and_no_chip_is_lost(kafka_bootstrap, tmp_pat
         findings, played = await play_through(
             strike, site.stack, site.witness, address, tmp_path, tables=TABLES, seed=seed
         )
+        stored = await require_whole_store(site.stack, site.bucket)
     with capsys.disabled():
         print(f"\nSeed {seed}: {dealt.total()} faults of {len(dealt)} kinds, {played}.")
+        print(f"{stored.rounds:,} rounds were archived, in {stored.segments} segments.")
     assert not findings, "\n".join(findings)
 
 
@@ -64,7 +76,7 @@ async def test_the_suite_catches_a_consumer_without_its_cursor(
         start_stack(bus="kafka", replicas=REPLICAS["table"], env=sabotage | witness.env) as stack,
     ):
         # The ledger refuses a second payment and quarantines the table, which then takes no buy-in.
-        options = {"tables": TABLES, "seed": 1, "settling_seconds": 10, "buy_in_again": False}
+        options = {"tables": TABLES, "seed": 1, "settling_seconds": 10, "buys_in_again": False}
         findings, _ = await play_through(strike, stack, witness, stack.address, tmp_path, **options)
     assert any(finding.startswith("audit reconcile failed") for finding in findings)
     assert "a wallet differs from its bot's own tally" in findings

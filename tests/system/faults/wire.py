@@ -1,4 +1,4 @@
-"""A TCP connection's middle, on loopback, where a test can cut it."""
+"""A TCP connection's middle, on loopback, where a test can cut it or damage what it carries."""
 
 import asyncio
 import contextlib
@@ -12,6 +12,7 @@ class Wire:
         self._writers = set()
         self._losing_answer_to = None
         self._answer_lost = asyncio.Event()
+        self._damaging_answers_to = None
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._carry, "127.0.0.1", 0)
@@ -35,24 +36,36 @@ class Wire:
         finally:
             self._losing_answer_to = None
 
+    @contextlib.contextmanager
+    def damaging_answers(self, to):
+        """Flips bits in the body of the HTTP answer to each request for which `to(bytes)` holds."""
+        self._damaging_answers_to = to
+        try:
+            yield
+        finally:
+            self._damaging_answers_to = None
+
     async def _carry(self, from_client, to_client):
         try:
             from_server, to_server = await asyncio.open_connection("127.0.0.1", self._target_port)
         except OSError:
             to_client.transport.abort()
             return
-        doomed = False
+        doomed = damaged = False
 
         async def requests():
-            nonlocal doomed
+            nonlocal doomed, damaged
             while data := await from_client.read(CHUNK_BYTES):
                 if self._losing_answer_to and self._losing_answer_to(data):
                     doomed, self._losing_answer_to = True, None
+                damaged = self._damaging_answers_to and self._damaging_answers_to(data)
                 to_server.write(data)
                 await to_server.drain()
 
         async def answers():
             while (data := await from_server.read(CHUNK_BYTES)) and not doomed:
+                if damaged and not data.endswith(b"\r\n\r\n"):
+                    data = data[:-1] + bytes([data[-1] ^ 1])
                 to_client.write(data)
                 await to_client.drain()
 
