@@ -118,13 +118,14 @@ def _workers_pick_from_ports_of_their_own(worker_id):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _services_skip_their_imports(pytestconfig):
+def _services_and_commands_skip_their_imports(pytestconfig):
     if pytestconfig.option.fast:
         yield
         return
+    from tests.support.command_line import preloaded_commands
     from tests.support.preloaded import preloaded_services
 
-    with preloaded_services():
+    with preloaded_services(), preloaded_commands():
         yield
 
 
@@ -139,7 +140,7 @@ async def shared_servers(pytestconfig):
 
 @pytest.fixture(scope="module")
 async def no_shortcuts(shared_servers):
-    """For tests that inspect the servers, as the doctor does: nothing is forked, and all synced."""
+    """For tests that inspect the servers, as the doctor does: none is forked, and all synced."""
     from tests.support.preloaded import ordinary_services
 
     with ordinary_services():

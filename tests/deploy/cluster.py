@@ -40,7 +40,7 @@ def helm_offline(*arguments):
 def render(*arguments, release="paigow"):
     ended = helm_offline("template", release, CHART, *arguments)
     assert ended.returncode == 0, ended.stderr
-    return [each for each in yaml.safe_load_all(ended.stdout) if each]
+    return [each for each in yaml.load_all(ended.stdout, yaml.CSafeLoader) if each]
 
 
 class Cluster:

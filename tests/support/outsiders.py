@@ -16,8 +16,8 @@ from tests.support.checkout import TESTS
 from tests.support.needs import need_programs
 from tests.support.waiting import eventually
 
-# Go takes half as long to compile without optimising. `.ci/run` has the same flags.
-GO_ENV = {"GOFLAGS": "'-gcflags=all=-N -l -dwarf=false'", "CGO_ENABLED": "0"}
+# Go compiles sooner without optimising, and collecting less. `.ci/run` has the same settings.
+GO_ENV = {"GOFLAGS": "'-gcflags=all=-N -l -dwarf=false'", "CGO_ENABLED": "0", "GOGC": "400"}
 
 
 def build_outsiders(folder):

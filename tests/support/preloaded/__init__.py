@@ -27,12 +27,12 @@ READ_AFTER_IMPORTS = ("PAIGOW_", "AWS_", "PYTEST_", "TMPDIR", "no_grpc_proxy")
 
 
 class Parent:
-    """Talks to the process that forks one kind of service."""
+    """Talks to a process that has imported `modules`, and forks."""
 
-    def __init__(self, kind, env):
+    def __init__(self, modules, env):
         self._turn = threading.Lock()
         self._process = subprocess.Popen(
-            [sys.executable, "-P", PARENT, kind],
+            [sys.executable, "-P", PARENT, *modules],
             env=env,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -44,7 +44,7 @@ class Parent:
         with self._turn:
             print(json.dumps(request), file=self._process.stdin, flush=True)
             answer = self._process.stdout.readline()
-        assert answer, "a service could not be imported: see the standard error"
+        assert answer, "a module could not be imported: see the standard error"
         return json.loads(answer)
 
     def close(self):
@@ -55,8 +55,8 @@ class Parent:
 class Fork:
     """Has as much of `Popen` as a server uses."""
 
-    def __init__(self, parent, env, log):
-        self.pid = parent.ask("fork", env, str(Path.cwd()), str(log))
+    def __init__(self, parent, arguments, env, log):
+        self.pid = parent.ask("fork", arguments, env, str(Path.cwd()), str(log))
         self.returncode = None
         self._parent = parent
 
@@ -66,7 +66,7 @@ class Fork:
         return self.returncode
 
 
-def _read_at_import(env):
+def read_at_import(env):
     return {name: value for name, value in env.items() if not name.startswith(READ_AFTER_IMPORTS)}
 
 
@@ -80,10 +80,11 @@ def preloaded_services():
 
         async def prepare(self):
             command = await super().prepare()
-            self._forks &= _read_at_import(command.env) == _read_at_import(usual)
+            self._forks &= read_at_import(command.env) == read_at_import(usual)
             if self._forks:
                 if self.kind not in parents:
-                    parents[self.kind] = cleanup.enter_context(closing(Parent(self.kind, usual)))
+                    parent = Parent([f"paigow_{self.kind}.main"], usual)
+                    parents[self.kind] = cleanup.enter_context(closing(parent))
                 await asyncio.to_thread(parents[self.kind].ask, "ready")
             return command
 
@@ -91,7 +92,7 @@ def preloaded_services():
             if not self._forks:
                 return super().launch(command)
             self._forks = False
-            return Fork(parents[self.kind], command.env, self.log)
+            return Fork(parents[self.kind], ["serve", self.kind], command.env, self.log)
 
     with ExitStack() as cleanup, _stacks_using(PreloadedService):
         yield

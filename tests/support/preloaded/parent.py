@@ -1,4 +1,4 @@
-"""Imports one service, then answers lines of JSON. Each fork goes on as `paigow serve`."""
+"""Imports the modules named, then answers lines of JSON. Each fork goes on as `paigow`."""
 
 import gc
 import json
@@ -12,7 +12,7 @@ from paigow_tools.cli import main
 
 
 def wait_to_be_forked():
-    """Returns only in a fork, with its environment, working folder and log."""
+    """Returns only in a fork, with its arguments, environment, working folder and log."""
     for line in sys.stdin:
         match json.loads(line):
             case ["fork", *details]:
@@ -39,8 +39,11 @@ def move_in(env, folder, log):
 
 
 if __name__ == "__main__":
-    kind = sys.argv[1]
     gc.disable()
-    import_module(f"paigow_{kind}.main")
-    move_in(*wait_to_be_forked())
-    main(["serve", kind])
+    for module in sys.argv[1:]:
+        import_module(module)
+    gc.freeze()
+    arguments, *place = wait_to_be_forked()
+    move_in(*place)
+    gc.enable()
+    main(arguments, prog_name="paigow")
