@@ -18,7 +18,7 @@ from paigow_settlement.store.wallets import Wallets
 from paigow_table import ops
 from paigow_table.archiving import snapshots, stretches
 from paigow_table.store.log import PostgresLog
-from paigow_tools.archive import archiver, batch
+from paigow_tools.archive import archiver, batch, role
 from paigow_tools.archive.role import as_archiver
 from paigow_tools.errors import CannotRun
 from paigow_tools.staff.calls import Staff
@@ -234,6 +234,14 @@ async def test_the_archivers_role_can_remove_only_what_the_catalogue_covers(
     async with connected(world.stack.admin_database_url) as connection:
         with pytest.raises(asyncpg.InsufficientPrivilegeError):
             await as_archiver(connection, f"paigow_{schema}").execute(statement)
+
+
+async def test_the_archiver_gives_up_on_a_query_that_is_never_answered(world, monkeypatch):
+    monkeypatch.setattr(role, "QUERY_SECONDS", 0.5)
+    async with connected(world.stack.admin_database_url) as connection:
+        await role.prepare_role(connection)
+        with pytest.raises((asyncpg.InterfaceError, asyncpg.PostgresConnectionError)):
+            await as_archiver(connection, ops.SCHEMA).execute("SELECT pg_sleep(30)")
 
 
 async def test_reconcile_holds_the_sums_carried_forward_to_the_archive(world):

@@ -1,5 +1,6 @@
 """Acts as `paigow_archiver`, the one role that Postgres lets delete from the log and the ledger."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 
@@ -16,6 +17,7 @@ from paigow_tools.schemas import MIGRATIONS
 from paigow_tools.stack.messages import one_line
 
 ROLE = "paigow_archiver"
+QUERY_SECONDS = 300
 RIGHTS = {
     table_service.SCHEMA: table_service.ARCHIVER_RIGHTS,
     settlement.SCHEMA: settlement.ARCHIVER_RIGHTS,
@@ -49,9 +51,14 @@ class _AsArchiver:
     @contextlib.asynccontextmanager
     async def lend(self, *, in_transaction: bool) -> AsyncIterator[Connection]:
         is_open = self._connection.is_in_transaction()
-        async with contextlib.nullcontext() if is_open else self._connection.transaction():
-            await set_for_transaction(self._connection, self._settings)
-            yield self._connection
+        # A server that vanishes sends nothing, and a schedule waits for the last pass to end.
+        giving_up = asyncio.get_running_loop().call_later(QUERY_SECONDS, self._connection.terminate)
+        try:
+            async with contextlib.nullcontext() if is_open else self._connection.transaction():
+                await set_for_transaction(self._connection, self._settings)
+                yield self._connection
+        finally:
+            giving_up.cancel()
 
     async def close(self) -> None:
         """Leaves the connection to its owner."""
