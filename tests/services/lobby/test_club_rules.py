@@ -9,7 +9,7 @@ from paigow_lobby.rpc.conduct import around
 from paigow_lobby.settings import LobbySettings
 from paigow_lobby.sign_on.claims import GOOGLE, person_of, spellings_of
 from paigow_runtime.settings import SettingsError, load_settings
-from paigow_tools.cli.options.duration import DURATION
+from paigow_tools.cli.options.duration import DURATION, PERIOD
 
 OTHER = "https://id.club.test"
 
@@ -69,6 +69,12 @@ def test_half_a_setting_is_refused_by_name(given, complaint, monkeypatch):
     with pytest.raises(SettingsError, match=complaint) as caught:
         load_settings(LobbySettings)
     assert "secret" not in str(caught.value)
+
+
+def test_a_retention_that_may_mean_months_is_not_taken_for_minutes():
+    assert (DURATION("6M"), PERIOD("6m"), PERIOD("30D")) == (360, 360, 30 * 86_400)
+    with pytest.raises(click.BadParameter, match="minutes or months"):
+        PERIOD("6M")
 
 
 def test_a_time_needs_a_unit():

@@ -8,7 +8,7 @@ import click
 
 from paigow_tools.cli.options.access import json_option
 from paigow_tools.cli.options.backup_site import chosen_site, site_options
-from paigow_tools.cli.options.duration import DURATION
+from paigow_tools.cli.options.duration import PERIOD
 from paigow_tools.output.progress import progress_bar
 from paigow_tools.output.text import counted, local_time, printable
 
@@ -22,7 +22,7 @@ LOWEST_PRIORITY = 19
 @click.option(
     "--older-than",
     "seconds",
-    type=DURATION,
+    type=PERIOD,
     required=True,
     envvar="PAIGOW_ARCHIVE_OLDER_THAN",
     help="What stays in Postgres, such as 30d.  [or PAIGOW_ARCHIVE_OLDER_THAN]",
