@@ -20,6 +20,7 @@ from paigow_table.archiving.catalogue import (
 from paigow_table.archiving.due import Due, due_tables
 from paigow_table.archiving.events import EventMover
 from paigow_table.archiving.leaves import LeafMover, LeavesLost
+from paigow_table.archiving.staying import why_rounds_stay
 from paigow_table.domain.dealer import Dealer
 from paigow_table.domain.evolve import UnknownEvent
 from paigow_table.engine.dealer_resets import Resets, reset_dealers
@@ -80,6 +81,7 @@ __all__ = [
     "signed_trees",
     "stored_bytes",
     "table_ids",
+    "why_rounds_stay",
 ]
 
 

@@ -146,7 +146,8 @@ async def test_nothing_moves_that_is_young_or_that_the_services_could_not_read_b
     world, tmp_path
 ):
     assert await tree_is_whole(world.stack)
-    assert (await archive_now(world.stack, seconds=HOUR)).segments == 0
+    young = await archive_now(world.stack, seconds=HOUR)
+    assert (young.segments, young.staying) == (0, {})
     with pytest.raises(CannotRun, match=f"replica table-0 reads {world.url}, and would not find"):
         await archive_now(world.stack, str(tmp_path))
     assert (await world.store.listing(""), await rounds_in_postgres(world)) == ([], [26] * 3)
@@ -187,7 +188,8 @@ async def test_the_rest_is_archived_and_everything_reads_as_before(world):
     assert await count(world, "paigow_settlement.buy_ins") == 0
     with_snapshots = await sql(world, "SELECT table_id FROM paigow_table.snapshots")
     assert {row[0] for row in with_snapshots} == {*world.table_ids[1:]}
-    assert (await archive_all(world.stack)).segments == 0
+    again = await archive_all(world.stack)
+    assert (again.segments, again.staying) == (0, {"latest": 1})
     await reads_as_before(world)
 
 

@@ -1,6 +1,7 @@
 """Goes once through all tables, and moves what is old enough."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass, field
 
 from paigow_api.v1.archive_pb2 import Seal, SegmentHeader
@@ -37,6 +38,8 @@ class Moved:
     """It left the rest to another archiver."""
     faults: dict[str, str] = field(default_factory=dict)
     """Why each of these tables was left in Postgres."""
+    staying: dict[str, int] = field(default_factory=dict)
+    """If nothing moved, this counts the tables that have old rounds, by what keeps them."""
 
 
 async def archive_older(
@@ -53,14 +56,17 @@ async def archive_older(
     url = agreed_url(url, replicas)
     places = Places(connection, log, ledger, ObjectStore(url), Archive(url))
     moved = Moved(url, now_ms() - round(seconds * 1000))
+    relayed = any(each.relays for each in replicas)
     try:
-        await _go_through(places, moved, progress, relayed=any(each.relays for each in replicas))
+        await _go_through(places, moved, progress, relayed=relayed)
     except Overtaken:
         moved.overtaken = True
     except (StoreError, table_service.LeavesLost) as error:
         raise CannotRun(f"{error}. Nothing is lost, and it is safe to run this again") from None
     if not (moved.overtaken or moved.faults):
         await table_service.record_chore(log, "archive", url)
+        if not moved.events:
+            moved.staying = await _why_rounds_stay(places, moved.before_ms, relayed=relayed)
     await vacuum_if_worthwhile(connection, moved.events)
     return moved
 
@@ -82,16 +88,30 @@ async def _go_through(
         lineage=await table_service.read_lineage(log),
     )
     mover = _Mover(places, newest.seal if newest else Seal(), trees, header, moved, progress)
-    consumers = places.ledger, as_archiver(places.connection, lobby.SCHEMA)
-    ids = [""]
-    while ids := await table_service.table_ids(log, ids[-1], TABLES_PER_PAGE):
-        passed = [await cursors.passed(consumer, ids) for consumer in consumers]
+    async for ids, passed in _pages(places):
         await mover.move(
             await table_service.due_tables(
-                log, ids, passed, trees[-1], moved.before_ms, relayed=relayed
+                log, ids, list(passed.values()), trees[-1], moved.before_ms, relayed=relayed
             )
         )
     await mover.finish()
+
+
+async def _why_rounds_stay(places: Places, before_ms: int, *, relayed: bool) -> dict[str, int]:
+    causes: Counter[str] = Counter()
+    async for ids, passed in _pages(places):
+        causes += await table_service.why_rounds_stay(
+            places.log, ids, passed, before_ms, relayed=relayed
+        )
+    return dict(causes)
+
+
+async def _pages(places: Places) -> AsyncIterator[tuple[list[str], dict[str, dict[str, int]]]]:
+    """Yields all tables' ids, with each consumer's cursors for them."""
+    consumers = {"settlement": places.ledger, "lobby": as_archiver(places.connection, lobby.SCHEMA)}
+    ids = [""]
+    while ids := await table_service.table_ids(places.log, ids[-1], TABLES_PER_PAGE):
+        yield ids, {name: await cursors.passed(each, ids) for name, each in consumers.items()}
 
 
 class _Mover:

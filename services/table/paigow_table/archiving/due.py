@@ -63,14 +63,14 @@ async def due_tables(
     due = []
     rows = await database.fetch(_DUE, table_ids, passed, tree.id, tree.note_size, relayed)
     for table_id, reach, oldest, has_loose_leaves in rows:
-        if reach and _date_of(oldest) < before_ms:
+        if reach and date_of(oldest) < before_ms:
             due.append(Due(table_id, reach))
         elif has_loose_leaves:
             due.append(Due(table_id, 0))
     return due
 
 
-def _date_of(encoded: bytes | None) -> int:
+def date_of(encoded: bytes | None) -> int:
     """Takes a damaged or missing event for an old one, so that the reading of it reports that."""
     try:
         return Event.FromString(encoded or b"").at_ms

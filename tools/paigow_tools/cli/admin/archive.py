@@ -16,6 +16,13 @@ if TYPE_CHECKING:
     from paigow_tools.archive.archiver import Moved
 
 LOWEST_PRIORITY = 19
+WHY_ROUNDS_STAY = {
+    "latest": "an open table keeps its latest round",
+    "settlement": "settlement has not passed them; see `paigow admin status`",
+    "lobby": "the lobby has not passed them; see `paigow admin status`",
+    "kafka": "Kafka does not have them yet; see `paigow admin status`",
+    "unfinished": "no checkpoint covers them yet, or a buy-in was under way",
+}
 
 
 @click.command("archive")
@@ -69,10 +76,16 @@ def _lines(moved: "Moved") -> list[str]:
     lines = [
         f"Moved {counted(moved.rounds, 'round')} from before {before} to {moved.url}: "
         f"{counted(moved.events, 'event')} and {counted(moved.entries, 'entry', 'entries')}, "
-        f"{moved.bytes / 1e6:,.1f} MB in {counted(moved.segments, 'segment')}."
+        f"{moved.bytes / 1e6:,.2f} MB in {counted(moved.segments, 'segment')}."
         if moved.events
         else f"Moved no round from before {before}."
     ]
+    lines += [
+        f"Old rounds stay at {counted(tables, 'table')}: {WHY_ROUNDS_STAY[cause]}."
+        for cause, tables in moved.staying.items()
+    ]
+    if not (moved.events or moved.staying or moved.faults or moved.overtaken):
+        lines.append("Postgres has none that old.")
     if moved.overtaken:
         lines.append("Another archiver is at work, so this one left the rest to it.")
     lines += [
