@@ -9,6 +9,7 @@ import pytest
 
 from paigow_api import Client, Reason
 from paigow_api.tree.tiles import WIDTH
+from paigow_api.v1.archive_pb2 import Seal
 from paigow_api.v1.internal_pb2 import BuyInRequest
 from paigow_runtime.archive import files, reader, segment
 from paigow_runtime.clock import now_ms
@@ -151,6 +152,17 @@ async def test_nothing_moves_that_is_young_or_that_the_services_could_not_read_b
     with pytest.raises(CannotRun, match=f"replica table-0 reads {world.url}, and would not find"):
         await archive_now(world.stack, str(tmp_path))
     assert (await world.store.listing(""), await rounds_in_postgres(world)) == ([], [26] * 3)
+
+
+async def test_a_new_game_does_not_write_into_another_games_archive(world):
+    seal = Seal(segment=files.new_segment_name(1), number=1, epoch="another")
+    await world.store.put(path := files.seal_path(seal.segment), files.encode_seal(seal))
+    try:
+        with pytest.raises(CannotRun, match="is another game's archive"):
+            await archive_now(world.stack)
+    finally:
+        await world.store.delete(path)
+    assert await world.store.listing("") == []
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from paigow_settlement import ops as settlement
 from paigow_table import ops as table_service
 from paigow_table.ops import Due, Tree
 from paigow_tools.archive.batch import Batch, Overtaken, Places
-from paigow_tools.archive.readiness import agreed_url, continue_archive
+from paigow_tools.archive.readiness import agreed_url, continue_archive, require_own_store
 from paigow_tools.archive.role import as_archiver, prepare_role
 from paigow_tools.archive.vacuum import vacuum_if_worthwhile
 from paigow_tools.errors import CannotRun
@@ -87,6 +87,8 @@ async def _go_through(
         checkpoints={tree.id: tree.note for tree in trees},
         lineage=await table_service.read_lineage(log),
     )
+    if not (newest or header.HasField("lineage")):
+        await require_own_store(places.store, trees[-1].epoch)
     mover = _Mover(places, newest.seal if newest else Seal(), trees, header, moved, progress)
     async for ids, passed in _pages(places):
         await mover.move(

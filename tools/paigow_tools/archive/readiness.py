@@ -1,5 +1,6 @@
 """Refuses to archive where the services could not read back what was moved."""
 
+import contextlib
 from collections.abc import Sequence
 
 from paigow_api.v1.admin_pb2 import Replica
@@ -47,3 +48,17 @@ async def continue_archive(store: ObjectStore, newest: Catalogued | None) -> Non
         await store.describe(files.seal_path(name))
     except Missing:
         await store.put(files.seal_path(name), files.encode_seal(newest.seal))
+
+
+async def require_own_store(store: ObjectStore, epoch: str) -> None:
+    """Call it before the first segment of a game that has had no other epoch than this.
+
+    An auditor reads one history from a store, so a second game there would hide the first.
+    """
+    for listed in (await store.listing(files.SEALS))[:1]:
+        with contextlib.suppress(files.Damaged):
+            if files.decode_seal(await store.get(listed.path)).epoch != epoch:
+                raise CannotRun(
+                    f"{store.url} is another game's archive: restore that game, or start the "
+                    "services with a PAIGOW_ARCHIVE_URL of this game's own"
+                )

@@ -76,7 +76,7 @@ def _lines(moved: "Moved") -> list[str]:
     lines = [
         f"Moved {counted(moved.rounds, 'round')} from before {before} to {moved.url}: "
         f"{counted(moved.events, 'event')} and {counted(moved.entries, 'entry', 'entries')}, "
-        f"{moved.bytes / 1e6:,.2f} MB in {counted(moved.segments, 'segment')}."
+        f"{moved.bytes:,} bytes in {counted(moved.segments, 'segment')}."
         if moved.events
         else f"Moved no round from before {before}."
     ]
