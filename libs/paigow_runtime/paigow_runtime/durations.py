@@ -27,7 +27,9 @@ def seconds_in(text: object) -> int:
 def period_in(text: object) -> int:
     """Reads a retention or a schedule, where 6M may well mean half a year."""
     if re.fullmatch(r"[0-9]+ *M", str(text).strip()):
-        raise ValueError(f"{text!r} could be minutes or months: write minutes as 6m, months as 180d")
+        raise ValueError(
+            f"{text!r} could be minutes or months: write minutes as 6m, months as 180d"
+        )
     return seconds_in(text)
 
 

@@ -20,6 +20,7 @@ from paigow_table import ops
 from paigow_table.archiving import snapshots, stretches
 from paigow_table.store.log import PostgresLog
 from paigow_tools.archive import archiver, batch, role
+from paigow_tools.archive.at_start import warn_if_out_of_reach
 from paigow_tools.archive.role import as_archiver
 from paigow_tools.errors import CannotRun
 from paigow_tools.staff.calls import Staff
@@ -272,6 +273,15 @@ async def test_reconcile_holds_the_sums_carried_forward_to_the_archive(world):
             result = await run("audit", "reconcile", "--data", world.stack.data, "--json")
     details = [finding["detail"] for finding in json.loads(result.stdout)["findings"]]
     assert len(details) == 2 and all("the carried wallet of" in each for each in details)
+
+
+async def test_a_start_warns_unless_it_finds_the_archive(world, monkeypatch, tmp_path, capsys):
+    said = []
+    for url in (world.url, "", str(tmp_path)):
+        monkeypatch.setenv("PAIGOW_ARCHIVE_URL", url)
+        await warn_if_out_of_reach(world.stack)
+        said.append(capsys.readouterr().err)
+    assert said[0] == "" and "is not set" in said[1] and "is missing" in said[2]
 
 
 async def test_a_changed_or_missing_segment_is_named_and_never_believed(world):

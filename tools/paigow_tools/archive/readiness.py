@@ -17,6 +17,8 @@ def agreed_url(own: str | None, replicas: Sequence[Replica]) -> str:
     """Returns the archive's URL. With none of our own, it is the one that the services have."""
     readers = [replica for replica in replicas if replica.service in READERS]
     url = own or next((replica.archive_url for replica in readers if replica.archive_url), "")
+    if not (url or readers):
+        raise CannotRun("no service is running to name the archive: set PAIGOW_ARCHIVE_URL")
     if not url:
         raise CannotRun(
             "there is no archive: start the services with PAIGOW_ARCHIVE_URL, a folder or a bucket"

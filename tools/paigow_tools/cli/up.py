@@ -73,6 +73,7 @@ def command(
     """
     import asyncio
 
+    from paigow_tools.archive.at_start import warn_if_out_of_reach
     from paigow_tools.schedules.keeping import keep_schedule
     from paigow_tools.schedules.settings import periods_for_services, read_schedules
     from paigow_tools.stack import Stack, default_data_dir
@@ -95,6 +96,7 @@ def command(
         kafka_bootstrap=os.environ.get("PAIGOW_KAFKA_BOOTSTRAP"),
     )
     beside = [partial(keep_schedule, stack, each) for each in schedules]
+    beside.append(partial(warn_if_out_of_reach, stack))
     asyncio.run(run_until_signalled(stack, partial(_print_addresses, schedules), beside))
 
 
