@@ -11,6 +11,7 @@ from . import setting
 RETENTIONS = 10
 PASSES_PER_RETENTION = 3
 ROUND_SECONDS = 2
+SNAPSHOT_BYTES = "SELECT avg(pg_column_size(data))::int FROM paigow_table.snapshots"
 
 
 async def measure(retention: int, tables: int) -> dict[str, object]:
@@ -36,11 +37,13 @@ async def measure(retention: int, tables: int) -> dict[str, object]:
                         "backup_mb": await _backup_megabytes(stack),
                     }
                 )
+        snapshot = await setting.ask(stack, SNAPSHOT_BYTES)
         played = await setting.answer_of(load)
     largest = sorted(sizes.items(), key=lambda each: -each[1])[:6]
     return {
         "after_each_retention": samples,
         "largest_at_the_end": dict(largest),
+        "bytes_a_snapshot": snapshot,
         "reconciled": played["reconcile"]["sound"],
     }
 

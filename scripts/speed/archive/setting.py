@@ -6,6 +6,7 @@ import json
 import os
 import sys
 from collections.abc import AsyncIterator
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -27,18 +28,25 @@ _ROUNDS = (
 async def archiving_stack() -> AsyncIterator[tuple[Target, Stack]]:
     async with running_s3() as s3:
         # It stands for another machine, so it must not take the cores from play.
-        for thread in psutil.Process(s3.pid).threads():
-            os.setpriority(os.PRIO_PROCESS, thread.id, 19)
+        give_way(s3.pid)
         os.environ.update(s3.env, PAIGOW_ARCHIVE_URL=s3.new_bucket())
         async with local_target() as target:
             assert target.stack is not None
             yield target, target.stack
 
 
+def give_way(pid: int) -> None:
+    """Gives the lowest priority to a process that has a session of its own, on Linux."""
+    for thread in psutil.Process(pid).threads():
+        os.sched_setscheduler(thread.id, os.SCHED_IDLE, os.sched_param(0))
+    with contextlib.suppress(OSError):
+        Path(f"/proc/{pid}/autogroup").write_text("19")
+
+
 async def start(*arguments: object) -> asyncio.subprocess.Process:
     command = "-m", "paigow_tools", *map(str, arguments), "--json"
     return await asyncio.create_subprocess_exec(
-        sys.executable, *command, stdout=asyncio.subprocess.PIPE
+        sys.executable, *command, stdout=asyncio.subprocess.PIPE, start_new_session=True
     )
 
 

@@ -3,8 +3,11 @@
 import asyncio
 import contextlib
 import gc
+import itertools
 import random
 import signal
+import statistics
+import sys
 from collections.abc import AsyncIterator
 from time import perf_counter
 
@@ -27,9 +30,10 @@ from tests.support.club import call
 from . import setting
 
 TABLES = 50
-SHARE_ALONE = 0.25
+SHARE_ALONE = 0.3
 TURN_SECONDS = 2.0
 OPENINGS = 100
+SPIN = "while True: pass"
 
 
 async def measure(backlog: int, rate: int) -> dict[str, object]:
@@ -95,28 +99,41 @@ async def _alone(stack: Stack, before_ms: int) -> dict[str, float]:
 
 
 async def _beside_play(stack: Stack, score: Score, before_ms: int) -> dict[str, object]:
-    """The archiver is paused every other turn, so that both figures are of the same minute."""
+    """The archiver takes turns with nothing, and with a loop that shows what a busy core costs."""
     archiver = await setting.start_archiver(stack, (now_ms() - before_ms) // 1000)
+    loop = await asyncio.create_subprocess_exec(sys.executable, "-c", SPIN, start_new_session=True)
+    setting.give_way(loop.pid)
     answer = asyncio.create_task(setting.answer_of(archiver))
-    tallies, seconds = {signal.SIGCONT: Tally(), signal.SIGSTOP: Tally()}, 0.0
-    while not answer.done():
-        for turn, tally in tallies.items():
-            with contextlib.suppress(ProcessLookupError):
-                archiver.send_signal(turn)
-            # A paused archiver's last statement runs on for a moment, and counts for neither.
+    runners = {"archiver": archiver, "nothing": None, "idle_loop": loop}
+    turns: dict[str, list[list[float]]] = {name: [] for name in runners}
+    seconds = 0.0
+    try:
+        for name, runner in itertools.cycle(runners.items()):
+            for process in (archiver, loop):
+                with contextlib.suppress(ProcessLookupError):
+                    process.send_signal(signal.SIGCONT if process is runner else signal.SIGSTOP)
+            # A paused archiver's last statement runs on for a moment, and counts for no turn.
             score.tally = Tally()
-            await asyncio.sleep(TURN_SECONDS / 4 if turn == signal.SIGSTOP else 0)
-            began, score.tally = perf_counter(), tally
+            await asyncio.sleep(0 if runner else TURN_SECONDS / 4)
+            began, score.tally = perf_counter(), Tally()
             await asyncio.wait([answer], timeout=TURN_SECONDS)
-            seconds += (perf_counter() - began) * (turn == signal.SIGCONT)
-    running, paused = (percentiles_ms(tally.submit_seconds) for tally in tallies.values())
+            seconds += (perf_counter() - began) * (runner is archiver)
+            if answer.done():
+                break
+            turns[name].append(score.tally.submit_seconds)
+    finally:
+        loop.kill()
     return {
         "rounds_per_second": round(answer.result()["rounds"] / seconds),
-        "submits": [len(tally.submit_seconds) for tally in tallies.values()],
-        "submit_ms_while_it_runs": running,
-        "submit_ms_while_it_is_paused": paused,
-        "p99_ratio": round(running["p99"] / paused["p99"], 2),
+        "submit_ms_beside": {name: _submit_ms(waits) for name, waits in turns.items()},
     }
+
+
+def _submit_ms(turns: list[list[float]]) -> dict[str, float]:
+    """One pause of any process can decide the whole p99, so the median turn's is given too."""
+    typical = statistics.median(percentiles_ms(waits)["p99"] for waits in turns)
+    pooled = [wait for waits in turns for wait in waits]
+    return {"submits": len(pooled), **percentiles_ms(pooled), "median_turns_p99": typical}
 
 
 async def _open_rounds(stack: Stack, client: Client) -> dict[str, float]:

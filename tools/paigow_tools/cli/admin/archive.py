@@ -1,6 +1,9 @@
 """`paigow admin archive`."""
 
+import contextlib
 import json
+import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -52,7 +55,6 @@ def command(
     """
     import asyncio
     import dataclasses
-    import os
 
     from paigow_runtime.archive.reader import url_in_environment
     from paigow_tools.archive.archiver import archive_older
@@ -61,14 +63,24 @@ def command(
 
     async def move() -> "Moved":
         async with site.reading() as connection:
-            # Play comes first, on a machine that does both.
-            os.nice(LOWEST_PRIORITY)
+            _give_way_to_play()
             with progress_bar("Archiving") as progress:
                 return await archive_older(connection, url, seconds, progress)
 
     moved = asyncio.run(move())
     click.echo(json.dumps(dataclasses.asdict(moved)) if as_json else "\n".join(_lines(moved)))
     click.get_current_context().exit(1 if moved.faults else 0)
+
+
+def _give_way_to_play() -> None:
+    os.nice(LOWEST_PRIORITY)
+    if sys.platform == "linux":
+        # A nice process still finishes its turn on a core, while an idle one is stopped at once.
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+        # Linux may share the cores by session first. A schedule's run has a session of its own.
+        if os.getsid(0) == os.getpid():
+            with contextlib.suppress(OSError):
+                Path("/proc/self/autogroup").write_text(str(LOWEST_PRIORITY))
 
 
 def _lines(moved: "Moved") -> list[str]:
