@@ -18,9 +18,9 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("part", choices=("speed", "growth", "residue"))
-    parser.add_argument("--backlog", type=int, default=270, help="speed: seconds of play to move")
+    parser.add_argument("--backlog", type=int, default=180, help="speed: seconds of play to move")
     parser.add_argument("--rate", type=int, default=300, help="speed: moves a second beside it")
-    parser.add_argument("--retention", type=int, default=30, help="growth: in seconds")
+    parser.add_argument("--retention", type=int, default=40, help="growth: in seconds")
     parser.add_argument("--tables", type=int, default=100, help="growth and residue: of six")
     given = parser.parse_args()
     if given.part == "speed":

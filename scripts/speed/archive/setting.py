@@ -70,6 +70,10 @@ async def rounds_played(stack: Stack) -> int:
     return int(await ask(stack, _ROUNDS))
 
 
+async def archived_bytes_a_round(stack: Stack) -> int:
+    return int(await ask(stack, "SELECT sum(size) / sum(rounds) FROM paigow_table.segments"))
+
+
 async def sizes(stack: Stack) -> dict[str, int]:
     """Returns each table's bytes on disk, with its indexes and its dead rows."""
     async with connected(stack.admin_database_url) as connection:

@@ -53,16 +53,14 @@ async def measure(backlog: int, rate: int) -> dict[str, object]:
         async with _playing(target, Room(client), rate) as score:
             beside = await _beside_play(stack, score, ended_ms)
         opening = await _open_rounds(stack, client)
-        archived = await setting.ask(
-            stack, "SELECT sum(size) / sum(rounds) FROM paigow_table.segments"
-        )
+        archived = await setting.archived_bytes_a_round(stack)
     return {
         "rounds": rounds,
         "written_rounds_per_second": round(written / backlog),
         "the_same_if_the_table_service_had_a_core_to_itself": round(written / own_cpu),
         "alone": first,
         "beside_play": beside,
-        "bytes_a_round": {"postgres": grown // rounds, "archive": int(archived)},
+        "bytes_a_round": {"postgres": grown // rounds, "archive": archived},
         "opening_a_round_ms": opening,
     }
 
@@ -86,7 +84,7 @@ async def _playing(target: Target, room: Room, rate: int) -> AsyncIterator[Score
 
 
 async def _alone(stack: Stack, before_ms: int) -> dict[str, float]:
-    """The time is the whole command's, with its start and its vacuum."""
+    """The time is the whole command's, with its start."""
     began, before = perf_counter(), meters.usage(stack).cpu_seconds
     archiver = await setting.start_archiver(stack, (now_ms() - before_ms) // 1000)
     rounds, seconds = (await setting.answer_of(archiver))["rounds"], perf_counter() - began

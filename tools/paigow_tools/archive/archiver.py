@@ -18,7 +18,6 @@ from paigow_table.ops import Due, Tree
 from paigow_tools.archive.batch import Batch, Overtaken, Places
 from paigow_tools.archive.readiness import agreed_url, continue_archive, require_own_store
 from paigow_tools.archive.role import as_archiver, prepare_role
-from paigow_tools.archive.vacuum import vacuum_if_worthwhile
 from paigow_tools.errors import CannotRun
 
 TABLES_PER_PAGE = 500
@@ -67,7 +66,6 @@ async def archive_older(
         await table_service.record_chore(log, "archive", url)
         if not moved.events:
             moved.staying = await _why_rounds_stay(places, moved.before_ms, relayed=relayed)
-    await vacuum_if_worthwhile(connection, moved.events)
     return moved
 
 
