@@ -345,7 +345,9 @@ def _serve(
     )
     service.serve(
         audit_pb2.DESCRIPTOR.services_by_name["TableAuditService"],
-        ExportApi(database, keeper, options.receipt_keys, service.peers, cut=options.cut),
+        ExportApi(
+            database, keeper, options.receipt_keys, service.peers, cut=options.cut, archive=archive
+        ),
         ConsumerApi(log_api, log),
         RebuildApi(database, options.snapshot_every, archive),
     )

@@ -12,6 +12,7 @@ from paigow_api.log import event_hash, is_table_id
 from paigow_api.v1 import audit_pb2 as pb
 from paigow_api.v1.audit_pb2_grpc import SettlementAuditServiceStub
 from paigow_api.v1.events_pb2 import Event
+from paigow_runtime.archive.reader import NO_ARCHIVE, Archive
 from paigow_runtime.clock import now_ms
 from paigow_runtime.database import Database
 from paigow_runtime.keys import Keyring
@@ -34,10 +35,17 @@ Positions = Callable[[list[str]], Awaitable[Mapping[str, pb.LedgerPosition]]]
 
 class ExportApi:
     def __init__(
-        self, database: Database, keeper: TreeKeeper, keys: Keyring, peers: Peers, *, cut: bool
+        self,
+        database: Database,
+        keeper: TreeKeeper,
+        keys: Keyring,
+        peers: Peers,
+        *,
+        cut: bool,
+        archive: Archive = NO_ARCHIVE,
     ) -> None:
         self._database = database
-        self._log = PostgresLog(database, keeper.store.archive)
+        self._log = PostgresLog(database, archive)
         self._keeper = keeper
         self._keys = keys
         self._peers = peers

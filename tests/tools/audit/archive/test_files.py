@@ -175,7 +175,7 @@ def test_seals_cannot_lead_in_a_circle_or_out_of_the_store(folder, made, verdict
         (b"\xff\xff\xff\xff", "claims more than 4 MB"),
         (b"\0\0\0\5 no frame", "does not decompress"),
         (files.pack(b"\xff"), "does not decode"),
-        (files.pack(bytes(5 << 20)), "unpacks to over 20 times its size"),
+        (files.pack(bytes(3 << 20)), "unpacks to over 20 times its size"),
         (ArchiveBlock(kind="leaves", name="x", leaves=[{}]), "belongs to no shelf"),
         (ArchiveBlock(kind="leaves", name="7", leaves=[{}]), "a tree that its header lacks"),
         (ArchiveBlock(kind="events", name="T", lines=[{}]), "nor a list of events"),

@@ -13,7 +13,7 @@ from paigow_tools.audit.findings import Unreadable
 MAX_SEGMENT_BYTES = 256 << 20
 MAX_RECORDS = 1000
 # A real segment unpacks to about three times its size.
-FREE_BYTES, MAX_RATIO = 4 << 20, 20
+FREE_BYTES, MAX_RATIO = 2 << 20, 20
 
 _TREE = "(?:0|[1-9][0-9]{0,9})"
 _ANY = "(?s:.{1,100})"
