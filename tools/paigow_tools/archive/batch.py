@@ -32,6 +32,10 @@ class Places(NamedTuple):
     archive: Archive
 
 
+async def write_seal(store: ObjectStore, seal: Seal) -> None:
+    await store.put(files.seal_path(seal.segment), files.encode_seal(seal))
+
+
 class Batch:
     def __init__(self, places: Places, previous: Seal, epoch: str, header: SegmentHeader) -> None:
         number = previous.number + 1
@@ -60,9 +64,7 @@ class Batch:
         await self.ledger.shelve_lines()
         tag = await self._write()
         await self._commit(tag)
-        await self._places.store.put(
-            files.seal_path(self.seal.segment), files.encode_seal(self.seal)
-        )
+        await write_seal(self._places.store, self.seal)
 
     async def _write(self) -> str:
         store, path = self._places.store, files.segment_path(self.seal.segment)

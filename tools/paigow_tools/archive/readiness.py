@@ -7,6 +7,7 @@ from paigow_api.v1.admin_pb2 import Replica
 from paigow_runtime.archive import files
 from paigow_runtime.objects import Missing, ObjectStore
 from paigow_table.ops import Catalogued
+from paigow_tools.archive.batch import write_seal
 from paigow_tools.errors import CannotRun
 from paigow_tools.output.text import printable
 
@@ -49,7 +50,7 @@ async def continue_archive(store: ObjectStore, newest: Catalogued | None) -> Non
     try:
         await store.describe(files.seal_path(name))
     except Missing:
-        await store.put(files.seal_path(name), files.encode_seal(newest.seal))
+        await write_seal(store, newest.seal)
 
 
 async def require_own_store(store: ObjectStore, epoch: str) -> None:

@@ -31,7 +31,7 @@ class ArchivedEvents:
         return found
 
     async def showdowns(self, table_id: str, first: int, last: int) -> AsyncIterator[Logged]:
-        """Yields those of the rounds from `first` to `last`, newest first."""
+        """Yields those of the rounds from `first`, which is 1 or more, to `last`, newest first."""
 
         def has_any(ref: BlockRef) -> bool:
             return 0 < ref.first_round <= last and first <= ref.last_round
@@ -39,7 +39,7 @@ class ArchivedEvents:
         shelf = await read_shelf(self._database, "events", table_id)
         async for block in self._archive.highest_first(shelf.refs, has_any):
             for logged in map(Logged.decode, reversed(block.events)):
-                if max(first, 1) <= logged.event.showdown.round <= last:
+                if first <= logged.event.showdown.round <= last:
                     yield logged
 
 

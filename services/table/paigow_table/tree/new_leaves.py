@@ -123,19 +123,20 @@ async def _from_archive(
     shelves = await read_shelves(database, "events", stretches) if stretches else {}
     for id, (after, through, closing_seq) in stretches.items():
         shelf = shelves[id]
-        if after < shelf.round and any(unread.values()):
-            unread[id] = True
-            continue
-        try:
-            if after < shelf.round:
-                async for event, encoded in events.showdowns(id, after + 1, through):
-                    leaf = event_leaf(shelf.first_hash, event.showdown.round, event_hash(encoded))
-                    leaves.append(Leaf(id, event.seq, event.showdown.round, leaf))
-        except Refusal as refusal:
-            unread[id] = refusal.retryable
         if closing_seq == shelf.through:
             leaf = event_leaf(shelf.first_hash, CLOSING, shelf.last_hash)
             leaves.append(Leaf(id, shelf.through, CLOSING, leaf))
+        if after >= shelf.round:
+            continue
+        if any(unread.values()):
+            unread[id] = True  # The store has just been down, and is not waited for again.
+            continue
+        try:
+            async for event, encoded in events.showdowns(id, after + 1, through):
+                leaf = event_leaf(shelf.first_hash, event.showdown.round, event_hash(encoded))
+                leaves.append(Leaf(id, event.seq, event.showdown.round, leaf))
+        except Refusal as refusal:
+            unread[id] = refusal.retryable
     return leaves, unread
 
 
