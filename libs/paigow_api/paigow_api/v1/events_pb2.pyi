@@ -114,6 +114,7 @@ class Event(_message.Message):
     AT_MS_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
     REQUEST_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     TABLE_OPENED_FIELD_NUMBER: _builtins.int
     PLAYER_ADMITTED_FIELD_NUMBER: _builtins.int
     BUY_IN_RESERVED_FIELD_NUMBER: _builtins.int
@@ -146,6 +147,10 @@ class Event(_message.Message):
     at_ms: _builtins.int
     version: _builtins.int
     """The log's format, 1. A reader stops at a version or a kind that it does not know."""
+    tournament_id: _builtins.str
+    """On every event of a tournament's own log, where it equals `table_id`, and of its tables. Those
+    tables play for points, so their events move no chips.
+    """
     @_builtins.property
     def request(self) -> Global___RequestStamp:
         """On the first event of a command that had a request id."""
@@ -207,6 +212,7 @@ class Event(_message.Message):
         at_ms: _builtins.int = ...,
         version: _builtins.int = ...,
         request: Global___RequestStamp | None = ...,
+        tournament_id: _builtins.str = ...,
         table_opened: Global___TableOpened | None = ...,
         player_admitted: Global___PlayerAdmitted | None = ...,
         buy_in_reserved: Global___BuyInReserved | None = ...,
@@ -234,7 +240,7 @@ class Event(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["bet_set", b"bet_set", "buy_in_cancelled", b"buy_in_cancelled", "buy_in_completed", b"buy_in_completed", "buy_in_reserved", b"buy_in_reserved", "clocks_restarted", b"clocks_restarted", "closing_began", b"closing_began", "cut_committed", b"cut_committed", "dealer_reset", b"dealer_reset", "hand_submitted", b"hand_submitted", "kind", b"kind", "leave_requested", b"leave_requested", "player_admitted", b"player_admitted", "player_ready", b"player_ready", "player_stood", b"player_stood", "request", b"request", "round_dealt", b"round_dealt", "round_locked", b"round_locked", "round_voided", b"round_voided", "seat_offered", b"seat_offered", "seats_changed", b"seats_changed", "showdown", b"showdown", "sit_out_changed", b"sit_out_changed", "table_closed", b"table_closed", "table_opened", b"table_opened", "waiting_began", b"waiting_began", "waiting_ended", b"waiting_ended"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bet_set", b"bet_set", "buy_in_cancelled", b"buy_in_cancelled", "buy_in_completed", b"buy_in_completed", "buy_in_reserved", b"buy_in_reserved", "clocks_restarted", b"clocks_restarted", "closing_began", b"closing_began", "cut_committed", b"cut_committed", "dealer_reset", b"dealer_reset", "hand_submitted", b"hand_submitted", "kind", b"kind", "leave_requested", b"leave_requested", "player_admitted", b"player_admitted", "player_ready", b"player_ready", "player_stood", b"player_stood", "previous_hash", b"previous_hash", "request", b"request", "round_dealt", b"round_dealt", "round_locked", b"round_locked", "round_voided", b"round_voided", "seat_offered", b"seat_offered", "seats_changed", b"seats_changed", "seq", b"seq", "showdown", b"showdown", "sit_out_changed", b"sit_out_changed", "table_closed", b"table_closed", "table_id", b"table_id", "table_opened", b"table_opened", "version", b"version", "waiting_began", b"waiting_began", "waiting_ended", b"waiting_ended"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bet_set", b"bet_set", "buy_in_cancelled", b"buy_in_cancelled", "buy_in_completed", b"buy_in_completed", "buy_in_reserved", b"buy_in_reserved", "clocks_restarted", b"clocks_restarted", "closing_began", b"closing_began", "cut_committed", b"cut_committed", "dealer_reset", b"dealer_reset", "hand_submitted", b"hand_submitted", "kind", b"kind", "leave_requested", b"leave_requested", "player_admitted", b"player_admitted", "player_ready", b"player_ready", "player_stood", b"player_stood", "previous_hash", b"previous_hash", "request", b"request", "round_dealt", b"round_dealt", "round_locked", b"round_locked", "round_voided", b"round_voided", "seat_offered", b"seat_offered", "seats_changed", b"seats_changed", "seq", b"seq", "showdown", b"showdown", "sit_out_changed", b"sit_out_changed", "table_closed", b"table_closed", "table_id", b"table_id", "table_opened", b"table_opened", "tournament_id", b"tournament_id", "version", b"version", "waiting_began", b"waiting_began", "waiting_ended", b"waiting_ended"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["table_opened", "player_admitted", "buy_in_reserved", "buy_in_completed", "buy_in_cancelled", "seats_changed", "sit_out_changed", "leave_requested", "player_stood", "waiting_began", "seat_offered", "waiting_ended", "bet_set", "player_ready", "round_dealt", "hand_submitted", "showdown", "clocks_restarted", "table_closed", "round_voided", "dealer_reset", "closing_began", "cut_committed", "round_locked"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015

@@ -244,6 +244,7 @@ declare namespace pb {
     atMs: number;
     version: number;
     request: RequestStamp;
+    tournamentId: string;
     tableOpened?: TableOpened;
     playerAdmitted?: PlayerAdmitted;
     buyInReserved?: BuyInReserved;
