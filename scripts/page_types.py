@@ -22,6 +22,7 @@ OPTIONAL_FIELDS = {
     "RoundDealt.cut",
     "GetRoundResponse.review",
     "GetLeaderboardResponse.own",
+    "GetBoardResponse.own",
     "Club.announcement",
     "UseLinkResponse.session",
     "FinishSignOnResponse.session",

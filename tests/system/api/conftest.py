@@ -72,7 +72,7 @@ def admin(stack):
 async def change_club(operator):
     """Changes the club for one test. Later tests' players are new, so no guard remembers them."""
     yield lambda **changes: call(operator, "UpdateClub", **changes)
-    plain = dict.fromkeys(("name", "colour", "house_rules", "language"), "")
+    plain = dict.fromkeys(("name", "colour", "house_rules", "language", "time_zone"), "")
     await call(
         operator, "UpdateClub", admission="ADMISSION_OPEN", reserves_names=False, logo=b"", **plain
     )

@@ -92,9 +92,11 @@ async def test_the_clubs_face_is_set_from_files_as_people_save_them(
     (tmp_path / "logo.png").write_bytes(PNG)
     files = "--rules", tmp_path / "rules.txt", "--logo", tmp_path / "logo.png"
     await admin("club", "--name", "Hoa Sen", "--color", "B3F", "--language", "vi-VN", *files)
+    await admin("club", "--time-zone", "asia/ho chi minh")
     await admin("announce", "Giải đấu lúc 20:00", "--for", "2h")
     club = await client.club()
     assert (club.name, club.colour, club.language) == ("Hoa Sen", "#bb33ff", "vi")
+    assert club.time_zone == "Asia/Ho_Chi_Minh"
     assert club.house_rules == "Không gian lận.\n\n<b>Be kind</b>"
     assert club.announcement.text == "Giải đấu lúc 20:00"
     logo = await call(client, "GetLogo")

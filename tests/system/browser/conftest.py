@@ -94,7 +94,7 @@ async def client(stack):
 async def operator(stack, client):
     """Yields an operator's client, and then puts the club back as it was."""
     yield (operator := client.with_token(staff_token(stack, "operator", seconds=3600)))
-    texts = dict.fromkeys(("name", "colour", "house_rules", "language"), "")
+    texts = dict.fromkeys(("name", "colour", "house_rules", "language", "time_zone"), "")
     plain = {"logo": b"", "admission": "ADMISSION_OPEN", "reserves_names": False}
     await call(operator, "UpdateClub", **texts, **plain)
     await call(operator, "Announce", text="")

@@ -12,6 +12,7 @@ from paigow_api.v1 import access_pb2 as _access_pb2
 from paigow_api.v1 import admin_pb2 as _admin_pb2
 from paigow_api.v1 import events_pb2 as _events_pb2
 from paigow_api.v1 import lobby_pb2 as _lobby_pb2
+from paigow_api.v1 import seasons_pb2 as _seasons_pb2
 from paigow_api.v1 import settlement_pb2 as _settlement_pb2
 import builtins as _builtins
 import sys
@@ -630,6 +631,7 @@ class GetMyDataResponse(_message.Message):
     STATEMENT_FIELD_NUMBER: _builtins.int
     ROUNDS_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    PROGRESS_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty on the last page."""
     @_builtins.property
@@ -662,6 +664,8 @@ class GetMyDataResponse(_message.Message):
 
     @_builtins.property
     def rounds(self) -> _containers.RepeatedCompositeFieldContainer[Global___OwnRound]: ...
+    @_builtins.property
+    def progress(self) -> _seasons_pb2.PlayerProgress: ...
     def __init__(
         self,
         *,
@@ -677,10 +681,11 @@ class GetMyDataResponse(_message.Message):
         statement: _abc.Iterable[_settlement_pb2.StatementLine] | None = ...,
         rounds: _abc.Iterable[Global___OwnRound] | None = ...,
         next_page_token: _builtins.str = ...,
+        progress: _seasons_pb2.PlayerProgress | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "balance", b"balance", "tables", b"tables"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "balance", b"balance", "progress", b"progress", "tables", b"tables"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "acts", b"acts", "balance", b"balance", "blocked_player_ids", b"blocked_player_ids", "identities", b"identities", "next_page_token", b"next_page_token", "rounds", b"rounds", "sessions", b"sessions", "statement", b"statement", "suspicions", b"suspicions", "tables", b"tables", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["account", b"account", "acts", b"acts", "balance", b"balance", "blocked_player_ids", b"blocked_player_ids", "identities", b"identities", "next_page_token", b"next_page_token", "progress", b"progress", "rounds", b"rounds", "sessions", b"sessions", "statement", b"statement", "suspicions", b"suspicions", "tables", b"tables", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from paigow_api.v1 import access_pb2 as paigow_dot_v1_dot_access__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14paigow/v1/club.proto\x12\tpaigow.v1\x1a\x16paigow/v1/access.proto\"R\n\x0c\x41nnouncement\x12\x12\n\x04text\x18\x01 \x01(\tR\x04text\x12\x13\n\x05\x61t_ms\x18\x02 \x01(\x03R\x04\x61tMs\x12\x19\n\x08until_ms\x18\x03 \x01(\x03R\x07untilMs\"\xfe\x02\n\x04\x43lub\x12\x12\n\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n\x06\x63olour\x18\x02 \x01(\tR\x06\x63olour\x12\x1f\n\x0bhouse_rules\x18\x03 \x01(\tR\nhouseRules\x12\x1a\n\x08language\x18\x04 \x01(\tR\x08language\x12\x17\n\x07logo_id\x18\x05 \x01(\tR\x06logoId\x12\x32\n\tadmission\x18\x06 \x01(\x0e\x32\x14.paigow.v1.AdmissionR\tadmission\x12%\n\x0ereserves_names\x18\x07 \x01(\x08R\rreservesNames\x12;\n\x0c\x61nnouncement\x18\x08 \x01(\x0b\x32\x17.paigow.v1.AnnouncementR\x0c\x61nnouncement\x12 \n\x0csign_on_name\x18\t \x01(\tR\nsignOnName\x12\x1f\n\x0bsends_email\x18\n \x01(\x08R\nsendsEmail\x12\x19\n\x08page_url\x18\x0b \x01(\tR\x07pageUrl\"\x10\n\x0eGetClubRequest\"6\n\x0fGetClubResponse\x12#\n\x04\x63lub\x18\x01 \x01(\x0b\x32\x0f.paigow.v1.ClubR\x04\x63lub\"\x10\n\x0eGetLogoRequest\"J\n\x0fGetLogoResponse\x12\x14\n\x05image\x18\x01 \x01(\x0cR\x05image\x12!\n\x0c\x63ontent_type\x18\x02 \x01(\tR\x0b\x63ontentType\"\xa0\x03\n\x11UpdateClubRequest\x12\x17\n\x04name\x18\x01 \x01(\tH\x00R\x04name\x88\x01\x01\x12\x1b\n\x06\x63olour\x18\x02 \x01(\tH\x01R\x06\x63olour\x88\x01\x01\x12$\n\x0bhouse_rules\x18\x03 \x01(\tH\x02R\nhouseRules\x88\x01\x01\x12\x1f\n\x08language\x18\x04 \x01(\tH\x03R\x08language\x88\x01\x01\x12\x17\n\x04logo\x18\x05 \x01(\x0cH\x04R\x04logo\x88\x01\x01\x12\x37\n\tadmission\x18\x06 \x01(\x0e\x32\x14.paigow.v1.AdmissionH\x05R\tadmission\x88\x01\x01\x12*\n\x0ereserves_names\x18\x07 \x01(\x08H\x06R\rreservesNames\x88\x01\x01\x12\x16\n\x06reason\x18\x08 \x01(\tR\x06reason\x12\x1d\n\nrequest_id\x18\t \x01(\tR\trequestIdB\x07\n\x05_nameB\t\n\x07_colourB\x0e\n\x0c_house_rulesB\x0b\n\t_languageB\x07\n\x05_logoB\x0c\n\n_admissionB\x11\n\x0f_reserves_names\"9\n\x12UpdateClubResponse\x12#\n\x04\x63lub\x18\x01 \x01(\x0b\x32\x0f.paigow.v1.ClubR\x04\x63lub\"^\n\x0f\x41nnounceRequest\x12\x12\n\x04text\x18\x01 \x01(\tR\x04text\x12\x18\n\x07seconds\x18\x02 \x01(\rR\x07seconds\x12\x1d\n\nrequest_id\x18\x03 \x01(\tR\trequestId\"7\n\x10\x41nnounceResponse\x12#\n\x04\x63lub\x18\x01 \x01(\x0b\x32\x0f.paigow.v1.ClubR\x04\x63lub*\x84\x01\n\tAdmission\x12\x19\n\x15\x41\x44MISSION_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x41\x44MISSION_OPEN\x10\x01\x12\x16\n\x12\x41\x44MISSION_ACCOUNTS\x10\x02\x12\x16\n\x12\x41\x44MISSION_APPROVAL\x10\x03\x12\x18\n\x14\x41\x44MISSION_INVITATION\x10\x04\x32\xbd\x02\n\x0b\x43lubService\x12G\n\x07GetClub\x12\x19.paigow.v1.GetClubRequest\x1a\x1a.paigow.v1.GetClubResponse\"\x05\xca\xf3\x18\x01\x01\x12G\n\x07GetLogo\x12\x19.paigow.v1.GetLogoRequest\x1a\x1a.paigow.v1.GetLogoResponse\"\x05\xca\xf3\x18\x01\x01\x12P\n\nUpdateClub\x12\x1c.paigow.v1.UpdateClubRequest\x1a\x1d.paigow.v1.UpdateClubResponse\"\x05\xca\xf3\x18\x01\x03\x12J\n\x08\x41nnounce\x12\x1a.paigow.v1.AnnounceRequest\x1a\x1b.paigow.v1.AnnounceResponse\"\x05\xca\xf3\x18\x01\x03\x42,\n\tpaigow.v1B\tClubProtoP\x01Z\x12paigow/v1;paigowv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14paigow/v1/club.proto\x12\tpaigow.v1\x1a\x16paigow/v1/access.proto\"R\n\x0c\x41nnouncement\x12\x12\n\x04text\x18\x01 \x01(\tR\x04text\x12\x13\n\x05\x61t_ms\x18\x02 \x01(\x03R\x04\x61tMs\x12\x19\n\x08until_ms\x18\x03 \x01(\x03R\x07untilMs\"\x9b\x03\n\x04\x43lub\x12\x12\n\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n\x06\x63olour\x18\x02 \x01(\tR\x06\x63olour\x12\x1f\n\x0bhouse_rules\x18\x03 \x01(\tR\nhouseRules\x12\x1a\n\x08language\x18\x04 \x01(\tR\x08language\x12\x17\n\x07logo_id\x18\x05 \x01(\tR\x06logoId\x12\x32\n\tadmission\x18\x06 \x01(\x0e\x32\x14.paigow.v1.AdmissionR\tadmission\x12%\n\x0ereserves_names\x18\x07 \x01(\x08R\rreservesNames\x12;\n\x0c\x61nnouncement\x18\x08 \x01(\x0b\x32\x17.paigow.v1.AnnouncementR\x0c\x61nnouncement\x12 \n\x0csign_on_name\x18\t \x01(\tR\nsignOnName\x12\x1f\n\x0bsends_email\x18\n \x01(\x08R\nsendsEmail\x12\x19\n\x08page_url\x18\x0b \x01(\tR\x07pageUrl\x12\x1b\n\ttime_zone\x18\x0c \x01(\tR\x08timeZone\"\x10\n\x0eGetClubRequest\"6\n\x0fGetClubResponse\x12#\n\x04\x63lub\x18\x01 \x01(\x0b\x32\x0f.paigow.v1.ClubR\x04\x63lub\"\x10\n\x0eGetLogoRequest\"J\n\x0fGetLogoResponse\x12\x14\n\x05image\x18\x01 \x01(\x0cR\x05image\x12!\n\x0c\x63ontent_type\x18\x02 \x01(\tR\x0b\x63ontentType\"\xd0\x03\n\x11UpdateClubRequest\x12\x17\n\x04name\x18\x01 \x01(\tH\x00R\x04name\x88\x01\x01\x12\x1b\n\x06\x63olour\x18\x02 \x01(\tH\x01R\x06\x63olour\x88\x01\x01\x12$\n\x0bhouse_rules\x18\x03 \x01(\tH\x02R\nhouseRules\x88\x01\x01\x12\x1f\n\x08language\x18\x04 \x01(\tH\x03R\x08language\x88\x01\x01\x12\x17\n\x04logo\x18\x05 \x01(\x0cH\x04R\x04logo\x88\x01\x01\x12\x37\n\tadmission\x18\x06 \x01(\x0e\x32\x14.paigow.v1.AdmissionH\x05R\tadmission\x88\x01\x01\x12*\n\x0ereserves_names\x18\x07 \x01(\x08H\x06R\rreservesNames\x88\x01\x01\x12\x16\n\x06reason\x18\x08 \x01(\tR\x06reason\x12\x1d\n\nrequest_id\x18\t \x01(\tR\trequestId\x12 \n\ttime_zone\x18\n \x01(\tH\x07R\x08timeZone\x88\x01\x01\x42\x07\n\x05_nameB\t\n\x07_colourB\x0e\n\x0c_house_rulesB\x0b\n\t_languageB\x07\n\x05_logoB\x0c\n\n_admissionB\x11\n\x0f_reserves_namesB\x0c\n\n_time_zone\"9\n\x12UpdateClubResponse\x12#\n\x04\x63lub\x18\x01 \x01(\x0b\x32\x0f.paigow.v1.ClubR\x04\x63lub\"^\n\x0f\x41nnounceRequest\x12\x12\n\x04text\x18\x01 \x01(\tR\x04text\x12\x18\n\x07seconds\x18\x02 \x01(\rR\x07seconds\x12\x1d\n\nrequest_id\x18\x03 \x01(\tR\trequestId\"7\n\x10\x41nnounceResponse\x12#\n\x04\x63lub\x18\x01 \x01(\x0b\x32\x0f.paigow.v1.ClubR\x04\x63lub*\x84\x01\n\tAdmission\x12\x19\n\x15\x41\x44MISSION_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x41\x44MISSION_OPEN\x10\x01\x12\x16\n\x12\x41\x44MISSION_ACCOUNTS\x10\x02\x12\x16\n\x12\x41\x44MISSION_APPROVAL\x10\x03\x12\x18\n\x14\x41\x44MISSION_INVITATION\x10\x04\x32\xbd\x02\n\x0b\x43lubService\x12G\n\x07GetClub\x12\x19.paigow.v1.GetClubRequest\x1a\x1a.paigow.v1.GetClubResponse\"\x05\xca\xf3\x18\x01\x01\x12G\n\x07GetLogo\x12\x19.paigow.v1.GetLogoRequest\x1a\x1a.paigow.v1.GetLogoResponse\"\x05\xca\xf3\x18\x01\x01\x12P\n\nUpdateClub\x12\x1c.paigow.v1.UpdateClubRequest\x1a\x1d.paigow.v1.UpdateClubResponse\"\x05\xca\xf3\x18\x01\x03\x12J\n\x08\x41nnounce\x12\x1a.paigow.v1.AnnounceRequest\x1a\x1b.paigow.v1.AnnounceResponse\"\x05\xca\xf3\x18\x01\x03\x42,\n\tpaigow.v1B\tClubProtoP\x01Z\x12paigow/v1;paigowv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,28 +41,28 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CLUBSERVICE'].methods_by_name['UpdateClub']._serialized_options = b'\312\363\030\001\003'
   _globals['_CLUBSERVICE'].methods_by_name['Announce']._loaded_options = None
   _globals['_CLUBSERVICE'].methods_by_name['Announce']._serialized_options = b'\312\363\030\001\003'
-  _globals['_ADMISSION']._serialized_start=1328
-  _globals['_ADMISSION']._serialized_end=1460
+  _globals['_ADMISSION']._serialized_start=1405
+  _globals['_ADMISSION']._serialized_end=1537
   _globals['_ANNOUNCEMENT']._serialized_start=59
   _globals['_ANNOUNCEMENT']._serialized_end=141
   _globals['_CLUB']._serialized_start=144
-  _globals['_CLUB']._serialized_end=526
-  _globals['_GETCLUBREQUEST']._serialized_start=528
-  _globals['_GETCLUBREQUEST']._serialized_end=544
-  _globals['_GETCLUBRESPONSE']._serialized_start=546
-  _globals['_GETCLUBRESPONSE']._serialized_end=600
-  _globals['_GETLOGOREQUEST']._serialized_start=602
-  _globals['_GETLOGOREQUEST']._serialized_end=618
-  _globals['_GETLOGORESPONSE']._serialized_start=620
-  _globals['_GETLOGORESPONSE']._serialized_end=694
-  _globals['_UPDATECLUBREQUEST']._serialized_start=697
-  _globals['_UPDATECLUBREQUEST']._serialized_end=1113
-  _globals['_UPDATECLUBRESPONSE']._serialized_start=1115
-  _globals['_UPDATECLUBRESPONSE']._serialized_end=1172
-  _globals['_ANNOUNCEREQUEST']._serialized_start=1174
-  _globals['_ANNOUNCEREQUEST']._serialized_end=1268
-  _globals['_ANNOUNCERESPONSE']._serialized_start=1270
-  _globals['_ANNOUNCERESPONSE']._serialized_end=1325
-  _globals['_CLUBSERVICE']._serialized_start=1463
-  _globals['_CLUBSERVICE']._serialized_end=1780
+  _globals['_CLUB']._serialized_end=555
+  _globals['_GETCLUBREQUEST']._serialized_start=557
+  _globals['_GETCLUBREQUEST']._serialized_end=573
+  _globals['_GETCLUBRESPONSE']._serialized_start=575
+  _globals['_GETCLUBRESPONSE']._serialized_end=629
+  _globals['_GETLOGOREQUEST']._serialized_start=631
+  _globals['_GETLOGOREQUEST']._serialized_end=647
+  _globals['_GETLOGORESPONSE']._serialized_start=649
+  _globals['_GETLOGORESPONSE']._serialized_end=723
+  _globals['_UPDATECLUBREQUEST']._serialized_start=726
+  _globals['_UPDATECLUBREQUEST']._serialized_end=1190
+  _globals['_UPDATECLUBRESPONSE']._serialized_start=1192
+  _globals['_UPDATECLUBRESPONSE']._serialized_end=1249
+  _globals['_ANNOUNCEREQUEST']._serialized_start=1251
+  _globals['_ANNOUNCEREQUEST']._serialized_end=1345
+  _globals['_ANNOUNCERESPONSE']._serialized_start=1347
+  _globals['_ANNOUNCERESPONSE']._serialized_end=1402
+  _globals['_CLUBSERVICE']._serialized_start=1540
+  _globals['_CLUBSERVICE']._serialized_end=1857
 # @@protoc_insertion_point(module_scope)

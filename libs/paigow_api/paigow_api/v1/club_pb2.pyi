@@ -92,6 +92,7 @@ class Club(_message.Message):
     SIGN_ON_NAME_FIELD_NUMBER: _builtins.int
     SENDS_EMAIL_FIELD_NUMBER: _builtins.int
     PAGE_URL_FIELD_NUMBER: _builtins.int
+    TIME_ZONE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Up to 60 characters."""
     colour: _builtins.str
@@ -111,6 +112,8 @@ class Club(_message.Message):
     """RequestPasswordLink and SetEmail work."""
     page_url: _builtins.str
     """Where the page is, if the operator has said."""
+    time_zone: _builtins.str
+    """An IANA name, such as "Asia/Ho_Chi_Minh", by which days, weeks and months begin. UTC if empty."""
     @_builtins.property
     def announcement(self) -> Global___Announcement:
         """Unset if there is none."""
@@ -129,10 +132,11 @@ class Club(_message.Message):
         sign_on_name: _builtins.str = ...,
         sends_email: _builtins.bool = ...,
         page_url: _builtins.str = ...,
+        time_zone: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["admission", b"admission", "announcement", b"announcement", "colour", b"colour", "house_rules", b"house_rules", "language", b"language", "logo_id", b"logo_id", "name", b"name", "page_url", b"page_url", "reserves_names", b"reserves_names", "sends_email", b"sends_email", "sign_on_name", b"sign_on_name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["admission", b"admission", "announcement", b"announcement", "colour", b"colour", "house_rules", b"house_rules", "language", b"language", "logo_id", b"logo_id", "name", b"name", "page_url", b"page_url", "reserves_names", b"reserves_names", "sends_email", b"sends_email", "sign_on_name", b"sign_on_name", "time_zone", b"time_zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -233,6 +237,7 @@ class UpdateClubRequest(_message.Message):
     RESERVES_NAMES_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    TIME_ZONE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     colour: _builtins.str
     """Also as `#rgb`, or without the `#`."""
@@ -244,6 +249,8 @@ class UpdateClubRequest(_message.Message):
     reserves_names: _builtins.bool
     reason: _builtins.str
     request_id: _builtins.str
+    time_zone: _builtins.str
+    """In any case, and with spaces for underscores. Rounds already played keep their dates."""
     def __init__(
         self,
         *,
@@ -256,10 +263,11 @@ class UpdateClubRequest(_message.Message):
         reserves_names: _builtins.bool | None = ...,
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
+        time_zone: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_admission", b"_admission", "_colour", b"_colour", "_house_rules", b"_house_rules", "_language", b"_language", "_logo", b"_logo", "_name", b"_name", "_reserves_names", b"_reserves_names", "admission", b"admission", "colour", b"colour", "house_rules", b"house_rules", "language", b"language", "logo", b"logo", "name", b"name", "reserves_names", b"reserves_names"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_admission", b"_admission", "_colour", b"_colour", "_house_rules", b"_house_rules", "_language", b"_language", "_logo", b"_logo", "_name", b"_name", "_reserves_names", b"_reserves_names", "_time_zone", b"_time_zone", "admission", b"admission", "colour", b"colour", "house_rules", b"house_rules", "language", b"language", "logo", b"logo", "name", b"name", "reserves_names", b"reserves_names", "time_zone", b"time_zone"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_admission", b"_admission", "_colour", b"_colour", "_house_rules", b"_house_rules", "_language", b"_language", "_logo", b"_logo", "_name", b"_name", "_reserves_names", b"_reserves_names", "admission", b"admission", "colour", b"colour", "house_rules", b"house_rules", "language", b"language", "logo", b"logo", "name", b"name", "reason", b"reason", "request_id", b"request_id", "reserves_names", b"reserves_names"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_admission", b"_admission", "_colour", b"_colour", "_house_rules", b"_house_rules", "_language", b"_language", "_logo", b"_logo", "_name", b"_name", "_reserves_names", b"_reserves_names", "_time_zone", b"_time_zone", "admission", b"admission", "colour", b"colour", "house_rules", b"house_rules", "language", b"language", "logo", b"logo", "name", b"name", "reason", b"reason", "request_id", b"request_id", "reserves_names", b"reserves_names", "time_zone", b"time_zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__admission: _TypeAlias = _typing.Literal["admission"]  # noqa: Y015
     _WhichOneofArgType__admission: _TypeAlias = _typing.Literal["_admission", b"_admission"]  # noqa: Y015
@@ -275,6 +283,8 @@ class UpdateClubRequest(_message.Message):
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     _WhichOneofReturnType__reserves_names: _TypeAlias = _typing.Literal["reserves_names"]  # noqa: Y015
     _WhichOneofArgType__reserves_names: _TypeAlias = _typing.Literal["_reserves_names", b"_reserves_names"]  # noqa: Y015
+    _WhichOneofReturnType__time_zone: _TypeAlias = _typing.Literal["time_zone"]  # noqa: Y015
+    _WhichOneofArgType__time_zone: _TypeAlias = _typing.Literal["_time_zone", b"_time_zone"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__admission) -> _WhichOneofReturnType__admission | None: ...
     @_typing.overload
@@ -289,6 +299,8 @@ class UpdateClubRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__reserves_names) -> _WhichOneofReturnType__reserves_names | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__time_zone) -> _WhichOneofReturnType__time_zone | None: ...
 
 Global___UpdateClubRequest: _TypeAlias = UpdateClubRequest  # noqa: Y015
 

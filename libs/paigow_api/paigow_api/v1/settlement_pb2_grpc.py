@@ -88,7 +88,8 @@ class SettlementServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetLeaderboard(self, request, context):
-        """People by what they have won. Bots are left out, as are the banned and the erased.
+        """People by what they have won. Bots are left out, as are the banned and the erased. It counts
+        all rounds ever played for chips; SeasonService has the other boards.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

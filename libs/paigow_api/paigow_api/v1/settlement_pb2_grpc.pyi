@@ -40,7 +40,9 @@ class SettlementServiceStub:
     GetStatement: _grpc.UnaryUnaryMultiCallable[_settlement_pb2.GetStatementRequest, _settlement_pb2.GetStatementResponse]
     """Every movement of a player's chips, newest first."""
     GetLeaderboard: _grpc.UnaryUnaryMultiCallable[_settlement_pb2.GetLeaderboardRequest, _settlement_pb2.GetLeaderboardResponse]
-    """People by what they have won. Bots are left out, as are the banned and the erased."""
+    """People by what they have won. Bots are left out, as are the banned and the erased. It counts
+    all rounds ever played for chips; SeasonService has the other boards.
+    """
     ClaimRefill: _grpc.UnaryUnaryMultiCallable[_settlement_pb2.ClaimRefillRequest, _settlement_pb2.ClaimRefillResponse]
     """Once in 24 hours, brings a player who has under 1,500 chips in all up to 10,000, unless the
     operator has set other amounts.
@@ -62,7 +64,9 @@ class SettlementServiceAsyncStub(SettlementServiceStub):
     GetStatement: _aio.UnaryUnaryMultiCallable[_settlement_pb2.GetStatementRequest, _settlement_pb2.GetStatementResponse]  # type: ignore[assignment]
     """Every movement of a player's chips, newest first."""
     GetLeaderboard: _aio.UnaryUnaryMultiCallable[_settlement_pb2.GetLeaderboardRequest, _settlement_pb2.GetLeaderboardResponse]  # type: ignore[assignment]
-    """People by what they have won. Bots are left out, as are the banned and the erased."""
+    """People by what they have won. Bots are left out, as are the banned and the erased. It counts
+    all rounds ever played for chips; SeasonService has the other boards.
+    """
     ClaimRefill: _aio.UnaryUnaryMultiCallable[_settlement_pb2.ClaimRefillRequest, _settlement_pb2.ClaimRefillResponse]  # type: ignore[assignment]
     """Once in 24 hours, brings a player who has under 1,500 chips in all up to 10,000, unless the
     operator has set other amounts.
@@ -99,7 +103,9 @@ class SettlementServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _settlement_pb2.GetLeaderboardRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_settlement_pb2.GetLeaderboardResponse, _abc.Awaitable[_settlement_pb2.GetLeaderboardResponse]]:
-        """People by what they have won. Bots are left out, as are the banned and the erased."""
+        """People by what they have won. Bots are left out, as are the banned and the erased. It counts
+        all rounds ever played for chips; SeasonService has the other boards.
+        """
 
     @_abc_1.abstractmethod
     def ClaimRefill(

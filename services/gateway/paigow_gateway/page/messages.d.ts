@@ -73,6 +73,14 @@ declare namespace pb {
     playerId: string;
     bet: number;
   }
+  interface BoardLine {
+    playerId: string;
+    place: number;
+    winnings: number;
+    hands: number;
+    ratedHands: number;
+    gaveUp: number;
+  }
   interface BuyInCancelled {
     playerId: string;
     buyIn: number;
@@ -150,6 +158,7 @@ declare namespace pb {
     signOnName: string;
     sendsEmail: boolean;
     pageUrl: string;
+    timeZone: string;
   }
   interface CreateTableResponse {
     table: Listing;
@@ -291,6 +300,16 @@ declare namespace pb {
   interface GetBalanceResponse {
     balance: Balance;
   }
+  interface GetBoardResponse {
+    season: Season;
+    lines: BoardLine[];
+    nextPageToken: string;
+    players: number;
+    own?: BoardLine;
+    minHands: number;
+    handsLacking: number;
+    catchingUp: boolean;
+  }
   interface GetClubResponse {
     club: Club;
   }
@@ -342,9 +361,16 @@ declare namespace pb {
     statement: StatementLine[];
     rounds: OwnRound[];
     nextPageToken: string;
+    progress: PlayerProgress;
   }
   interface GetPlayersResponse {
     players: Player[];
+  }
+  interface GetProgressResponse {
+    progress: PlayerProgress;
+    clubMistakes: MistakeTotal[];
+    timeZone: string;
+    catchingUp: boolean;
   }
   interface GetRoundResponse {
     round: Round;
@@ -538,6 +564,14 @@ declare namespace pb {
     tables: Listing[];
     nextPageToken: string;
   }
+  interface ListWinnersResponse {
+    podiums: ListWinnersResponsePodium[];
+    nextPageToken: string;
+  }
+  interface ListWinnersResponsePodium {
+    season: Season;
+    lines: BoardLine[];
+  }
   interface Listing {
     tableId: string;
     title: string;
@@ -552,6 +586,20 @@ declare namespace pb {
   interface LostPlace {
     table: Listing;
     event: Event;
+  }
+  interface MistakeTotal {
+    kind: string;
+    count: number;
+    gaveUp: number;
+    hands: MistakenHand[];
+  }
+  interface MistakenHand {
+    roundReference: string;
+    atMs: number;
+    cards: string[];
+    low: string[];
+    payTable: PayTable;
+    gaveUp: number;
   }
   interface MutePlayerResponse {
     member: Account;
@@ -578,6 +626,11 @@ declare namespace pb {
     tie: number;
     lose: number;
   }
+  type Period =
+    | "PERIOD_UNSPECIFIED"
+    | "PERIOD_WEEK"
+    | "PERIOD_MONTH"
+    | "PERIOD_ALL_TIME";
   type Phase =
     | "PHASE_UNSPECIFIED"
     | "PHASE_BETWEEN_ROUNDS"
@@ -607,6 +660,11 @@ declare namespace pb {
   interface PlayerAdmitted {
     playerId: string;
   }
+  interface PlayerProgress {
+    points: ProgressPoint[];
+    total: ProgressPoint;
+    mistakes: MistakeTotal[];
+  }
   interface PlayerReady {
     playerId: string;
   }
@@ -619,6 +677,17 @@ declare namespace pb {
   interface Progress {
     events: number;
     tablesHeld: number;
+  }
+  interface ProgressPoint {
+    day: string;
+    days: number;
+    hands: number;
+    winnings: number;
+    luck: number;
+    gaveUpChips: number;
+    ratedHands: number;
+    gaveUp: number;
+    mistakes: number;
   }
   interface ProveEventsResponse {
     checkpoint: string;
@@ -784,6 +853,15 @@ declare namespace pb {
   interface SearchTablesResponse {
     tables: Listing[];
     nextPageToken: string;
+  }
+  interface Season {
+    period: Period;
+    name: string;
+    startMs: number;
+    endMs: number;
+    timeZone: string;
+    previous: string;
+    next: string;
   }
   interface SeatChanges {
     number: number;
@@ -1148,6 +1226,9 @@ interface Answers {
   "TableService/ListReceiptKeys": pb.ListReceiptKeysResponse;
   "TreeService/GetTreeFile": pb.GetTreeFileResponse;
   "TreeService/ProveEvents": pb.ProveEventsResponse;
+  "SeasonService/GetBoard": pb.GetBoardResponse;
+  "SeasonService/ListWinners": pb.ListWinnersResponse;
+  "SeasonService/GetProgress": pb.GetProgressResponse;
   "AccountService/GetAccount": pb.GetAccountResponse;
   "AccountService/JoinClub": pb.JoinClubResponse;
   "AccountService/DescribeLink": pb.DescribeLinkResponse;
@@ -1206,6 +1287,9 @@ interface StaffAnswers extends Answers {
   "SettlementAdminService/TakeBackChips": pb.TakeBackChipsResponse;
   "SettlementAdminService/ImportWallets": pb.ImportWalletsResponse;
   "SettlementAdminService/ListSettlementActs": pb.ListSettlementActsResponse;
+  "SeasonService/GetBoard": pb.GetBoardResponse;
+  "SeasonService/ListWinners": pb.ListWinnersResponse;
+  "SeasonService/GetProgress": pb.GetProgressResponse;
   "TableAuditService/RebuildSnapshots": pb.RebuildSnapshotsResponse;
   "SettlementAuditService/RebuildBalances": pb.RebuildBalancesResponse;
   "LobbyAuditService/FindPlayers": pb.FindPlayersResponse;

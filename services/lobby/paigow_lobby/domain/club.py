@@ -7,6 +7,7 @@ from hashlib import sha256
 from paigow_api.errors import invalid
 from paigow_api.v1.club_pb2 import Admission, Club, UpdateClubRequest
 from paigow_runtime.text import tidy, tidy_lines
+from paigow_runtime.time_zones import time_zone
 
 MAX_NAME_LENGTH = 60
 MAX_RULES_LENGTH = 4000
@@ -79,4 +80,5 @@ _TEXTS: dict[str, Callable[[str], str]] = {
     "colour": _colour,
     "house_rules": lambda text: tidy_lines(text, MAX_RULES_LENGTH),
     "language": language_code,
+    "time_zone": lambda text: time_zone(text).key,
 }

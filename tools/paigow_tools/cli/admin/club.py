@@ -24,6 +24,7 @@ MAX_RULES_CHARACTERS = 32_000
 @click.option("--colour", "--color", type=TEXT, metavar="HEX", help="Such as b3261e.")
 @click.option("--rules", type=FILE, metavar="FILE", help="The house rules, as plain text.")
 @click.option("--language", type=TEXT, metavar="en|vi", help="For players who have not chosen.")
+@click.option("--time-zone", type=TEXT, metavar="ZONE", help="Such as Asia/Ho_Chi_Minh.")
 @click.option(
     "--admission",
     type=click.Choice(ADMISSIONS, case_sensitive=False),
@@ -70,7 +71,7 @@ def command(
     if admission:
         changes["admission"] = f"ADMISSION_{admission.upper()}"
     club = access.run("operator", lambda staff: update_club(staff, changes, reason))
-    described = fields(club, "name", "colour", "language", "logo_id", "reserves_names")
+    described = fields(club, "name", "colour", "language", "time_zone", "logo_id", "reserves_names")
     described["admission"] = Admission.Name(club.admission).removeprefix("ADMISSION_").lower()
     described |= fields(club, "sign_on_name", "sends_email", "page_url", "house_rules")
     described["announcement"] = club.announcement.text

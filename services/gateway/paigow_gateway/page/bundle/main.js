@@ -153,23 +153,23 @@ rId","string"],2:["commitment","bytes"],3:["waitMs","uint"],4:["bot","bool"]},De
 1:["firstPlayerId","string"],2:["secondPlayerId","string"],3:["high","Outcome"],4:["low","Outcome"],
 5:["special","bool"],6:["chips","sint"]},Entropy:{1:["playerId","string"],2:["value","bytes"]},Event:{
 1:["tableId","string"],2:["seq","uint"],3:["previousHash","bytes"],4:["atMs","int"],5:["version","ui\
-nt"],6:["request","RequestStamp","?"],16:["tableOpened","TableOpened","?"],17:["playerAdmitted","Pla\
-yerAdmitted","?"],18:["buyInReserved","BuyInReserved","?"],19:["buyInCompleted","BuyInCompleted","?"],
-20:["buyInCancelled","BuyInCancelled","?"],21:["seatsChanged","SeatsChanged","?"],22:["sitOutChanged",
-"SitOutChanged","?"],23:["leaveRequested","LeaveRequested","?"],24:["playerStood","PlayerStood","?"],
-25:["waitingBegan","WaitingBegan","?"],26:["seatOffered","SeatOffered","?"],27:["waitingEnded","Wait\
-ingEnded","?"],28:["betSet","BetSet","?"],29:["playerReady","PlayerReady","?"],30:["roundDealt","Rou\
-ndDealt","?"],31:["handSubmitted","HandSubmitted","?"],32:["showdown","Showdown","?"],33:["clocksRes\
-tarted","ClocksRestarted","?"],34:["tableClosed","TableClosed","?"],35:["roundVoided","RoundVoided",
-"?"],36:["dealerReset","DealerReset","?"],37:["closingBegan","ClosingBegan","?"],38:["cutCommitted",
-"CutCommitted","?"],39:["roundLocked","RoundLocked","?"]},GetRoundResponse:{1:["round","Round","?"],
-2:["review","Review","?"]},GetTableResponse:{1:["view","TableView","?"],2:["hand","Hand","?"],3:["lo\
-ck","Receipt","?"]},Hand:{1:["round","uint"],2:["cards","string","*"],3:["houseWayLow","string","*"],
-4:["submittedLow","string","*"],5:["splits","Split","*"],6:["entropyCommitment","bytes"],7:["hintLow",
-"string","*"]},HandSubmitted:{1:["round","uint"],2:["playerId","string"],3:["setBy","SetBy"],4:["low\
-Positions","uint","*"],5:["entropy","bytes"],6:["entropyCommitment","bytes"]},HandValue:{1:["categor\
-y","Category"],2:["ranks","uint","*"],3:["description","string"]},JoinWaitingListResponse:{1:["seq",
-"uint"]},LeaveRequested:{1:["playerId","string"],2:["cause","LeaveCause"]},LeaveWaitingListResponse:{
+nt"],6:["request","RequestStamp","?"],7:["tournamentId","string"],16:["tableOpened","TableOpened","?"],
+17:["playerAdmitted","PlayerAdmitted","?"],18:["buyInReserved","BuyInReserved","?"],19:["buyInComple\
+ted","BuyInCompleted","?"],20:["buyInCancelled","BuyInCancelled","?"],21:["seatsChanged","SeatsChang\
+ed","?"],22:["sitOutChanged","SitOutChanged","?"],23:["leaveRequested","LeaveRequested","?"],24:["pl\
+ayerStood","PlayerStood","?"],25:["waitingBegan","WaitingBegan","?"],26:["seatOffered","SeatOffered",
+"?"],27:["waitingEnded","WaitingEnded","?"],28:["betSet","BetSet","?"],29:["playerReady","PlayerRead\
+y","?"],30:["roundDealt","RoundDealt","?"],31:["handSubmitted","HandSubmitted","?"],32:["showdown","\
+Showdown","?"],33:["clocksRestarted","ClocksRestarted","?"],34:["tableClosed","TableClosed","?"],35:[
+"roundVoided","RoundVoided","?"],36:["dealerReset","DealerReset","?"],37:["closingBegan","ClosingBeg\
+an","?"],38:["cutCommitted","CutCommitted","?"],39:["roundLocked","RoundLocked","?"]},GetRoundResponse:{
+1:["round","Round","?"],2:["review","Review","?"]},GetTableResponse:{1:["view","TableView","?"],2:["\
+hand","Hand","?"],3:["lock","Receipt","?"]},Hand:{1:["round","uint"],2:["cards","string","*"],3:["ho\
+useWayLow","string","*"],4:["submittedLow","string","*"],5:["splits","Split","*"],6:["entropyCommitm\
+ent","bytes"],7:["hintLow","string","*"]},HandSubmitted:{1:["round","uint"],2:["playerId","string"],
+3:["setBy","SetBy"],4:["lowPositions","uint","*"],5:["entropy","bytes"],6:["entropyCommitment","byte\
+s"]},HandValue:{1:["category","Category"],2:["ranks","uint","*"],3:["description","string"]},JoinWaitingListResponse:{
+1:["seq","uint"]},LeaveRequested:{1:["playerId","string"],2:["cause","LeaveCause"]},LeaveWaitingListResponse:{
 1:["seq","uint"]},ListRoundsResponse:{1:["rounds","Round","*"],2:["nextPageToken","string"]},PayTable:{
 1:["name","string"],2:["rows","PayTable.Row","*"]},"PayTable.Row":{1:["category","Category"],2:["win",
 "uint"],3:["tie","uint"],4:["lose","uint"]},Place:{1:["playerId","string"],2:["seat","uint"]},PlayResponse:{
@@ -1540,10 +1540,10 @@ version:1,receipts,witnessed};saveJson(filename,tree.length?{...whole,tree}:whol
 proofs).filter(({verdict})=>verdict!=="passed"),worst=doubts.find(({verdict})=>verdict==="failed")??
 doubts[0];worst&&notify(t(worst.says),worst.verdict==="failed")})}var forms_exports={};__export(forms_exports,{nameField:()=>nameField,openSignIn:()=>openSignIn,openSignUp:()=>openSignUp,
 passwordField:()=>passwordField,signOnButton:()=>signOnButton,signUp:()=>signUp});var club_exports3={};__export(club_exports3,{club:()=>club3,clubName:()=>clubName});var PLAIN={name:"",colour:"",houseRules:"",language:"",logoId:"",admission:"ADMISSION_OPEN",reservesNames:!1,
-signOnName:"",sendsEmail:!1,pageUrl:""},known={...PLAIN,...recall("club")},club3=()=>known,clubName=()=>known.
-name||"Pai Gow";setClubLanguage(known.language);whenNewsComes(({club:changes2})=>{changes2&&(changes2.
-language!==void 0&&setClubLanguage(changes2.language),known={...known,...changes2},remember("club",{
-...known,announcement:void 0}))});var controls_exports={};__export(controls_exports,{button:()=>button,checkbox:()=>checkbox,choice:()=>choice,
+signOnName:"",sendsEmail:!1,pageUrl:"",timeZone:""},known={...PLAIN,...recall("club")},club3=()=>known,
+clubName=()=>known.name||"Pai Gow";setClubLanguage(known.language);whenNewsComes(({club:changes2})=>{
+changes2&&(changes2.language!==void 0&&setClubLanguage(changes2.language),known={...known,...changes2},
+remember("club",{...known,announcement:void 0}))});var controls_exports={};__export(controls_exports,{button:()=>button,checkbox:()=>checkbox,choice:()=>choice,
 field:()=>field,form:()=>form,gain:()=>gain,grid:()=>grid,iconButton:()=>iconButton,submitButton:()=>submitButton,
 toolButton:()=>toolButton});var icons_exports={};__export(icons_exports,{icon:()=>icon});var PATHS={back:"M15 5l-7 7 7 7",block:"M12 3a9 9 0 100 18 9 9 0 000-18zM5.6 5.6l12.8 12.8",book:"M1\
 2 6c-2-1.5-5-2-8-2v14c3 0 6 .5 8 2 2-1.5 5-2 8-2V4c-3 0-6 .5-8 2v14",bot:"M7 9h10a2 2 0 012 2v6a2 2 \

@@ -875,40 +875,40 @@ b.until":"Until {until}","club.maintenance":"Maintenance","club.dealing":"Tables
 l.","club.paused":"Dealing is paused at every table.","club.admission":"Who may play","club.names":"\
 Accounts' names","club.namesFree":"Guests may take them","club.namesReserved":"Guests may not take a\
 ccounts' names","club.uses":"How many may join by it","club.face":"Name and look","club.name":"The c\
-lub's name","club.colour":"Colour","club.language":"Language","club.browsersLanguage":"The browser's",
-"club.rules":"House rules","club.logo":"Logo: PNG, JPEG or WebP, up to 200 KiB","club.noLogo":"Remov\
-e the logo",ADMISSION_OPEN:"Anyone, as a guest too",ADMISSION_ACCOUNTS:"Anyone with an account",ADMISSION_APPROVAL:"\
-Members, by approval or invitation",ADMISSION_INVITATION:"Members, by invitation only","do.mute":"Mu\
-te","do.mute.explained":"They cannot chat or title a table, and can still play.","do.unmute":"Lift t\
-he mute","do.ban":"Ban","do.ban.explained":"They are signed out and leave their tables. They keep th\
-eir chips.","do.unban":"Lift the ban","do.rename":"Rename","do.remove":"Remove","do.close":"Close th\
-e table","do.close.explained":"A round under way is finished, and then all chips go back to their wa\
-llets.","do.closeReport":"Close the report","do.admit":"Admit","do.decline":"Decline","do.expel":"En\
-d the membership","do.grant":"Grant chips","do.takeBack":"Take chips back","do.takeBack.explained":"\
-They leave their tables and the leaderboard. Their wallet never goes below zero.","do.takeBack.done":"\
-Took back {taken} chips. {away} are still at tables.","do.unrank":"Take off the leaderboard","do.ran\
-k":"Put back on the leaderboard","do.link":"Link for a password","do.link.explained":"Whoever has th\
-is link has the account and its chips, so be sure who is asking.","do.role":"Change the role","do.er\
-ase":"Erase","do.erase.explained":"Their name, ways to sign in and words go for good, and nobody can\
- reach their chips. This cannot be undone.","do.announce":"Announce","do.announce.explained":"Every \
-player sees it, at a table too. It stays in the record.","do.takeDown":"Take it down","do.pause":"Pa\
-use dealing","do.pause.explained":"Rounds under way finish. No table deals until you resume.","do.re\
-sume":"Resume dealing","do.admission":"Change who may play","do.admission.explained":"Whoever may no\
- longer play is stopped within seconds, and keeps their chips. An account is not a member until it i\
-s admitted.","do.invite":"Invite","do.invite.explained":"Whoever opens this link becomes a member.",
-"do.face":"Change the look",acts:"Record","acts.none":"No act is recorded.","acts.chips":"{chips} ch\
-ips","act.admit":"Admitted","act.announce":"Announcement","act.ban":"Banned","act.cancel-link":"Ende\
-d a link","act.close":"Closed a table","act.close-report":"Closed a report","act.club":"Changed the \
-club","act.erase":"Erased","act.grant":"Granted chips","act.import":"Imported","act.invite":"Made an\
- invitation","act.keys":"Changed keys","act.lift-ban":"Lifted a ban","act.lift-mute":"Lifted a mute",
-"act.link":"Made a link","act.maintenance":"Maintenance","act.mute":"Muted","act.rank":"Put back on \
-the leaderboard","act.rebuild":"Rebuilt","act.release":"Released a table","act.remove":"Removed","ac\
-t.rename":"Renamed","act.reset-password":"Reset a password","act.revoke":"Revoked a token","act.staf\
-f":"Changed a role","act.suspects":"Published suspects","act.take-back":"Took chips back","act.token":"\
-Issued a token","act.turn-away":"Refused or ended a membership","act.unrank":"Took off the leaderboa\
-rd","detail.on":"on","detail.off":"off","detail.taken down":"taken down","detail.their own wish":"at\
- their own wish","detail.none":"not staff","detail.moderator":"moderator","detail.operator":"operato\
-r","detail.auditor":"auditor"};var vi2={console:"Ban quản trị",own:"Ngôn ngữ và đăng xuất",toGame:"Vào trò chơi",more:"\
+lub's name","club.colour":"Colour","club.language":"Language","club.timeZone":"Time zone (UTC if emp\
+ty)","club.browsersLanguage":"The browser's","club.rules":"House rules","club.logo":"Logo: PNG, JPEG\
+ or WebP, up to 200 KiB","club.noLogo":"Remove the logo",ADMISSION_OPEN:"Anyone, as a guest too",ADMISSION_ACCOUNTS:"\
+Anyone with an account",ADMISSION_APPROVAL:"Members, by approval or invitation",ADMISSION_INVITATION:"\
+Members, by invitation only","do.mute":"Mute","do.mute.explained":"They cannot chat or title a table\
+, and can still play.","do.unmute":"Lift the mute","do.ban":"Ban","do.ban.explained":"They are signe\
+d out and leave their tables. They keep their chips.","do.unban":"Lift the ban","do.rename":"Rename",
+"do.remove":"Remove","do.close":"Close the table","do.close.explained":"A round under way is finishe\
+d, and then all chips go back to their wallets.","do.closeReport":"Close the report","do.admit":"Adm\
+it","do.decline":"Decline","do.expel":"End the membership","do.grant":"Grant chips","do.takeBack":"T\
+ake chips back","do.takeBack.explained":"They leave their tables and the leaderboard. Their wallet n\
+ever goes below zero.","do.takeBack.done":"Took back {taken} chips. {away} are still at tables.","do\
+.unrank":"Take off the leaderboard","do.rank":"Put back on the leaderboard","do.link":"Link for a pa\
+ssword","do.link.explained":"Whoever has this link has the account and its chips, so be sure who is \
+asking.","do.role":"Change the role","do.erase":"Erase","do.erase.explained":"Their name, ways to si\
+gn in and words go for good, and nobody can reach their chips. This cannot be undone.","do.announce":"\
+Announce","do.announce.explained":"Every player sees it, at a table too. It stays in the record.","d\
+o.takeDown":"Take it down","do.pause":"Pause dealing","do.pause.explained":"Rounds under way finish.\
+ No table deals until you resume.","do.resume":"Resume dealing","do.admission":"Change who may play",
+"do.admission.explained":"Whoever may no longer play is stopped within seconds, and keeps their chip\
+s. An account is not a member until it is admitted.","do.invite":"Invite","do.invite.explained":"Who\
+ever opens this link becomes a member.","do.face":"Change the look",acts:"Record","acts.none":"No ac\
+t is recorded.","acts.chips":"{chips} chips","act.admit":"Admitted","act.announce":"Announcement","a\
+ct.ban":"Banned","act.cancel-link":"Ended a link","act.close":"Closed a table","act.close-report":"C\
+losed a report","act.club":"Changed the club","act.erase":"Erased","act.grant":"Granted chips","act.\
+import":"Imported","act.invite":"Made an invitation","act.keys":"Changed keys","act.lift-ban":"Lifte\
+d a ban","act.lift-mute":"Lifted a mute","act.link":"Made a link","act.maintenance":"Maintenance","a\
+ct.mute":"Muted","act.rank":"Put back on the leaderboard","act.rebuild":"Rebuilt","act.release":"Rel\
+eased a table","act.remove":"Removed","act.rename":"Renamed","act.reset-password":"Reset a password",
+"act.revoke":"Revoked a token","act.staff":"Changed a role","act.suspects":"Published suspects","act\
+.take-back":"Took chips back","act.token":"Issued a token","act.turn-away":"Refused or ended a membe\
+rship","act.unrank":"Took off the leaderboard","detail.on":"on","detail.off":"off","detail.taken dow\
+n":"taken down","detail.their own wish":"at their own wish","detail.none":"not staff","detail.modera\
+tor":"moderator","detail.operator":"operator","detail.auditor":"auditor"};var vi2={console:"Ban quản trị",own:"Ngôn ngữ và đăng xuất",toGame:"Vào trò chơi",more:"\
 Xem thêm",done:"Đã xong.",reason:"Lý do","reason.kept":"Nhật ký không bao giờ bị xóa và người ch\
 ơi có thể tải về. Đừng ghi thông tin cá nhân.",howLong:"Trong bao lâu",noEnd:"Vô thời\
  hạn",newName:"Tên mới",chips:"Chip",role:"Vai trò",bet:"Cược {bet}",round:"Ván {reference}",
@@ -954,45 +954,46 @@ Bảo trì","club.dealing":"Các bàn đang chia bài bình thường.","club.pa
 tạm ngừng chia bài.","club.admission":"Ai được chơi","club.names":"Tên của các tài khoản",
 "club.namesFree":"Khách được dùng","club.namesReserved":"Khách không được dùng tên của tài kho\
 ản","club.uses":"Số người được dùng","club.face":"Tên và giao diện","club.name":"Tên\
- câu lạc bộ","club.colour":"Màu","club.language":"Ngôn ngữ","club.browsersLanguage":"Theo t\
-rình duyệt","club.rules":"Nội quy","club.logo":"Logo: PNG, JPEG hoặc WebP, tối đa 200 KiB",
-"club.noLogo":"Gỡ logo",ADMISSION_OPEN:"Mọi người, kể cả khách",ADMISSION_ACCOUNTS:"Mọi \
-người có tài khoản",ADMISSION_APPROVAL:"Hội viên, qua xét duyệt hoặc thư mời",ADMISSION_INVITATION:"\
-Hội viên, chỉ qua thư mời","do.mute":"Cấm chat","do.mute.explained":"Người này không thể c\
-hat hay đặt tên bàn, nhưng vẫn được chơi.","do.unmute":"Bỏ cấm chat","do.ban":"Cấm \
-chơi","do.ban.explained":"Người này bị đăng xuất và rời các bàn. Chip của họ vẫn còn nguyên.",
-"do.unban":"Bỏ cấm chơi","do.rename":"Đổi tên","do.remove":"Mời ra","do.close":"Đóng bàn",
-"do.close.explained":"Ván đang chơi sẽ được chơi xong, rồi mọi chip được trả về ví.",
-"do.closeReport":"Đóng báo cáo","do.admit":"Kết nạp","do.decline":"Từ chối","do.expel":"\
-Xóa tư cách hội viên","do.grant":"Cấp chip","do.takeBack":"Thu hồi chip","do.takeBack.expl\
-ained":"Người này rời các bàn và bảng xếp hạng. Ví của họ không bao giờ bị âm.",
-"do.takeBack.done":"Đã thu hồi {taken} chip. Còn {away} chip đang ở bàn.","do.unrank":"Loại\
- khỏi bảng xếp hạng","do.rank":"Đưa lại vào bảng xếp hạng","do.link":"Liên kết đặ\
-t mật khẩu","do.link.explained":"Ai có liên kết này sẽ có tài khoản và chip trong đó, nên hãy ch\
-ắc chắn đúng người.","do.role":"Đổi vai trò","do.erase":"Xóa dữ liệu","do.erase.ex\
-plained":"Tên, cách đăng nhập và lời họ viết sẽ mất hẳn, và không ai dùng được chip của họ nữa. Khôn\
-g thể hoàn tác.","do.announce":"Đăng thông báo","do.announce.explained":"Mọi người chơi đều \
-thấy, kể cả khi đang ở bàn. Nội dung được lưu trong nhật ký.","do.takeDown":"Gỡ \
-thông báo","do.pause":"Tạm ngừng chia bài","do.pause.explained":"Các ván đang chơi vẫn được c\
-hơi xong. Không bàn nào chia bài cho đến khi bạn mở lại.","do.resume":"Chia bài trở lạ\
-i","do.admission":"Đổi người được chơi","do.admission.explained":"Ai không còn được chơi \
-sẽ bị dừng sau vài giây và vẫn giữ chip. Một tài khoản chỉ là hội viên sau khi được kết nạp.",
-"do.invite":"Mời","do.invite.explained":"Ai mở liên kết này sẽ trở thành hội viên.",
-"do.face":"Đổi giao diện",acts:"Nhật ký","acts.none":"Chưa có thao tác nào.","acts.chips":"\
-{chips} chip","act.admit":"Kết nạp","act.announce":"Thông báo","act.ban":"Cấm chơi","act.ca\
-ncel-link":"Hủy liên kết","act.close":"Đóng bàn","act.close-report":"Đóng báo cáo","act.\
-club":"Đổi thiết lập câu lạc bộ","act.erase":"Xóa dữ liệu","act.grant":"Cấp chip",
-"act.import":"Nhập hội viên","act.invite":"Tạo thư mời","act.keys":"Đổi khóa","act.lif\
-t-ban":"Bỏ cấm chơi","act.lift-mute":"Bỏ cấm chat","act.link":"Tạo liên kết","act.main\
-tenance":"Bảo trì","act.mute":"Cấm chat","act.rank":"Đưa lại vào bảng xếp hạng","act\
-.rebuild":"Dựng lại dữ liệu","act.release":"Mở lại bàn bị giữ","act.remove":"Mời ra\
- khỏi bàn","act.rename":"Đổi tên","act.reset-password":"Đặt lại mật khẩu","act.revok\
-e":"Thu hồi mã truy cập","act.staff":"Đổi vai trò","act.suspects":"Công bố nghi vấn","\
-act.take-back":"Thu hồi chip","act.token":"Cấp mã truy cập","act.turn-away":"Từ chối hoặc xóa\
- tư cách hội viên","act.unrank":"Loại khỏi bảng xếp hạng","detail.on":"bật","detail\
-.off":"tắt","detail.taken down":"đã gỡ","detail.their own wish":"theo yêu cầu của họ","\
-detail.none":"không thuộc ban quản trị","detail.moderator":"điều hành viên","detail.oper\
-ator":"quản trị viên","detail.auditor":"kiểm toán viên"};var TEXTS2={en:en2,vi:vi2},say=(key,values={})=>fill(TEXTS2[currentLanguage()][key],values),sayOr=(key,fallback=key)=>Object.
+ câu lạc bộ","club.colour":"Màu","club.language":"Ngôn ngữ","club.timeZone":"Múi giờ (để tr\
+ống là UTC)","club.browsersLanguage":"Theo trình duyệt","club.rules":"Nội quy","club.logo":"\
+Logo: PNG, JPEG hoặc WebP, tối đa 200 KiB","club.noLogo":"Gỡ logo",ADMISSION_OPEN:"Mọi người,\
+ kể cả khách",ADMISSION_ACCOUNTS:"Mọi người có tài khoản",ADMISSION_APPROVAL:"Hội viên\
+, qua xét duyệt hoặc thư mời",ADMISSION_INVITATION:"Hội viên, chỉ qua thư mời","do.m\
+ute":"Cấm chat","do.mute.explained":"Người này không thể chat hay đặt tên bàn, nhưng vẫn được chơi\
+.","do.unmute":"Bỏ cấm chat","do.ban":"Cấm chơi","do.ban.explained":"Người này bị đăng xuất v\
+à rời các bàn. Chip của họ vẫn còn nguyên.","do.unban":"Bỏ cấm chơi","do.rename":"\
+Đổi tên","do.remove":"Mời ra","do.close":"Đóng bàn","do.close.explained":"Ván đang chơi sẽ \
+được chơi xong, rồi mọi chip được trả về ví.","do.closeReport":"Đóng báo cáo",
+"do.admit":"Kết nạp","do.decline":"Từ chối","do.expel":"Xóa tư cách hội viên","do.gran\
+t":"Cấp chip","do.takeBack":"Thu hồi chip","do.takeBack.explained":"Người này rời các bàn và bản\
+g xếp hạng. Ví của họ không bao giờ bị âm.","do.takeBack.done":"Đã thu hồi {taken} ch\
+ip. Còn {away} chip đang ở bàn.","do.unrank":"Loại khỏi bảng xếp hạng","do.rank":"Đưa\
+ lại vào bảng xếp hạng","do.link":"Liên kết đặt mật khẩu","do.link.explained":"Ai\
+ có liên kết này sẽ có tài khoản và chip trong đó, nên hãy chắc chắn đúng người.",
+"do.role":"Đổi vai trò","do.erase":"Xóa dữ liệu","do.erase.explained":"Tên, cách đăng nhập \
+và lời họ viết sẽ mất hẳn, và không ai dùng được chip của họ nữa. Không thể hoàn tác.",
+"do.announce":"Đăng thông báo","do.announce.explained":"Mọi người chơi đều thấy, kể cả khi đang \
+ở bàn. Nội dung được lưu trong nhật ký.","do.takeDown":"Gỡ thông báo","do.pause":"T\
+ạm ngừng chia bài","do.pause.explained":"Các ván đang chơi vẫn được chơi xong. Không bàn nào ch\
+ia bài cho đến khi bạn mở lại.","do.resume":"Chia bài trở lại","do.admission":"Đổi ng\
+ười được chơi","do.admission.explained":"Ai không còn được chơi sẽ bị dừng sau vài giây và v\
+ẫn giữ chip. Một tài khoản chỉ là hội viên sau khi được kết nạp.","do.invite":"\
+Mời","do.invite.explained":"Ai mở liên kết này sẽ trở thành hội viên.","do.face":"Đổ\
+i giao diện",acts:"Nhật ký","acts.none":"Chưa có thao tác nào.","acts.chips":"{chips} chip",
+"act.admit":"Kết nạp","act.announce":"Thông báo","act.ban":"Cấm chơi","act.cancel-link":"Hủ\
+y liên kết","act.close":"Đóng bàn","act.close-report":"Đóng báo cáo","act.club":"Đổi thiết\
+ lập câu lạc bộ","act.erase":"Xóa dữ liệu","act.grant":"Cấp chip","act.import":"Nhập h\
+ội viên","act.invite":"Tạo thư mời","act.keys":"Đổi khóa","act.lift-ban":"Bỏ cấm chơi",
+"act.lift-mute":"Bỏ cấm chat","act.link":"Tạo liên kết","act.maintenance":"Bảo trì","act\
+.mute":"Cấm chat","act.rank":"Đưa lại vào bảng xếp hạng","act.rebuild":"Dựng lại dữ liệ\
+u","act.release":"Mở lại bàn bị giữ","act.remove":"Mời ra khỏi bàn","act.rename":"Đổi \
+tên","act.reset-password":"Đặt lại mật khẩu","act.revoke":"Thu hồi mã truy cập","act.\
+staff":"Đổi vai trò","act.suspects":"Công bố nghi vấn","act.take-back":"Thu hồi chip","ac\
+t.token":"Cấp mã truy cập","act.turn-away":"Từ chối hoặc xóa tư cách hội viên","act\
+.unrank":"Loại khỏi bảng xếp hạng","detail.on":"bật","detail.off":"tắt","detail.taken \
+down":"đã gỡ","detail.their own wish":"theo yêu cầu của họ","detail.none":"không thuộc ba\
+n quản trị","detail.moderator":"điều hành viên","detail.operator":"quản trị viên","det\
+ail.auditor":"kiểm toán viên"};var TEXTS2={en:en2,vi:vi2},say=(key,values={})=>fill(TEXTS2[currentLanguage()][key],values),sayOr=(key,fallback=key)=>Object.
 hasOwn(en2,key)?say(key):fallback,moment=atMs=>new Date(atMs).toLocaleString(currentLanguage(),{dateStyle:"\
 medium",timeStyle:"short"});var[HOUR,DAY]=[3600,86400],afterAct=()=>{};function whenActed(listener){afterAct=listener}function actButton(label,act){
 return button(label,()=>ask(label,act),{key:label,class:act.isGrave?"danger":""})}function ask(label,{
@@ -1085,14 +1086,15 @@ let languages=[["",say("club.browsersLanguage")],["vi","Tiếng Việt"],["en","
 "face",say("club.face"),h("p",{},h("bdi",{},club3.name||"Pai Gow")),actButton(say("do.face"),{reason:"\
 none",fields:()=>[field(say("club.name"),{name:"name",value:club3.name,maxlength:60}),field(say("clu\
 b.colour"),{name:"colour",value:club3.colour,placeholder:"#b3261e"}),choice(say("club.language"),"la\
-nguage",languages,club3.language),h("label.field",{},h("span",{},say("club.rules")),h("textarea",{name:"\
-houseRules",maxlength:4e3},club3.houseRules)),field(say("club.logo"),{name:"logo",type:"file",accept:"\
-image/png,image/jpeg,image/webp"}),club3.logoId&&checkbox(say("club.noLogo"),"noLogo")],send:async({
-logo,noLogo,...texts},common3)=>{let image=await encoded(logo)??(noLogo&&"");await call("ClubService\
-/UpdateClub",{...texts,logo:image,...common3})}}))}async function encoded(file){if(!file.size)return;
-if(file.size>MAX_LOGO_BYTES)throw new Refusal("INVALID_REQUEST",{field:"logo"});let bytes=new Uint8Array(
-await file.arrayBuffer());return Array.from({length:Math.ceil(bytes.length/PIECE_BYTES)},(_,at)=>toBase64(
-bytes.subarray(at*PIECE_BYTES,(at+1)*PIECE_BYTES))).join("")}function explainingRole(entering){return entering.catch(error=>{if(!isRefusal(error,"NOT_ALLOWED")||
+nguage",languages,club3.language),field(say("club.timeZone"),{name:"timeZone",value:club3.timeZone,placeholder:"\
+Asia/Ho_Chi_Minh"}),h("label.field",{},h("span",{},say("club.rules")),h("textarea",{name:"houseRules",
+maxlength:4e3},club3.houseRules)),field(say("club.logo"),{name:"logo",type:"file",accept:"image/png,\
+image/jpeg,image/webp"}),club3.logoId&&checkbox(say("club.noLogo"),"noLogo")],send:async({logo,noLogo,
+...texts},common3)=>{let image=await encoded(logo)??(noLogo&&"");await call("ClubService/UpdateClub",
+{...texts,logo:image,...common3})}}))}async function encoded(file){if(!file.size)return;if(file.size>
+MAX_LOGO_BYTES)throw new Refusal("INVALID_REQUEST",{field:"logo"});let bytes=new Uint8Array(await file.
+arrayBuffer());return Array.from({length:Math.ceil(bytes.length/PIECE_BYTES)},(_,at)=>toBase64(bytes.
+subarray(at*PIECE_BYTES,(at+1)*PIECE_BYTES))).join("")}function explainingRole(entering){return entering.catch(error=>{if(!isRefusal(error,"NOT_ALLOWED")||
 !error.metadata.needs)throw error;notify(say("entrance.notStaff"),!0)})}function entranceView(){let accounts3=keptPlayers().
 filter(({session:session2})=>!session2.player.guest);return h("main.entrance",{},h("h1",{},say("entr\
 ance")),accounts3.map(({session:{player,refreshToken}})=>button(say("entrance.continueAs",{name:player.

@@ -16,6 +16,7 @@ const PLAIN = {
   signOnName: "",
   sendsEmail: false,
   pageUrl: "",
+  timeZone: "",
 };
 
 /**

@@ -161,6 +161,11 @@ function faceView(club) {
         field(say("club.name"), { name: "name", value: club.name, maxlength: 60 }),
         field(say("club.colour"), { name: "colour", value: club.colour, placeholder: "#b3261e" }),
         choice(say("club.language"), "language", languages, club.language),
+        field(say("club.timeZone"), {
+          name: "timeZone",
+          value: club.timeZone,
+          placeholder: "Asia/Ho_Chi_Minh",
+        }),
         h(
           "label.field",
           {},

@@ -123,6 +123,7 @@ export const en = {
   "club.name": "The club's name",
   "club.colour": "Colour",
   "club.language": "Language",
+  "club.timeZone": "Time zone (UTC if empty)",
   "club.browsersLanguage": "The browser's",
   "club.rules": "House rules",
   "club.logo": "Logo: PNG, JPEG or WebP, up to 200 KiB",

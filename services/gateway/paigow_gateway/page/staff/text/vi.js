@@ -126,6 +126,7 @@ export const vi = {
   "club.name": "Tên câu lạc bộ",
   "club.colour": "Màu",
   "club.language": "Ngôn ngữ",
+  "club.timeZone": "Múi giờ (để trống là UTC)",
   "club.browsersLanguage": "Theo trình duyệt",
   "club.rules": "Nội quy",
   "club.logo": "Logo: PNG, JPEG hoặc WebP, tối đa 200 KiB",
