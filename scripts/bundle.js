@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 
 import { buildSync } from "esbuild";
 
-import { bundleOnDemand } from "./bundle_on_demand.js";
+import { bundlesOnDemand } from "./bundle_on_demand.js";
 import { writeOrCheck } from "./write_or_check.js";
 
 const PAGE = fileURLToPath(new URL("../services/gateway/paigow_gateway/page", import.meta.url));
@@ -26,26 +26,28 @@ const OPTIONS = {
   format: "esm",
   write: false,
 };
-const onDemand = await bundleOnDemand(PAGE, OPTIONS);
+const onDemand = await bundlesOnDemand(PAGE, OPTIONS);
+const digests = Object.fromEntries(onDemand.map(({ folder, digest }) => [folder, digest]));
+const apart = ["bundle", "vendor", "staff", ...Object.keys(digests)];
 
 function bundled(contents, loader) {
   const { outputFiles } = buildSync({
     ...OPTIONS,
     stdin: { contents, loader, resolveDir: PAGE },
-    define: { ON_DEMAND_DIGEST: JSON.stringify(onDemand.digest) },
+    define: { ON_DEMAND_DIGESTS: JSON.stringify(digests) },
   });
   return outputFiles[0].text;
 }
 
 // Each module is exported under its path, for the browser's console and for the tests.
 const modules = readdirSync(PAGE, { recursive: true })
-  .filter((path) => path.endsWith(".js") && !/^(bundle|vendor|on_demand|staff)\//.test(path))
+  .filter((path) => path.endsWith(".js") && !apart.includes(path.split("/")[0]))
   .sort()
   .map((path) => `export * as "${path}" from "./${path}";`);
 
 const files = [
   ["main.js", bundled(['import "./main.js";', ...modules].join("\n"), "js")],
-  ["on_demand.js", onDemand.text],
+  ...onDemand.map(({ folder, text }) => [`${folder}.js`, text]),
   ["styles.css", bundled('@import "./styles.css";', "css")],
   // The console is apart, so that players do not download it.
   ["staff.js", bundled('import "./staff/main.js";', "js")],

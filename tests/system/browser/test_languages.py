@@ -5,6 +5,7 @@ import re
 from playwright.async_api import expect
 
 from paigow_api.v1 import errors_pb2, game_pb2, settlement_pb2
+from paigow_gateway.web.assets import ON_DEMAND_FOLDERS
 from tests.support.playing import seated
 
 TERMS = [
@@ -50,9 +51,12 @@ async def test_both_languages_have_the_same_texts_and_hands_have_the_players_ter
 
 
 async def test_both_languages_have_the_same_texts_on_demand(browse):
-    texts = await (await browse()).run("ui/on_demand.js", "async m => (await m.onDemand()).TEXTS")
-    assert slots(texts["en"]) == slots(texts["vi"])
-    assert not set(texts["en"].values()) & set(texts["vi"].values())
+    tab, load = await browse(), "async (m, folder) => (await m.onDemand(folder)).TEXTS"
+    assert "on_demand" in ON_DEMAND_FOLDERS
+    for folder in ON_DEMAND_FOLDERS:
+        texts = await tab.run("ui/on_demand.js", load, folder)
+        assert slots(texts["en"]) == slots(texts["vi"])
+        assert not set(texts["en"].values()) & set(texts["vi"].values())
 
 
 async def test_the_wheel_is_named_and_laid_out_with_the_joker_as_its_ace(browse):

@@ -99,7 +99,7 @@ async def test_focus_shows_moves_are_spoken_and_motion_and_sound_are_optional(cl
         await expect(tab.cards.first).to_have_css("animation-name", "none")
 
 
-async def test_the_first_load_is_light(browse):
+async def test_the_first_load_is_light_and_the_room_fetches_no_other_script(browse):
     tab = await browse()
     await expect(tab.page.locator(".welcome")).to_be_visible()
     sizes = await tab.page.evaluate("""() => ["navigation", "resource"]
@@ -107,4 +107,7 @@ async def test_the_first_load_is_light(browse):
         .map(entry => [entry.transferSize, entry.decodedBodySize])""")
     sent, unpacked = map(sum, zip(*sizes, strict=True))
     print(f"{len(sizes)} files, {sent:,} bytes sent, {unpacked:,} unpacked")
+    await tab.enter_as("Traveller")
+    await expect(tab.page.get_by_role("link", name="Leaderboards")).to_be_visible()
+    assert [path for path in tab.paths if path.endswith(".js")] == ["/main.js"]
     assert 0 < sent < FIRST_LOAD_BYTES and sent < unpacked < FIRST_LOAD_UNPACKED_BYTES

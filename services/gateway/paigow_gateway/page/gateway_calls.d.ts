@@ -19,8 +19,8 @@ interface News {
   renamed?: pb.Player[];
 }
 
-/** Tells the second bundle from another release's. scripts/bundle.js fills it in. */
-declare const ON_DEMAND_DIGEST: string;
+/** Tells each folder's bundle from another release's. scripts/bundle.js fills it in. */
+declare const ON_DEMAND_DIGESTS: Record<string, string>;
 
 /** How the room has changed. A watch's first update is the change from an empty list. */
 interface RoomChanges {

@@ -19,6 +19,7 @@ import { headerView } from "./room/header.js";
 import { loadOptions } from "./room/options.js";
 import { roomView } from "./room/room.js";
 import { rulesView } from "./room/rules.js";
+import { leaveSideScreen, sideScreen } from "./room/side_screens.js";
 import { followTables, stopFollowingTables } from "./room/table_list.js";
 import { loadBalance } from "./room/wallet.js";
 import { welcomeView } from "./room/welcome.js";
@@ -39,6 +40,7 @@ function arrive() {
   cleanAddress();
   const { place, code } = route();
   stopFollowingTables();
+  leaveSideScreen();
   visit(mayPlay() && place === "table" ? code.toUpperCase() : null);
   if (mayPlay() && place === "join") acceptInvitation(code);
   if (mayPlay() && place === "room") followTables();
@@ -61,11 +63,11 @@ function acceptInvitation(invitation) {
 function mainView() {
   const { place } = route();
   if (place === "rules") return rulesView();
-  if (place === "link") return screenOnDemand((parts) => parts.linkScreen());
-  if (place === "sign-on") return screenOnDemand((parts) => parts.signOnScreen());
-  if (!me()) return welcomeView(place !== "room");
-  if (isVisitor()) return screenOnDemand((parts) => parts.visitorScreen());
-  return place === "room" ? roomView() : tableScreen();
+  if (place === "link") return screenOnDemand("on_demand", (parts) => parts.linkScreen());
+  if (place === "sign-on") return screenOnDemand("on_demand", (parts) => parts.signOnScreen());
+  if (!me()) return welcomeView(place === "table" || place === "join");
+  if (isVisitor()) return screenOnDemand("on_demand", (parts) => parts.visitorScreen());
+  return place === "room" ? roomView() : (sideScreen() ?? tableScreen());
 }
 
 function pageView() {

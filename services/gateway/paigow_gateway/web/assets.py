@@ -8,12 +8,14 @@ from typing import NamedTuple
 from aiohttp import hdrs, web
 
 PAGE_FOLDER = Path(__file__).parent.parent / "page"
+# Each is a bundle that loads only when it is needed.
+ON_DEMAND_FOLDERS = sorted(index.parent.name for index in PAGE_FOLDER.glob("*/index.js"))
 
 _FILE_OF_PATH = {
     "/": "index.html",
     "/icon.svg": "icon.svg",
     "/main.js": "bundle/main.js",
-    "/on_demand.js": "bundle/on_demand.js",
+    **{f"/{folder}.js": f"bundle/{folder}.js" for folder in ON_DEMAND_FOLDERS},
     "/styles.css": "bundle/styles.css",
     "/staff": "staff/index.html",
     "/staff/main.js": "bundle/staff.js",

@@ -49,15 +49,13 @@ swords were tried for this account. Try again in {seconds} s, or from a browser 
 d in before.","refusal.WRONG_PASSWORD.old_password":"The current password is wrong.","refusal.NAME_I\
 NVALID.title":"A title can have up to {limit} characters, all of them visible.","refusal.NOT_ENOUGH_\
 CHIPS.bot":"Bots get no chips at this club, so they cannot sit.","refusal.LIMIT_REACHED.players":"Th\
-is browser already keeps {limit} players. Sign one of them out first.",leaderboard:"Leaderboard","le\
-aderboard.empty":"Nobody has played a round yet.","leaderboard.noBots":"Bots are left out.","leaderb\
-oard.you":"(you)","leaderboard.unranked":"Play a round to get a place.","chips.yours":"Your chips","\
-chips.total":"Total",wallet:"Wallet","wallet.atTables":"At tables","wallet.statement":"Statement","w\
-allet.entry":"Entry","wallet.refill":"Claim the daily refill","wallet.receipts":"Download all my rec\
-eipts",ENTRY_KIND_STARTING_CHIPS:"Starting chips",ENTRY_KIND_REFILL:"Daily refill",ENTRY_KIND_GRANT:"\
-Chips from an operator",ENTRY_KIND_TAKE_BACK:"Taken back by an operator",ENTRY_KIND_BUY_IN:"Buy-in",
-ENTRY_KIND_TO_STACK:"Chips to the table",ENTRY_KIND_REFUND:"Buy-in refunded",ENTRY_KIND_ROUND:"Round",
-ENTRY_KIND_CASH_OUT:"Left the table"};var club={"club.houseRules":"House rules","club.announcement":"From the staff:","club.dismiss":"Dism\
+is browser already keeps {limit} players. Sign one of them out first.",leaderboard:"Leaderboard","ch\
+ips.yours":"Your chips","chips.total":"Total",wallet:"Wallet","wallet.atTables":"At tables","wallet.\
+statement":"Statement","wallet.entry":"Entry","wallet.refill":"Claim the daily refill","wallet.recei\
+pts":"Download all my receipts",ENTRY_KIND_STARTING_CHIPS:"Starting chips",ENTRY_KIND_REFILL:"Daily \
+refill",ENTRY_KIND_GRANT:"Chips from an operator",ENTRY_KIND_TAKE_BACK:"Taken back by an operator",ENTRY_KIND_BUY_IN:"\
+Buy-in",ENTRY_KIND_TO_STACK:"Chips to the table",ENTRY_KIND_REFUND:"Buy-in refunded",ENTRY_KIND_ROUND:"\
+Round",ENTRY_KIND_CASH_OUT:"Left the table"};var club={"club.houseRules":"House rules","club.announcement":"From the staff:","club.dismiss":"Dism\
 iss the announcement","club.staff":"Staff console","welcome.ADMISSION_ACCOUNTS":"You need an account\
  to play here. Anyone can make one.","welcome.ADMISSION_APPROVAL":"This club is for its members. To \
 become one, sign up and then apply.","welcome.ADMISSION_INVITATION":"This club is for its members. T\
@@ -188,12 +186,13 @@ sSeat":"You already have a seat. Another one takes more chips from your wallet, 
  at both.","room.anotherSeat":"Take another seat","room.tables":"Tables","room.yourTables":"Your tab\
 les","room.enter":"Enter","room.return":"Return","room.doubleClick":"Double-click a table to go to i\
 t.","room.noTables":"No public table is open. Start one above.","room.seated":"{seated} of {seats} s\
-eats","room.waiting":"{count} waiting",tableNamed:"Table {id}","tag.stakes":"Bet {stakes}","tag.hint\
-s":"Hints allowed","tag.private":"Private",payTable:"Pay table","payTable.special":"Special hands","\
-payTable.standard":"Standard",newTable:"New table","newTable.title":"Title (optional)","newTable.sta\
-kes":"Stakes","newTable.seats":"Seats","newTable.timeLimit":"Time to set a hand","newTable.private":"\
-Private: by invitation only","newTable.hints":"Allow hints of the best setting","newTable.noWaits":"\
-No waits between rounds","newTable.open":"Open the table",otherTables:"Other tables"};var rules={rules:"Rules","rules.setting":"Seven cards, two hands","rules.setting.text":"Each player \
+eats","room.waiting":"{count} waiting","place.leaders":"Leaderboards",tableNamed:"Table {id}","tag.s\
+takes":"Bet {stakes}","tag.hints":"Hints allowed","tag.private":"Private",payTable:"Pay table","payT\
+able.special":"Special hands","payTable.standard":"Standard",newTable:"New table","newTable.title":"\
+Title (optional)","newTable.stakes":"Stakes","newTable.seats":"Seats","newTable.timeLimit":"Time to \
+set a hand","newTable.private":"Private: by invitation only","newTable.hints":"Allow hints of the be\
+st setting","newTable.noWaits":"No waits between rounds","newTable.open":"Open the table",otherTables:"\
+Other tables"};var rules={rules:"Rules","rules.setting":"Seven cards, two hands","rules.setting.text":"Each player \
 gets seven cards from the bottom of a deck of 52 and one joker, and sets them as a five-card hand an\
 d a two-card hand. The five must be greater than the two.","rules.legal":"Legal: a pair of nines ove\
 r K-Q","rules.foul":"Not allowed: the two cards are greater","rules.ranking":"Hands, best first","ru\
@@ -400,16 +399,14 @@ D.password":"Tài khoản này đã bị nhập sai mật khẩu quá nhiều l�
 t khẩu hiện tại không đúng.","refusal.NAME_INVALID.title":"Tên bàn dài tối đa {limit} ký tự\
  và không được có ký tự ẩn.","refusal.NOT_ENOUGH_CHIPS.bot":"Ở câu lạc bộ này bot không \
 có chip nên không thể vào bàn.","refusal.LIMIT_REACHED.players":"Trình duyệt này đã lưu {limi\
-t} người chơi. Hãy đăng xuất bớt một người trước.",leaderboard:"Xếp hạng","le\
-aderboard.empty":"Chưa có ai chơi ván nào.","leaderboard.noBots":"Máy không được xếp hạng.",
-"leaderboard.you":"(bạn)","leaderboard.unranked":"Hãy chơi một ván để được xếp hạng.",
-"chips.yours":"Chip của bạn","chips.total":"Tổng cộng",wallet:"Ví","wallet.atTables":"Trên \
-bàn","wallet.statement":"Sao kê","wallet.entry":"Giao dịch","wallet.refill":"Nhận chip cứu trợ h\
-ằng ngày","wallet.receipts":"Tải mọi biên nhận của tôi",ENTRY_KIND_STARTING_CHIPS:"Chip\
- ban đầu",ENTRY_KIND_REFILL:"Chip cứu trợ",ENTRY_KIND_GRANT:"Chip do quản trị viên cấp",
-ENTRY_KIND_TAKE_BACK:"Chip bị quản trị viên thu hồi",ENTRY_KIND_BUY_IN:"Rút chip khỏi ví",
-ENTRY_KIND_TO_STACK:"Chip vào bàn",ENTRY_KIND_REFUND:"Hoàn lại chip",ENTRY_KIND_ROUND:"Ván bài",
-ENTRY_KIND_CASH_OUT:"Rời bàn"};var club2={"club.houseRules":"Nội quy","club.announcement":"Ban quản trị thông báo:","club.d\
+t} người chơi. Hãy đăng xuất bớt một người trước.",leaderboard:"Xếp hạng","ch\
+ips.yours":"Chip của bạn","chips.total":"Tổng cộng",wallet:"Ví","wallet.atTables":"Trên bàn",
+"wallet.statement":"Sao kê","wallet.entry":"Giao dịch","wallet.refill":"Nhận chip cứu trợ hằng ng\
+ày","wallet.receipts":"Tải mọi biên nhận của tôi",ENTRY_KIND_STARTING_CHIPS:"Chip ban đầu",
+ENTRY_KIND_REFILL:"Chip cứu trợ",ENTRY_KIND_GRANT:"Chip do quản trị viên cấp",ENTRY_KIND_TAKE_BACK:"\
+Chip bị quản trị viên thu hồi",ENTRY_KIND_BUY_IN:"Rút chip khỏi ví",ENTRY_KIND_TO_STACK:"\
+Chip vào bàn",ENTRY_KIND_REFUND:"Hoàn lại chip",ENTRY_KIND_ROUND:"Ván bài",ENTRY_KIND_CASH_OUT:"\
+Rời bàn"};var club2={"club.houseRules":"Nội quy","club.announcement":"Ban quản trị thông báo:","club.d\
 ismiss":"Ẩn thông báo","club.staff":"Trang quản trị","welcome.ADMISSION_ACCOUNTS":"Bạn cần c\
 ó tài khoản để chơi ở đây. Ai cũng có thể đăng ký.","welcome.ADMISSION_APPROVAL":"\
 Câu lạc bộ này dành cho hội viên. Để tham gia, hãy đăng ký rồi gửi đơn.","wel\
@@ -553,13 +550,13 @@ bài ở cả hai bàn.","room.anotherSeat":"Ngồi thêm ghế nữa","room.tab
 om.yourTables":"Bàn của bạn","room.enter":"Vào","room.return":"Quay lại","room.doubleClick":"\
 Nhấp đúp vào một bàn để vào bàn đó.","room.noTables":"Chưa có bàn công khai nào. Hãy \
 mở một bàn ở trên.","room.seated":"{seated}/{seats} ghế","room.waiting":"{count} đang chờ",
-tableNamed:"Bàn {id}","tag.stakes":"Cược {stakes}","tag.hints":"Có gợi ý","tag.private":"Bàn\
- riêng",payTable:"Bảng thưởng","payTable.special":"Bài đặc biệt","payTable.standard":"Ti\
-êu chuẩn",newTable:"Mở bàn mới","newTable.title":"Tên bàn (không bắt buộc)","newTable\
-.stakes":"Mức cược","newTable.seats":"Số ghế","newTable.timeLimit":"Thời gian xếp bài",
-"newTable.private":"Bàn riêng: chỉ vào bằng lời mời","newTable.hints":"Cho phép gợi ý các\
-h xếp tốt nhất","newTable.noWaits":"Không chờ giữa các ván","newTable.open":"Mở bàn",
-otherTables:"Bàn khác"};var rules2={rules:"Luật chơi","rules.setting":"Bảy lá, hai chi","rules.setting.text":"Mỗi ngườ\
+"place.leaders":"Bảng xếp hạng",tableNamed:"Bàn {id}","tag.stakes":"Cược {stakes}","tag.hi\
+nts":"Có gợi ý","tag.private":"Bàn riêng",payTable:"Bảng thưởng","payTable.special":"Bài \
+đặc biệt","payTable.standard":"Tiêu chuẩn",newTable:"Mở bàn mới","newTable.title":"Tên \
+bàn (không bắt buộc)","newTable.stakes":"Mức cược","newTable.seats":"Số ghế","newTabl\
+e.timeLimit":"Thời gian xếp bài","newTable.private":"Bàn riêng: chỉ vào bằng lời mời",
+"newTable.hints":"Cho phép gợi ý cách xếp tốt nhất","newTable.noWaits":"Không chờ giữa cá\
+c ván","newTable.open":"Mở bàn",otherTables:"Bàn khác"};var rules2={rules:"Luật chơi","rules.setting":"Bảy lá, hai chi","rules.setting.text":"Mỗi ngườ\
 i được chia bảy lá từ đáy bộ bài gồm 52 lá và một Joker, rồi xếp thành chi năm lá và chi hai lá. Chi\
  năm lá phải lớn hơn chi hai lá.","rules.legal":"Hợp lệ: Đôi 9 lớn hơn Rác K-Q","r\
 ules.foul":"Binh lủng: chi hai lá lớn hơn","rules.ranking":"Thứ tự các bộ, từ lớn đến nhỏ",

@@ -63,7 +63,8 @@ export function passwordField(label, key, age, autofocus = false) {
  */
 export function signOnButton(link) {
   const provider = club().signOnName;
-  const begin = () => attempt("sign on", async () => (await onDemand()).beginSignOn(link));
+  const begin = () =>
+    attempt("sign on", async () => (await onDemand("on_demand")).beginSignOn(link));
   return provider && button(t("signOn.with", { provider }), begin, { key: "sign-on" });
 }
 
@@ -91,7 +92,7 @@ export function openSignIn(typedName = "") {
   };
   const forgot = () => {
     const typed = /** @type {HTMLInputElement} */ (document.querySelector(".sign-in input")).value;
-    openOnDemand(t("password.forgot"), (parts) => parts.forgottenPassword(typed));
+    openOnDemand("on_demand", t("password.forgot"), (parts) => parts.forgottenPassword(typed));
   };
   openDialog(t("signIn"), () =>
     form(

@@ -1,4 +1,4 @@
-/** The second bundle. Only `ui/on_demand.js` may lead here from outside this folder. */
+/** The bundle of the account and of getting in. Only `ui/on_demand.js` may lead here from outside this folder. */
 
 export { accountSettings } from "./account_settings.js";
 export { playersAt, reportForm } from "./conduct.js";

@@ -48,11 +48,11 @@ export function openAccount() {
 }
 
 function openPasswordChange() {
-  openOnDemand(t("account.changePassword"), (parts) => parts.passwordChange());
+  openOnDemand("on_demand", t("account.changePassword"), (parts) => parts.passwordChange());
 }
 
 function openSettings() {
-  openOnDemand(t("account.settings"), (parts) => parts.accountSettings());
+  openOnDemand("on_demand", t("account.settings"), (parts) => parts.accountSettings());
 }
 
 /**

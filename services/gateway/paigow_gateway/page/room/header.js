@@ -11,9 +11,9 @@ import { amount, currentLanguage, switchLanguage, t } from "../text/translate.js
 import { button, iconButton, toolButton } from "../ui/controls.js";
 import { classNames, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { openOnDemand } from "../ui/on_demand.js";
 import { isSoundOn, toggleSound } from "../ui/sound.js";
 import { openAccount } from "./account.js";
-import { openLeaderboard } from "./leaderboard.js";
 import { knownBalance, openWallet } from "./wallet.js";
 
 export function headerView() {
@@ -71,6 +71,11 @@ function bar() {
       ),
     ),
   );
+}
+
+/** It is a dialog, so that a look at it takes nobody from their table. */
+function openLeaderboard() {
+  openOnDemand("leaders", t("leaderboard"), (parts) => parts.allRoundsBoard());
 }
 
 function walletButton() {

@@ -17,6 +17,7 @@ import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { attempt, isRunning, notify } from "../ui/notices.js";
 import { openNewTable } from "./new_table.js";
+import { sideLinks } from "./side_screens.js";
 import { tableLists, tableTitle } from "./table_list.js";
 import { fetchBalance, knownBalance, refillButton } from "./wallet.js";
 
@@ -110,6 +111,7 @@ export function roomView() {
       wayToPlay("bolt", "quick", quickSeat),
       wayToPlay("friends", "friends", playWithFriends),
     ),
+    sideLinks(),
     tableLists(button([icon("plus"), t("newTable")], openNewTable)),
     club().houseRules && h("p", {}, h("a", { href: RULES }, t("club.houseRules"))),
   );

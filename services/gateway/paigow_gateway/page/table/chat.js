@@ -44,7 +44,8 @@ export function chatView(table) {
       throw error;
     }
   };
-  const openPlayers = () => openOnDemand(t("conduct.players"), (parts) => parts.playersAt(table));
+  const openPlayers = () =>
+    openOnDemand("on_demand", t("conduct.players"), (parts) => parts.playersAt(table));
   return h(
     "section.chat",
     {},
@@ -110,7 +111,9 @@ function lineView(tableId, line) {
   const { playerId, text } = line;
   const [isOwn, who] = [playerId === myId(), { name: nameOf(playerId) }];
   const report = () =>
-    openOnDemand(t("conduct.report", who), (parts) => parts.reportForm(tableId, playerId, line));
+    openOnDemand("on_demand", t("conduct.report", who), (parts) =>
+      parts.reportForm(tableId, playerId, line),
+    );
   return h(
     "div.chat-line",
     { key: chatKey(line), "data-line": chatKey(line) },

@@ -59,10 +59,6 @@ export const accounts = {
   "refusal.LIMIT_REACHED.players":
     "This browser already keeps {limit} players. Sign one of them out first.",
   leaderboard: "Leaderboard",
-  "leaderboard.empty": "Nobody has played a round yet.",
-  "leaderboard.noBots": "Bots are left out.",
-  "leaderboard.you": "(you)",
-  "leaderboard.unranked": "Play a round to get a place.",
   "chips.yours": "Your chips",
   "chips.total": "Total",
   wallet: "Wallet",

@@ -19,6 +19,7 @@ export const room = {
   "room.noTables": "No public table is open. Start one above.",
   "room.seated": "{seated} of {seats} seats",
   "room.waiting": "{count} waiting",
+  "place.leaders": "Leaderboards",
   tableNamed: "Table {id}",
   "tag.stakes": "Bet {stakes}",
   "tag.hints": "Hints allowed",

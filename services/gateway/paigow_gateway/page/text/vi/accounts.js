@@ -58,10 +58,6 @@ export const accounts = {
   "refusal.LIMIT_REACHED.players":
     "Trình duyệt này đã lưu {limit} người chơi. Hãy đăng xuất bớt một người trước.",
   leaderboard: "Xếp hạng",
-  "leaderboard.empty": "Chưa có ai chơi ván nào.",
-  "leaderboard.noBots": "Máy không được xếp hạng.",
-  "leaderboard.you": "(bạn)",
-  "leaderboard.unranked": "Hãy chơi một ván để được xếp hạng.",
   "chips.yours": "Chip của bạn",
   "chips.total": "Tổng cộng",
   wallet: "Ví",

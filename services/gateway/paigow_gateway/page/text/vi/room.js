@@ -19,6 +19,7 @@ export const room = {
   "room.noTables": "Chưa có bàn công khai nào. Hãy mở một bàn ở trên.",
   "room.seated": "{seated}/{seats} ghế",
   "room.waiting": "{count} đang chờ",
+  "place.leaders": "Bảng xếp hạng",
   tableNamed: "Bàn {id}",
   "tag.stakes": "Cược {stakes}",
   "tag.hints": "Có gợi ý",

@@ -5,13 +5,13 @@ import { call } from "../net/calls.js";
 import { myId } from "../net/session.js";
 import { amount, t } from "../text/translate.js";
 import { gain, grid } from "../ui/controls.js";
-import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { Pages } from "../ui/pages.js";
+import { say } from "./text/say.js";
 
 /** @typedef {pb.GetLeaderboardResponseLeader} Leader */
 
-export function openLeaderboard() {
+export function allRoundsBoard() {
   /** @type {Leader | undefined} */
   let own;
   const leaders = new Pages(
@@ -23,7 +23,7 @@ export function openLeaderboard() {
     },
     (leader) => leader.playerId,
   );
-  openDialog(t("leaderboard"), () => {
+  return () => {
     const { items, isLoaded } = leaders;
     const isListed = items.some(({ playerId }) => playerId === myId());
     const rows = [...items, ...(own && !isListed ? [own] : [])].map(row);
@@ -34,12 +34,12 @@ export function openLeaderboard() {
           { class: own && !isListed && "own-below" },
           grid([t("player"), t("rounds"), t("winnings")], rows),
         ),
-      isLoaded && !rows.length && h("p", {}, t("leaderboard.empty")),
+      isLoaded && !rows.length && h("p", {}, say("empty")),
       leaders.footer(),
-      isLoaded && !own && rows.length > 0 && h("p.faint", {}, t("leaderboard.unranked")),
-      h("p.faint", {}, t("leaderboard.noBots")),
+      isLoaded && !own && rows.length > 0 && h("p.faint", {}, say("unranked")),
+      h("p.faint", {}, say("noBots")),
     ];
-  });
+  };
 }
 
 /** @param {Leader} leader @param {number} at */
@@ -51,7 +51,7 @@ function row({ playerId, place, rounds, winnings }, at) {
       {},
       h("span.place", {}, amount(place || at + 1)),
       playerName(playerId, { class: isOwn && "own-name" }),
-      isOwn && h("span.spoken", {}, " ", t("leaderboard.you")),
+      isOwn && h("span.spoken", {}, " ", say("you")),
     ),
     amount(rounds),
     gain(winnings),
