@@ -5,6 +5,7 @@ import random
 from contextlib import AsyncExitStack
 
 from paigow_runtime.requests import request_id_hash
+from tests.system.faults.pace import Pace
 
 SEATS = 3
 BUY_IN = 20_000
@@ -43,10 +44,10 @@ class Witness:
 class Party:
     """A table of bots. No command of theirs should ever be refused, so a refusal is a failure."""
 
-    def __init__(self, client, seed, buys_in_again=True, pause_seconds=0):
+    def __init__(self, client, seed, buys_in_again=True, pace=None):
         self.rounds, self.witnesses, self.table_id = 0, [], ""
         self._client, self._buys_in_again = client, buys_in_again
-        self._pause_seconds = pause_seconds
+        self._pace = pace or Pace()
         self._random = random.Random(seed)
 
     async def play(self, going_on):
@@ -64,7 +65,7 @@ class Party:
                 self.rounds += 1
                 if self._buys_in_again:
                     await self._between_rounds()
-                await asyncio.sleep(self._pause_seconds)
+                await self._pace.rest()
             for witness in self.witnesses:
                 last = (await witness.table.stand()).seq
             for witness in self.witnesses:

@@ -68,13 +68,13 @@ class Site:
 
 
 class Schedule:
-    def __init__(self, site, seed, progress):
+    def __init__(self, site, seed, progress, pace):
         """`progress()` counts the rounds played."""
         self.dealt = Counter()
         self._site = site
         self.stack = site.stack
         self._seed, self._random = seed, random.Random(seed)
-        self._progress = progress
+        self._progress, self._pace = progress, pace
         self._busy = defaultdict(asyncio.Lock)
 
     def every_fault(self):
@@ -111,14 +111,29 @@ class Schedule:
         async def lane():
             for name, target, deal in faults:
                 async with self._busy[target]:
+                    await self._until_play_is_flat_out()
                     await deal()
                 self.dealt[name] += 1
-                played = self._progress()
-                await eventually(lambda played=played: self._progress() > played, timeout=120)
+                await self._until_a_round_is_played()
 
         async with asyncio.TaskGroup() as lanes:
             for _ in range(LANES):
                 lanes.create_task(lane())
+
+    async def _until_play_is_flat_out(self):
+        """A lane that has waited for its target may find the bots resting."""
+        if not self._pace.is_flat_out:
+            await self._until_a_round_is_played()
+        self._pace.hurry()
+
+    async def _until_a_round_is_played(self):
+        played = self._progress()
+
+        def has_played():
+            self._pace.hurry()
+            return self._progress() > played
+
+        await eventually(has_played, timeout=120)
 
     async def deal_to_the_archive(self, mishaps):
         """Goes on until it is cancelled. After each, the next archiver must finish the job."""

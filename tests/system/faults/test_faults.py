@@ -14,9 +14,11 @@ from tests.support.waiting import eventually
 from tests.system.faults.archive.history import keep_reading, require_whole_store
 from tests.system.faults.archive.mishaps import Mishaps
 from tests.system.faults.findings import play_through, service_findings
+from tests.system.faults.pace import Pace
 from tests.system.faults.schedule import REPLICAS, Schedule, Site, replay_records
 
 TABLES = 12
+REST_SECONDS = 4
 
 
 @pytest.mark.faults
@@ -24,6 +26,8 @@ TABLES = 12
 async def test_no_acknowledged_move_and_no_chip_is_lost(kafka_bootstrap, tmp_path, request, capsys):
     seed, minutes = request.config.getoption("seed"), request.config.getoption("minutes")
     dealt = Counter()
+    # Among other tests, bots save their strength for the moments when a fault begins or ends.
+    pace = Pace(0 if request.config.getoption("faults") else REST_SECONDS)
 
     def faults_of(schedule):
         end = time.monotonic() + minutes * 60
@@ -32,7 +36,7 @@ async def test_no_acknowledged_move_and_no_chip_is_lost(kafka_bootstrap, tmp_pat
             yield from schedule.every_fault()
 
     async def strike(parties):
-        schedule = Schedule(site, seed, lambda: sum(party.rounds for party in parties))
+        schedule = Schedule(site, seed, lambda: sum(party.rounds for party in parties), pace)
         mishaps = Mishaps(site.stack, site.bucket, parties)
         async with asyncio.TaskGroup() as group:
             reading = group.create_task(keep_reading(parties))
@@ -47,7 +51,7 @@ async def test_no_acknowledged_move_and_no_chip_is_lost(kafka_bootstrap, tmp_pat
     async with asyncio.timeout(minutes * 60 + 900), Site() as site:
         address = f"127.0.0.1:{site.to_gateway.port}"
         findings, played = await play_through(
-            strike, site.stack, site.witness, address, tmp_path, tables=TABLES, seed=seed
+            strike, site.stack, site.witness, address, tmp_path, tables=TABLES, seed=seed, pace=pace
         )
         stored = await require_whole_store(site.stack, site.bucket)
     with capsys.disabled():
@@ -77,6 +81,7 @@ async def test_the_suite_catches_a_consumer_without_its_cursor(
     ):
         # The ledger refuses a second payment and quarantines the table, which then takes no buy-in.
         options = {"tables": TABLES, "seed": 1, "settling_seconds": 10, "buys_in_again": False}
+        options["pace"] = Pace(rest_seconds=1)
         findings, _ = await play_through(strike, stack, witness, stack.address, tmp_path, **options)
     assert any(finding.startswith("audit reconcile failed") for finding in findings)
     assert "a wallet differs from its bot's own tally" in findings

@@ -34,6 +34,7 @@ from tests.system.faults.archive.bucket import running_bucket
 from tests.system.faults.archive.history import read_history, require_whole_store
 from tests.system.faults.archive.mishaps import Mishaps, report_of
 from tests.system.faults.findings import PATIENCE_SECONDS, audit_findings, play_through
+from tests.system.faults.pace import Pace
 
 pytestmark = [pytest.mark.faults, pytest.mark.timeout(1200)]
 
@@ -92,7 +93,7 @@ async def test_no_mishap_loses_anything_or_stops_play(stack, bucket, witness, tm
             await require_whole_store(stack, bucket)
             assert not [each async for each in audit_findings(stack, tmp_path / f"{name}.jsonl")]
 
-    options = {"tables": 2, "seed": 1, "pause_seconds": 1}
+    options = {"tables": 2, "seed": 1, "pace": Pace(rest_seconds=1)}
     findings, _ = await play_through(strike, stack, witness, stack.address, tmp_path, **options)
     assert not findings, "\n".join(findings)
 
