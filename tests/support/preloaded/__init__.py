@@ -1,9 +1,7 @@
 """Forks a stack's services from processes that have imported them, which is most of a start.
 
-Each is still a process of its own, with its own settings and log. These start the ordinary way:
-
-- a restart, so that an outage lasts as long as a real one;
-- one with a variable that Python or a library might read at import, such as PYTHONPATH.
+Each is still a process of its own, with its own settings and log. One that has a variable which
+Python or a library might read at import, such as PYTHONPATH, starts the ordinary way.
 
 A forked service is not the test's child, and shows its parent's command line and environment. A
 test that looks at those asks for the fixture `no_shortcuts`.
@@ -24,6 +22,8 @@ from paigow_tools.stack.service import Service
 
 PARENT = Path(__file__).with_name("parent.py")
 READ_AFTER_IMPORTS = ("PAIGOW_", "AWS_", "PYTEST_", "TMPDIR", "no_grpc_proxy")
+# A restart idles for as long as imports take, so that an outage lasts as long as a real one.
+IMPORT_SECONDS = 1
 
 
 class Parent:
@@ -55,8 +55,8 @@ class Parent:
 class Fork:
     """Has as much of `Popen` as a server uses."""
 
-    def __init__(self, parent, arguments, env, log):
-        self.pid = parent.ask("fork", arguments, env, str(Path.cwd()), str(log))
+    def __init__(self, parent, arguments, env, log, delay=0):
+        self.pid = parent.ask("fork", arguments, delay, env, str(Path.cwd()), str(log))
         self.returncode = None
         self._parent = parent
 
@@ -76,11 +76,11 @@ def preloaded_services():
     usual, parents = dict(os.environ), {}
 
     class PreloadedService(Service):
-        _forks = True
+        _delay = 0
 
         async def prepare(self):
             command = await super().prepare()
-            self._forks &= read_at_import(command.env) == read_at_import(usual)
+            self._forks = read_at_import(command.env) == read_at_import(usual)
             if self._forks:
                 if self.kind not in parents:
                     parent = Parent([f"paigow_{self.kind}.main"], usual)
@@ -89,10 +89,10 @@ def preloaded_services():
             return command
 
         def launch(self, command):
+            delay, self._delay = self._delay, IMPORT_SECONDS
             if not self._forks:
                 return super().launch(command)
-            self._forks = False
-            return Fork(parents[self.kind], ["serve", self.kind], command.env, self.log)
+            return Fork(parents[self.kind], ["serve", self.kind], command.env, self.log, delay)
 
     with ExitStack() as cleanup, _stacks_using(PreloadedService):
         yield

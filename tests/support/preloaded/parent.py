@@ -5,6 +5,7 @@ import json
 import os
 import sys
 import tempfile
+import time
 from importlib import import_module
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from paigow_tools.cli import main
 
 
 def wait_to_be_forked():
-    """Returns only in a fork, with its arguments, environment, working folder and log."""
+    """Returns only in a fork, with its arguments, delay, environment, working folder and log."""
     for line in sys.stdin:
         match json.loads(line):
             case ["fork", *details]:
@@ -43,7 +44,8 @@ if __name__ == "__main__":
     for module in sys.argv[1:]:
         import_module(module)
     gc.freeze()
-    arguments, *place = wait_to_be_forked()
+    arguments, delay, *place = wait_to_be_forked()
     move_in(*place)
+    time.sleep(delay)
     gc.enable()
     main(arguments, prog_name="paigow")
