@@ -21,9 +21,8 @@ async def moves_a_second(servers: SharedServers, *, through_pooler: bool) -> flo
     async with (
         servers.fresh_database() as direct,
         pooled(direct, "transaction") if through_pooler else nullcontext(direct) as url,
-        Stack(
-            database_url=url, kafka_bootstrap=await servers.kafka_bootstrap(), env=STACK_SETTINGS
-        ) as stack,
+        servers.kafka() as bootstrap,
+        Stack(database_url=url, kafka_bootstrap=bootstrap, env=STACK_SETTINGS) as stack,
     ):
         status, output = await paigow("bench", "--address", stack.address, "--json")
     if status:

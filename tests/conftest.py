@@ -26,6 +26,10 @@ KEPT_SETTINGS = (
     "PAIGOW_REQUIRE_ALL",
     "PAIGOW_TEST_",
 )
+# Java spends a fifth of Kafka's start on verifying its classes.
+UNVERIFIED_CLASSES = "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+# With Python's 700, looking for garbage takes a tenth of a worker's time.
+ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 MARKERS = (
     "server: needs a server or a browser, so --fast leaves it out",
     "faults: the fault suite, which --faults runs alone",
@@ -90,6 +94,8 @@ def pytest_configure(config):
     for name in list(os.environ):
         if name.startswith("PAIGOW_") and not name.startswith(KEPT_SETTINGS):
             del os.environ[name]
+    os.environ.setdefault("JAVA_TOOL_OPTIONS", UNVERIFIED_CLASSES)
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
 
 
 def pytest_collection_finish(session):
@@ -118,14 +124,15 @@ def _workers_pick_from_ports_of_their_own(worker_id):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _services_and_commands_skip_their_imports(pytestconfig):
+def _servers_and_commands_start_quickly(pytestconfig):
     if pytestconfig.option.fast:
         yield
         return
     from tests.support.command_line import preloaded_commands
+    from tests.support.copied_clusters import copied_clusters
     from tests.support.preloaded import preloaded_services
 
-    with preloaded_services(), preloaded_commands():
+    with preloaded_services(), preloaded_commands(), copied_clusters():
         yield
 
 
@@ -155,9 +162,10 @@ async def database_url(shared_servers):
         yield url
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 async def kafka_bootstrap(shared_servers):
-    return await shared_servers.kafka_bootstrap()
+    async with shared_servers.kafka() as address:
+        yield address
 
 
 @pytest.fixture(scope="session")

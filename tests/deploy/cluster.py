@@ -24,6 +24,8 @@ from tests.support.waiting import eventually
 CHART = ROOT / "deploy/helm/paigow"
 EXAMPLES = ROOT / "deploy/examples"
 CONTROLLERS = "deployment,replicaset,statefulset,job,serviceaccount,root-ca-cert-publisher"
+# By default they spend much of their start collecting garbage.
+GO_SERVER_ENV = {"GOGC": "400"}
 
 
 def program(name):
@@ -110,7 +112,9 @@ async def control_plane(folder):
 
         def start(*command):
             log = cleanup.enter_context((folder / f"{Path(command[0]).name}.log").open("w"))
-            process = subprocess.Popen(command, cwd=folder, env={}, stdout=log, stderr=log)
+            process = subprocess.Popen(
+                command, cwd=folder, env=GO_SERVER_ENV, stdout=log, stderr=log
+            )
             cleanup.callback(process.wait)
             cleanup.callback(process.kill)
 

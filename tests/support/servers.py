@@ -35,12 +35,13 @@ async def fetch_programs(*, kafka):
 
 
 class SteadyKafka(Kafka):
-    """Is never killed, so it can do without the fast heartbeat that a quick restart needs."""
+    """Is never killed, so it needs no fast heartbeat, and its session outlasts any freeze."""
 
     async def prepare(self):
         command = await super().prepare()
         with (command.cwd / "server.properties").open("a") as properties:
-            properties.write("broker.session.timeout.ms=60000\nbroker.heartbeat.interval.ms=2000\n")
+            properties.write("broker.session.timeout.ms=86400000\n")
+            properties.write("broker.heartbeat.interval.ms=2000\n")
         return command
 
 
@@ -53,6 +54,8 @@ class SharedServers:
         self._folder = None
         self._postgres_url = None
         self._kafka_bootstrap = None
+        self._local_kafka = None
+        self._kafka_users = 0
         self._why_no_kafka = None
         self._live_folders = []
         self._ended_tails = []
@@ -80,16 +83,19 @@ class SharedServers:
         finally:
             await self._set_durable(self._durable)
 
-    async def kafka_bootstrap(self):
-        async with self._starting:
-            if not self._kafka_bootstrap and not self._why_no_kafka:
-                try:
-                    self._kafka_bootstrap = await self._start_kafka()
-                except StackError as error:
-                    self._why_no_kafka = f"Kafka cannot be had: {error}"
-        if self._why_no_kafka:
-            need(self._why_no_kafka)
-        return self._kafka_bootstrap
+    @asynccontextmanager
+    async def kafka(self):
+        """Kafka's address. While nobody has it, Kafka is frozen, since it polls even when idle."""
+        address = await self._require_kafka()
+        self._kafka_users += 1
+        if self._local_kafka:
+            self._local_kafka.thaw()
+        try:
+            yield address
+        finally:
+            self._kafka_users -= 1
+            if self._local_kafka and not self._kafka_users:
+                self._local_kafka.freeze()
 
     @asynccontextmanager
     async def start_stack(self, *, bus="direct", private_servers=False, **options):
@@ -101,7 +107,7 @@ class SharedServers:
             if not private_servers:
                 options["database_url"] = await cleanup.enter_async_context(self.fresh_database())
                 if bus != "direct":
-                    options["kafka_bootstrap"] = await self.kafka_bootstrap()
+                    options["kafka_bootstrap"] = await cleanup.enter_async_context(self.kafka())
             try:
                 stack = await cleanup.enter_async_context(Stack(bus=bus, **options))
             except StackError as error:
@@ -151,12 +157,24 @@ class SharedServers:
         await postgres.start()
         return postgres.url()
 
+    async def _require_kafka(self):
+        async with self._starting:
+            if not self._kafka_bootstrap and not self._why_no_kafka:
+                try:
+                    self._kafka_bootstrap = await self._start_kafka()
+                except StackError as error:
+                    self._why_no_kafka = f"Kafka cannot be had: {error}"
+        if self._why_no_kafka:
+            need(self._why_no_kafka)
+        return self._kafka_bootstrap
+
     async def _start_kafka(self):
         if container := await self._start_container(_kafka_container):
             return container.get_bootstrap_server()
         kafka = await SteadyKafka.obtain(await self._data_folder())
-        self._cleanup.push_async_callback(kafka.stop)
+        self._cleanup.push_async_callback(kafka.kill)
         await kafka.start()
+        self._local_kafka = kafka
         return kafka.address
 
     async def _data_folder(self):
