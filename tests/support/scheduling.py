@@ -30,6 +30,12 @@ LONGEST_FIRST = (
     "tests/tools/stack/",
     "tests/simulation/",
     "tests/tools/strategy/",
+    "tests/system/",
+    "tests/services/gateway/",
+    "tests/tools/demo/",
+    "tests/tools/doctor/",
+    "tests/tools/bench/",
+    "tests/tools/admin/",
 )
 
 MAX_WORKERS = 8
