@@ -18,9 +18,9 @@ def kinds(events):
 
 
 class PureTable:
-    def __init__(self, table_id="TAB1E000", **options):
+    def __init__(self, table_id="TAB1E000", now=1_800_000_000_000, **options):
         self.state = Table(table_id)
-        self.now = 1_800_000_000_000
+        self.now = now
         self.log = []
         rules = Options(Game()).rules(CreateTableRequest(**options))
         self.do(commands.Open(rules, options.get("private", False), b"first"))

@@ -14,6 +14,7 @@ from paigow_api.errors import invalid
 from paigow_api.retries import retrying
 from paigow_api.stream import PlayStream, client_closed
 from paigow_api.v1.lobby_pb2_grpc import LobbyServiceStub
+from paigow_api.v1.seasons_pb2_grpc import SeasonServiceStub
 from paigow_api.v1.settlement_pb2_grpc import SettlementServiceStub
 from paigow_api.v1.table_pb2 import ListReceiptKeysRequest
 from paigow_api.v1.table_pb2_grpc import TableServiceStub
@@ -49,6 +50,7 @@ class Connection:
         self.lobby = LobbyServiceStub(self.channel)
         self.tables = TableServiceStub(self.channel)
         self.settlement = SettlementServiceStub(self.channel)
+        self.seasons = SeasonServiceStub(self.channel)
         self.stream = PlayStream(self.channel)
         ask_for_keys = partial(self.tables.ListReceiptKeys, ListReceiptKeysRequest())
         self.public_keys = PublicKeys(partial(retrying, ask_for_keys, deadline))

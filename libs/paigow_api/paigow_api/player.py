@@ -14,9 +14,10 @@ from paigow_api.cut.witness import new_share
 from paigow_api.entropy import EntropyPouch, Pouches
 from paigow_api.errors import Reason, Refusal
 from paigow_api.retries import new_request_id, pause_before_retry
+from paigow_api.seasons import board_request, winners_request
 from paigow_api.session import Session
 from paigow_api.table import Table
-from paigow_api.v1 import account_pb2, lobby_pb2, settlement_pb2, table_pb2
+from paigow_api.v1 import account_pb2, lobby_pb2, seasons_pb2, settlement_pb2, table_pb2
 from paigow_api.v1.account_pb2_grpc import AccountServiceStub
 from paigow_rules import cut_commitment
 
@@ -225,6 +226,35 @@ class Player(Session):
     ) -> list[settlement_pb2.GetLeaderboardResponse.Leader]:
         request = settlement_pb2.GetLeaderboardRequest(size=size)
         return list((await self.call(self.connection.settlement.GetLeaderboard, request)).leaders)
+
+    async def board(
+        self,
+        season: str = "week",
+        by: str = "winnings",
+        rounds: str = "public",
+        *,
+        size: int = 0,
+        page_token: str = "",
+    ) -> seasons_pb2.GetBoardResponse:
+        """Returns a page of a board, with this player's own place.
+
+        `season` is "week", "month", "all", or a name such as "2026-W07". `by` is "winnings" or
+        "accuracy". `rounds` is "public", "private", "with-bots" or "all".
+        """
+        request = board_request(season, by, rounds)
+        request.page_size, request.page_token = size, page_token
+        return await self.call(self.connection.seasons.GetBoard, request)
+
+    def winners(
+        self, period: str = "week", by: str = "winnings", rounds: str = "public"
+    ) -> AsyncIterator[seasons_pb2.ListWinnersResponse.Podium]:
+        """Yields the top of each week's or month's board that has ended, newest first."""
+        request = winners_request(period, by, rounds)
+        return self.paged(self.connection.seasons.ListWinners, request, "podiums")
+
+    async def progress(self, player_id: str = "") -> seasons_pb2.GetProgressResponse:
+        request = seasons_pb2.GetProgressRequest(player_id=player_id)
+        return await self.call(self.connection.seasons.GetProgress, request)
 
     async def claim_refill(self) -> settlement_pb2.Balance:
         request = settlement_pb2.ClaimRefillRequest(request_id=new_request_id())

@@ -1,9 +1,15 @@
 """Wires settlement."""
 
-from functools import partial
 from typing import NoReturn
 
-from paigow_api.v1 import admin_pb2, audit_pb2, follow_pb2, internal_pb2, settlement_pb2
+from paigow_api.v1 import (
+    admin_pb2,
+    audit_pb2,
+    follow_pb2,
+    internal_pb2,
+    seasons_pb2,
+    settlement_pb2,
+)
 from paigow_runtime.admin import roll_call
 from paigow_runtime.archive.reader import Archive
 from paigow_runtime.database import open_service_database
@@ -19,7 +25,9 @@ from paigow_settlement.rpc.follow import FollowApi
 from paigow_settlement.rpc.minted import MintedApi
 from paigow_settlement.rpc.rebuild import RebuildApi
 from paigow_settlement.rpc.reports import ReportsApi
+from paigow_settlement.rpc.seasons import SeasonsApi
 from paigow_settlement.rpc.wallets import WalletsApi
+from paigow_settlement.seasons.scorer import Scorer
 from paigow_settlement.settings import SettlementSettings
 from paigow_settlement.store.projection import LedgerProjection
 from paigow_settlement.store.schema import MIGRATIONS
@@ -44,14 +52,20 @@ async def wire(service: Service, settings: SettlementSettings) -> None:
     archive = Archive(settings.archive_url)
     reports = ReportsApi(database, archive, follower, wallets_api)
     service.follow_ended_sessions()
-    copy = partial(copy_unranked, database, lobby.list_unranked)
+    scorer, seasons = Scorer(database, follower.source), SeasonsApi(database, follower.source)
+
+    async def copy() -> None:
+        scorer.hear(await copy_unranked(database, lobby.list_unranked))
+
     service.background("unranked", repeatedly("learn of bans", UNRANKED_SECONDS, copy))
+    service.background("seasons", scorer.run())
+    service.serve(seasons_pb2.DESCRIPTOR.services_by_name["SeasonService"], seasons)
     public = settlement_pb2.DESCRIPTOR.services_by_name["SettlementService"]
     service.serve(public, wallets_api, reports)
     internal = internal_pb2.DESCRIPTOR.services_by_name["SettlementInternalService"]
     service.serve(internal, wallets_api, MintedApi(database))
     audit = audit_pb2.DESCRIPTOR.services_by_name["SettlementAuditService"]
-    service.serve(audit, AuditApi(database, archive), RebuildApi(database))
+    service.serve(audit, AuditApi(database, archive), RebuildApi(database), seasons)
     stretches = follow_pb2.DESCRIPTOR.services_by_name["FollowLedgerService"]
     service.serve(stretches, FollowApi(database, archive))
     admin = AdminApi(database, wallets, wallets_api, service.peers)

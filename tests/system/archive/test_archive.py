@@ -207,7 +207,7 @@ async def test_the_rest_is_archived_and_everything_reads_as_before(world):
 
 
 async def test_rebuilds_find_no_difference_also_from_no_snapshot(world):
-    for part in ("lobby", "settlement", "snapshots"):
+    for part in ("lobby", "settlement", "seasons", "snapshots"):
         assert (await done("admin", "rebuild", part, "--data", world.stack.data))["equal"]
     stacks = [table.seat.stack for table in world.open]
     await stop(world.stack, ["table"])

@@ -10,7 +10,7 @@ MAX_DIFFERENCES_SHOWN = 200
 
 
 async def rebuild(operator: Staff, part: str) -> dict[str, Any]:
-    """Rebuilds "lobby", "settlement" or "snapshots", and returns the outcome as a JSON object."""
+    """Rebuilds "lobby", "settlement", "seasons" or "snapshots". Returns the outcome as JSON."""
     channel = operator.channel
     calls: dict[str, tuple[Any, Any]] = {
         "lobby": (
@@ -20,6 +20,10 @@ async def rebuild(operator: Staff, part: str) -> dict[str, Any]:
         "settlement": (
             stubs.SettlementAuditServiceStub(channel).RebuildBalances,
             pb.RebuildBalancesRequest,
+        ),
+        "seasons": (
+            stubs.SettlementAuditServiceStub(channel).RebuildSeasons,
+            pb.RebuildSeasonsRequest,
         ),
         "snapshots": (
             stubs.TableAuditServiceStub(channel).RebuildSnapshots,

@@ -1201,6 +1201,45 @@ class RebuildStep(_message.Message):
 Global___RebuildStep: _TypeAlias = RebuildStep  # noqa: Y015
 
 @_typing.final
+class RebuildSeasonsRequest(_message.Message):
+    """Takes nothing."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RebuildSeasonsRequest: _TypeAlias = RebuildSeasonsRequest  # noqa: Y015
+
+@_typing.final
+class RebuildSeasonsResponse(_message.Message):
+    """A step of the rebuild."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STEP_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def step(self) -> Global___RebuildStep: ...
+    def __init__(
+        self,
+        *,
+        step: Global___RebuildStep | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["step", b"step"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["step", b"step"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RebuildSeasonsResponse: _TypeAlias = RebuildSeasonsResponse  # noqa: Y015
+
+@_typing.final
 class RebuildSnapshotsRequest(_message.Message):
     """Takes nothing."""
 

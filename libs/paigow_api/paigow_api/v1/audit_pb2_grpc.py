@@ -312,6 +312,11 @@ class SettlementAuditServiceStub:
                 request_serializer=paigow_dot_v1_dot_audit__pb2.RebuildBalancesRequest.SerializeToString,
                 response_deserializer=paigow_dot_v1_dot_audit__pb2.RebuildBalancesResponse.FromString,
                 _registered_method=True)
+        self.RebuildSeasons = channel.unary_stream(
+                '/paigow.v1.SettlementAuditService/RebuildSeasons',
+                request_serializer=paigow_dot_v1_dot_audit__pb2.RebuildSeasonsRequest.SerializeToString,
+                response_deserializer=paigow_dot_v1_dot_audit__pb2.RebuildSeasonsResponse.FromString,
+                _registered_method=True)
 
 
 class SettlementAuditServiceServicer:
@@ -353,6 +358,13 @@ class SettlementAuditServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def RebuildSeasons(self, request, context):
+        """Counts the log from its start, and mends SeasonService's boards and progress where they differ.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_SettlementAuditServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -380,6 +392,11 @@ def add_SettlementAuditServiceServicer_to_server(servicer, server):
                     servicer.RebuildBalances,
                     request_deserializer=paigow_dot_v1_dot_audit__pb2.RebuildBalancesRequest.FromString,
                     response_serializer=paigow_dot_v1_dot_audit__pb2.RebuildBalancesResponse.SerializeToString,
+            ),
+            'RebuildSeasons': grpc.unary_stream_rpc_method_handler(
+                    servicer.RebuildSeasons,
+                    request_deserializer=paigow_dot_v1_dot_audit__pb2.RebuildSeasonsRequest.FromString,
+                    response_serializer=paigow_dot_v1_dot_audit__pb2.RebuildSeasonsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -518,6 +535,33 @@ class SettlementAuditService:
             '/paigow.v1.SettlementAuditService/RebuildBalances',
             paigow_dot_v1_dot_audit__pb2.RebuildBalancesRequest.SerializeToString,
             paigow_dot_v1_dot_audit__pb2.RebuildBalancesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RebuildSeasons(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/paigow.v1.SettlementAuditService/RebuildSeasons',
+            paigow_dot_v1_dot_audit__pb2.RebuildSeasonsRequest.SerializeToString,
+            paigow_dot_v1_dot_audit__pb2.RebuildSeasonsResponse.FromString,
             options,
             channel_credentials,
             insecure,

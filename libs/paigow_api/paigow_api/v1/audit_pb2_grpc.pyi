@@ -122,6 +122,8 @@ class SettlementAuditServiceStub:
     """Every table that has entries, and every account, each beside the sum of its postings."""
     RebuildBalances: _grpc.UnaryStreamMultiCallable[_audit_pb2.RebuildBalancesRequest, _audit_pb2.RebuildBalancesResponse]
     """Sums the ledger from its start, and replaces the balances and the leaderboard."""
+    RebuildSeasons: _grpc.UnaryStreamMultiCallable[_audit_pb2.RebuildSeasonsRequest, _audit_pb2.RebuildSeasonsResponse]
+    """Counts the log from its start, and mends SeasonService's boards and progress where they differ."""
 
 @_typing.type_check_only
 class SettlementAuditServiceAsyncStub(SettlementAuditServiceStub):
@@ -138,6 +140,8 @@ class SettlementAuditServiceAsyncStub(SettlementAuditServiceStub):
     """Every table that has entries, and every account, each beside the sum of its postings."""
     RebuildBalances: _aio.UnaryStreamMultiCallable[_audit_pb2.RebuildBalancesRequest, _audit_pb2.RebuildBalancesResponse]  # type: ignore[assignment]
     """Sums the ledger from its start, and replaces the balances and the leaderboard."""
+    RebuildSeasons: _aio.UnaryStreamMultiCallable[_audit_pb2.RebuildSeasonsRequest, _audit_pb2.RebuildSeasonsResponse]  # type: ignore[assignment]
+    """Counts the log from its start, and mends SeasonService's boards and progress where they differ."""
 
 class SettlementAuditServiceServicer(metaclass=_abc_1.ABCMeta):
     """The ledger, for those who check it."""
@@ -181,6 +185,14 @@ class SettlementAuditServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_audit_pb2.RebuildBalancesResponse], _abc.AsyncIterator[_audit_pb2.RebuildBalancesResponse]]:
         """Sums the ledger from its start, and replaces the balances and the leaderboard."""
+
+    @_abc_1.abstractmethod
+    def RebuildSeasons(
+        self,
+        request: _audit_pb2.RebuildSeasonsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_audit_pb2.RebuildSeasonsResponse], _abc.AsyncIterator[_audit_pb2.RebuildSeasonsResponse]]:
+        """Counts the log from its start, and mends SeasonService's boards and progress where they differ."""
 
 def add_SettlementAuditServiceServicer_to_server(servicer: SettlementAuditServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
 

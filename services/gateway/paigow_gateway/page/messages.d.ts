@@ -711,6 +711,9 @@ declare namespace pb {
   interface RebuildDirectoryResponse {
     step: RebuildStep;
   }
+  interface RebuildSeasonsResponse {
+    step: RebuildStep;
+  }
   interface RebuildSnapshotsResponse {
     step: RebuildStep;
   }
@@ -1292,6 +1295,7 @@ interface StaffAnswers extends Answers {
   "SeasonService/GetProgress": pb.GetProgressResponse;
   "TableAuditService/RebuildSnapshots": pb.RebuildSnapshotsResponse;
   "SettlementAuditService/RebuildBalances": pb.RebuildBalancesResponse;
+  "SettlementAuditService/RebuildSeasons": pb.RebuildSeasonsResponse;
   "LobbyAuditService/FindPlayers": pb.FindPlayersResponse;
   "LobbyAuditService/RebuildDirectory": pb.RebuildDirectoryResponse;
   "ClubService/UpdateClub": pb.UpdateClubResponse;

@@ -31,10 +31,11 @@ class InternalApi:
     ) -> pb.ListUnrankedPlayersResponse:
         if request.page_token and not is_player_id(request.page_token):
             raise invalid("page_token", "is not from an earlier page")
-        if request.digest and request.digest == await unranked.digest(self._database):
-            return pb.ListUnrankedPlayersResponse(unchanged=True)
+        digest, zone = await unranked.digest_and_zone(self._database)
+        if request.digest == digest:
+            return pb.ListUnrankedPlayersResponse(unchanged=True, time_zone=zone)
         ids, token = await unranked.page(self._database, request.page_token)
-        return pb.ListUnrankedPlayersResponse(player_ids=ids, next_page_token=token)
+        return pb.ListUnrankedPlayersResponse(player_ids=ids, next_page_token=token, time_zone=zone)
 
     async def get_joining_time(
         self, request: pb.GetJoiningTimeRequest, caller: Caller

@@ -6,6 +6,10 @@ from typing import NamedTuple, get_args
 from paigow_runtime.database import Database
 from paigow_settlement.domain.entries import Account
 
+EVENTS_APPLIED = """(
+    SELECT coalesce(sum(amount), 0)::bigint FROM totals WHERE name IN ('via_kafka', 'via_log')
+)"""
+
 _KEPT = "SELECT name, sum(amount)::bigint FROM totals GROUP BY name"
 # One snapshot has both sides, and a writer changes both at once, so this needs no lock.
 _MEND = """

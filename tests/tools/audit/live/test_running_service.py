@@ -141,7 +141,7 @@ async def test_exports_and_reconciling_stay_sound_while_play_goes_on(world, tmp_
             earlier = tmp_path / f"{number}"
         results = [await reconcile(world.auditor, 60) for _ in range(3)]
         rebuilt = await asyncio.gather(
-            *(local(world, "admin", "rebuild", part) for part in ("lobby", "settlement"))
+            *(local(world, "admin", "rebuild", part) for part in ("lobby", "settlement", "seasons"))
         )
     finally:
         stop.set()
@@ -151,7 +151,7 @@ async def test_exports_and_reconciling_stay_sound_while_play_goes_on(world, tmp_
     assert [(v.tally.findings, v.comparison.outcome) for v in verdicts] == [([], "extends")] * 3
     assert said["cut"]["rounds_no_person_cut"]["count"] < said["rounds"]
     assert [(each.tally.findings, each.lagging) for each in results] == [([], [])] * 3
-    assert [(status, said["rebuilt"]) for status, said in rebuilt] == [(0, 2), (0, 5)]
+    assert [(status, said["rebuilt"]) for status, said in rebuilt] == [(0, 2), (0, 5), (0, 2)]
 
 
 async def test_a_window_of_one_table_holds_exactly_its_events(world, tmp_path):

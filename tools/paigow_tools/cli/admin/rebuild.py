@@ -12,6 +12,7 @@ from paigow_tools.output.text import counted, printable
 PARTS = {
     "lobby": ("the directory", "table", "the log"),
     "settlement": ("the balances and winnings", "player", "the ledger"),
+    "seasons": ("the boards and progress", "table", "the log"),
     "snapshots": ("the snapshots", "table", "the log"),
 }
 
@@ -30,6 +31,7 @@ def command(part: str, as_json: bool, access: Access) -> None:
     \b
       lobby       the directory of tables, from the log
       settlement  balances and the leaderboard, from the ledger
+      seasons     the seasons' boards and players' progress, from the log
       snapshots   the table service's snapshots, from the log
     """
     from paigow_tools.admin.rebuild import rebuild

@@ -16,6 +16,8 @@ from paigow_api.v1 import admin_pb2
 from paigow_api.v1.admin_pb2 import Act, ActPage, ActQuery
 from paigow_api.v1.admin_pb2_grpc import SettlementAdminServiceStub, TableAdminServiceStub
 from paigow_api.v1.events_pb2 import Showdown
+from paigow_api.v1.seasons_pb2 import GetProgressRequest, PlayerProgress
+from paigow_api.v1.seasons_pb2_grpc import SeasonServiceStub
 from paigow_api.v1.settlement_pb2 import GetBalanceRequest, GetStatementRequest
 from paigow_api.v1.settlement_pb2_grpc import SettlementServiceStub
 from paigow_api.v1.table_pb2 import GetRoundRequest
@@ -103,7 +105,21 @@ class OwnDataApi:
             tables=(await self._directory.tables_of([player_id]))[player_id],
             balance=chips.balance,
             suspicions=[each.pattern for each in suspects if each.player_id == player_id],
+            progress=await self._progress_of(player_id, token),
         )
+
+    async def _progress_of(self, player_id: str, token: str) -> PlayerProgress | None:
+        rpc = SeasonServiceStub(self._peers.settlement).GetProgress
+        try:
+            answer = await self._peers.call(
+                rpc, GetProgressRequest(player_id=player_id), token=token
+            )
+        except grpc.aio.AioRpcError as error:
+            # Settlement of an earlier release keeps none.
+            if error.code() != grpc.StatusCode.UNIMPLEMENTED:
+                raise
+            return None
+        return answer.progress
 
     async def _own_part(self, reference: str, player_id: str, token: str) -> Showdown:
         rpc, asked = (

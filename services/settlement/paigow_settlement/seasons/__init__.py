@@ -1,0 +1,1 @@
+"""The boards and players' progress, which `scorer` makes from the log behind the ledger."""
