@@ -38,6 +38,11 @@ def is_known(event: Event) -> bool:
     return event.version == LOG_VERSION and event.WhichOneof("kind") is not None
 
 
+def is_of_tournament_itself(event: Event) -> bool:
+    """Says whether an event is in a tournament's own log, and so at no table."""
+    return event.tournament_id == event.table_id != ""
+
+
 def receipt_payload(epoch: str, encoded: bytes) -> bytes:
     """Returns the bytes that a receipt's signature covers."""
     return b"paigow receipt v1\0" + epoch.encode() + b"\0" + encoded

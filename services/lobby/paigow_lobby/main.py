@@ -42,11 +42,12 @@ from paigow_lobby.store import account_looks, links, reports, sanctions, staff_t
 from paigow_lobby.store.directory import Directory
 from paigow_lobby.store.password_tries import PasswordTries
 from paigow_lobby.store.players import Players
-from paigow_lobby.store.projection import DirectoryProjection
 from paigow_lobby.store.quick_seats import QuickSeats
 from paigow_lobby.store.schema import MIGRATIONS
 from paigow_lobby.store.sessions import Sessions
 from paigow_lobby.store.tables import Tables
+from paigow_lobby.tournaments.store.projection import WithTournaments
+from paigow_lobby.tournaments.wiring import serve_tournaments
 from paigow_runtime.admin import key_journal, roll_call
 from paigow_runtime.database import open_service_database
 from paigow_runtime.feed.wiring import follow_log
@@ -64,11 +65,12 @@ async def wire(service: Service, settings: LobbySettings) -> None:
     options = Options(game)
     token_keys = load_keyring(settings.keys_dir, "token")
     database = await open_service_database(settings, "lobby", MIGRATIONS)
+    projection = WithTournaments()
     follower = follow_log(
         service,
         settings,
         database,
-        DirectoryProjection(),
+        projection,
         DirectoryConsumer,
         "update the directory",
     )
@@ -116,7 +118,7 @@ async def wire(service: Service, settings: LobbySettings) -> None:
     internal = internal_pb2.DESCRIPTOR.services_by_name["LobbyInternalService"]
     service.serve(internal, club, InternalApi(database, players), directory_api)
     audit = audit_pb2.DESCRIPTOR.services_by_name["LobbyAuditService"]
-    service.serve(audit, AuditApi(players), RebuildApi(database, follower.source))
+    service.serve(audit, AuditApi(players), RebuildApi(database, follower.source, projection))
     admin = AdminApi(database, players, directory, token_keys, checks, follower)
     service.serve(admin_pb2.DESCRIPTOR.services_by_name["LobbyAdminService"], admin)
     service.serve(club_pb2.DESCRIPTOR.services_by_name["ClubService"], club)
@@ -136,6 +138,7 @@ async def wire(service: Service, settings: LobbySettings) -> None:
     service.serve(conduct_pb2.DESCRIPTOR.services_by_name["ConductService"], conduct)
     order = conduct_pb2.DESCRIPTOR.services_by_name["ModerationService"]
     service.serve(order, moderation, SuspectsApi(database))
+    serve_tournaments(service, database, follower, options, settings.tournaments)
     replica = roll_call.this_replica("lobby", settings)
     roll_call.keep_answering(service, database, lambda: replica)
     roll_call.serve(service, database)

@@ -63,6 +63,9 @@ class LobbySettings(StatefulSettings):
         description="Wrong passwords for one account from one address or device, also as one "
         "burst. All strangers together get ten times as many.",
     )
+    tournaments: bool = Field(
+        True, description="Whether new tournaments may be opened. Those that are open play on."
+    )
     report_days: int = Field(
         30, ge=1, le=365, description="How long a report, and the chat in it, is kept."
     )

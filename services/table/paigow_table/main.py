@@ -126,6 +126,7 @@ async def start_replica(options: ReplicaOptions, around: Surroundings) -> Replic
     relay = Relay(store.relay, around.publisher, epoch, clock) if around.publisher else None
     cut_switch = CutSwitch(options.cut, around.services_behind, clock)
     losses, activity = LossWatch(store.log, epoch), Activity()
+    maintenance = Maintenance(store.status)
 
     def note_append(table_id: str) -> None:
         activity.note()
@@ -146,10 +147,11 @@ async def start_replica(options: ReplicaOptions, around: Surroundings) -> Replic
         pacer=Pacer(clock),
         calls_at_once=around.calls_at_once,
         takes_cuts=cut_switch.is_on,
+        is_in_maintenance=lambda: maintenance.is_on,
         on_append=note_append,
         traces=around.traces,
     )
-    tables, maintenance = Tables(context, losses), Maintenance(store.status)
+    tables = Tables(context, losses)
 
     def hold(shards: Set[int]) -> None:
         tables.hold(shards)
@@ -323,6 +325,7 @@ def _serve(
         chore_periods=settings.chore_periods,
     )
     roll_call.keep_answering(service, database, admin.this_replica, POLL_SECONDS)
+    roll_call.serve(service, database)
     archive = keeper.store.archive
     log = PostgresLog(database, archive)
     rounds = InspectRoundApi(log, ReceiptSigner(options.receipt_keys, replica.epoch))

@@ -181,6 +181,7 @@ class Replica(_message.Message):
     STARTED_MS_FIELD_NUMBER: _builtins.int
     RINGS_FIELD_NUMBER: _builtins.int
     KNOWS_CUT_FIELD_NUMBER: _builtins.int
+    KNOWS_TOURNAMENTS_FIELD_NUMBER: _builtins.int
     ARCHIVE_URL_FIELD_NUMBER: _builtins.int
     SHARDS_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
@@ -195,6 +196,8 @@ class Replica(_message.Message):
     started_ms: _builtins.int
     knows_cut: _builtins.bool
     """Its release can read the cut's events and pass on its calls."""
+    knows_tournaments: _builtins.bool
+    """Its release can read tournaments' events."""
     archive_url: _builtins.str
     """The archive that it reads, if any."""
     shards: _builtins.int
@@ -219,6 +222,7 @@ class Replica(_message.Message):
         started_ms: _builtins.int = ...,
         rings: _abc.Mapping[_builtins.str, Global___Replica.Ring] | None = ...,
         knows_cut: _builtins.bool = ...,
+        knows_tournaments: _builtins.bool = ...,
         archive_url: _builtins.str = ...,
         shards: _builtins.int = ...,
         tables: _builtins.int = ...,
@@ -230,7 +234,7 @@ class Replica(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["archive_url", b"archive_url", "cut_held_off", b"cut_held_off", "knows_cut", b"knows_cut", "loading", b"loading", "maintenance", b"maintenance", "name", b"name", "relays", b"relays", "rings", b"rings", "rounds_running", b"rounds_running", "service", b"service", "shards", b"shards", "started_ms", b"started_ms", "tables", b"tables", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["archive_url", b"archive_url", "cut_held_off", b"cut_held_off", "knows_cut", b"knows_cut", "knows_tournaments", b"knows_tournaments", "loading", b"loading", "maintenance", b"maintenance", "name", b"name", "relays", b"relays", "rings", b"rings", "rounds_running", b"rounds_running", "service", b"service", "shards", b"shards", "started_ms", b"started_ms", "tables", b"tables", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -93,7 +93,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     NOT_WAITING: _Reason.ValueType  # 29
     """The player is not on the waiting list."""
     NOT_FOR_BOTS: _Reason.ValueType  # 30
-    """While a person is seated, bots neither deal nor take seat 1."""
+    """While a person is seated, bots neither deal nor take seat 1. A tournament may refuse them too."""
     NOT_ENOUGH_CHIPS: _Reason.ValueType  # 31
     """The wallet cannot pay for the buy-in. Metadata: `wallet`."""
     BUY_IN_PENDING: _Reason.ValueType  # 32
@@ -148,6 +148,16 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """
     NOT_SET_UP: _Reason.ValueType  # 54
     """The operator has not set up email, or single sign-on."""
+    TOURNAMENT_NOT_FOUND: _Reason.ValueType  # 55
+    """There is no such tournament or series, or it is private."""
+    TOURNAMENT_STARTED: _Reason.ValueType  # 56
+    """It is too late for that: the tournament has started or ended."""
+    TOURNAMENT_FULL: _Reason.ValueType  # 57
+    """The tournament has as many entrants as it takes."""
+    TOURNAMENT_TABLE: _Reason.ValueType  # 58
+    """A tournament's table seats its own players, deals by itself, and closes with its stage."""
+    TOURNAMENTS_OFF: _Reason.ValueType  # 59
+    """The operator has turned tournaments off, or an upgrade is still rolling."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why a call was refused. A failed RPC carries a `google.rpc.ErrorInfo` whose `reason` is one of
@@ -220,7 +230,7 @@ ALREADY_WAITING: Reason.ValueType  # 28
 NOT_WAITING: Reason.ValueType  # 29
 """The player is not on the waiting list."""
 NOT_FOR_BOTS: Reason.ValueType  # 30
-"""While a person is seated, bots neither deal nor take seat 1."""
+"""While a person is seated, bots neither deal nor take seat 1. A tournament may refuse them too."""
 NOT_ENOUGH_CHIPS: Reason.ValueType  # 31
 """The wallet cannot pay for the buy-in. Metadata: `wallet`."""
 BUY_IN_PENDING: Reason.ValueType  # 32
@@ -275,6 +285,16 @@ SIGN_ON_FAILED: Reason.ValueType  # 53
 """
 NOT_SET_UP: Reason.ValueType  # 54
 """The operator has not set up email, or single sign-on."""
+TOURNAMENT_NOT_FOUND: Reason.ValueType  # 55
+"""There is no such tournament or series, or it is private."""
+TOURNAMENT_STARTED: Reason.ValueType  # 56
+"""It is too late for that: the tournament has started or ended."""
+TOURNAMENT_FULL: Reason.ValueType  # 57
+"""The tournament has as many entrants as it takes."""
+TOURNAMENT_TABLE: Reason.ValueType  # 58
+"""A tournament's table seats its own players, deals by itself, and closes with its stage."""
+TOURNAMENTS_OFF: Reason.ValueType  # 59
+"""The operator has turned tournaments off, or an upgrade is still rolling."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

@@ -66,6 +66,8 @@ class _SetByEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_SetBy.ValueType
     """The house way, at the time limit."""
     SET_BY_LEAVING: _SetBy.ValueType  # 3
     """The house way, since the player is leaving."""
+    SET_BY_AWAY: _SetBy.ValueType  # 4
+    """The house way, since the player is away from a tournament and all who are there have submitted."""
 
 class SetBy(_SetBy, metaclass=_SetByEnumTypeWrapper):
     """Who set a hand."""
@@ -76,6 +78,8 @@ SET_BY_TIME_LIMIT: SetBy.ValueType  # 2
 """The house way, at the time limit."""
 SET_BY_LEAVING: SetBy.ValueType  # 3
 """The house way, since the player is leaving."""
+SET_BY_AWAY: SetBy.ValueType  # 4
+"""The house way, since the player is away from a tournament and all who are there have submitted."""
 Global___SetBy: _TypeAlias = SetBy  # noqa: Y015
 
 class _VoidCause:
@@ -99,6 +103,38 @@ VOID_CAUSE_RESTORE: VoidCause.ValueType  # 1
 VOID_CAUSE_LOST_KEY: VoidCause.ValueType  # 2
 """The dealer key that makes them is gone."""
 Global___VoidCause: _TypeAlias = VoidCause  # noqa: Y015
+
+class _Cancellation:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _CancellationEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Cancellation.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CANCELLATION_UNSPECIFIED: _Cancellation.ValueType  # 0
+    CANCELLATION_BY_HOST: _Cancellation.ValueType  # 1
+    """By whoever opened it, before the start."""
+    CANCELLATION_BY_STAFF: _Cancellation.ValueType  # 2
+    CANCELLATION_TOO_FEW_ENTRANTS: _Cancellation.ValueType  # 3
+    """At its time, or 24 hours after it opened if it was to start when full."""
+    CANCELLATION_MISSED_START: _Cancellation.ValueType  # 4
+    """The service was away for 15 minutes past its time."""
+    CANCELLATION_NOBODY_PLACED: _Cancellation.ValueType  # 5
+    """Everyone left, or set under half of their hands."""
+
+class Cancellation(_Cancellation, metaclass=_CancellationEnumTypeWrapper):
+    """Why a tournament did not finish."""
+
+CANCELLATION_UNSPECIFIED: Cancellation.ValueType  # 0
+CANCELLATION_BY_HOST: Cancellation.ValueType  # 1
+"""By whoever opened it, before the start."""
+CANCELLATION_BY_STAFF: Cancellation.ValueType  # 2
+CANCELLATION_TOO_FEW_ENTRANTS: Cancellation.ValueType  # 3
+"""At its time, or 24 hours after it opened if it was to start when full."""
+CANCELLATION_MISSED_START: Cancellation.ValueType  # 4
+"""The service was away for 15 minutes past its time."""
+CANCELLATION_NOBODY_PLACED: Cancellation.ValueType  # 5
+"""Everyone left, or set under half of their hands."""
+Global___Cancellation: _TypeAlias = Cancellation  # noqa: Y015
 
 @_typing.final
 class Event(_message.Message):
@@ -139,6 +175,13 @@ class Event(_message.Message):
     CLOSING_BEGAN_FIELD_NUMBER: _builtins.int
     CUT_COMMITTED_FIELD_NUMBER: _builtins.int
     ROUND_LOCKED_FIELD_NUMBER: _builtins.int
+    PLAYERS_SEATED_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_OPENED_FIELD_NUMBER: _builtins.int
+    ENTRANT_JOINED_FIELD_NUMBER: _builtins.int
+    ENTRANT_LEFT_FIELD_NUMBER: _builtins.int
+    STAGE_SEATED_FIELD_NUMBER: _builtins.int
+    STAGE_SCORED_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ENDED_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     seq: _builtins.int
     """Counts from 1, with no gaps."""
@@ -203,6 +246,20 @@ class Event(_message.Message):
     def cut_committed(self) -> Global___CutCommitted: ...
     @_builtins.property
     def round_locked(self) -> Global___RoundLocked: ...
+    @_builtins.property
+    def players_seated(self) -> Global___PlayersSeated: ...
+    @_builtins.property
+    def tournament_opened(self) -> Global___TournamentOpened: ...
+    @_builtins.property
+    def entrant_joined(self) -> Global___EntrantJoined: ...
+    @_builtins.property
+    def entrant_left(self) -> Global___EntrantLeft: ...
+    @_builtins.property
+    def stage_seated(self) -> Global___StageSeated: ...
+    @_builtins.property
+    def stage_scored(self) -> Global___StageScored: ...
+    @_builtins.property
+    def tournament_ended(self) -> Global___TournamentEnded: ...
     def __init__(
         self,
         *,
@@ -237,12 +294,19 @@ class Event(_message.Message):
         closing_began: Global___ClosingBegan | None = ...,
         cut_committed: Global___CutCommitted | None = ...,
         round_locked: Global___RoundLocked | None = ...,
+        players_seated: Global___PlayersSeated | None = ...,
+        tournament_opened: Global___TournamentOpened | None = ...,
+        entrant_joined: Global___EntrantJoined | None = ...,
+        entrant_left: Global___EntrantLeft | None = ...,
+        stage_seated: Global___StageSeated | None = ...,
+        stage_scored: Global___StageScored | None = ...,
+        tournament_ended: Global___TournamentEnded | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bet_set", b"bet_set", "buy_in_cancelled", b"buy_in_cancelled", "buy_in_completed", b"buy_in_completed", "buy_in_reserved", b"buy_in_reserved", "clocks_restarted", b"clocks_restarted", "closing_began", b"closing_began", "cut_committed", b"cut_committed", "dealer_reset", b"dealer_reset", "hand_submitted", b"hand_submitted", "kind", b"kind", "leave_requested", b"leave_requested", "player_admitted", b"player_admitted", "player_ready", b"player_ready", "player_stood", b"player_stood", "request", b"request", "round_dealt", b"round_dealt", "round_locked", b"round_locked", "round_voided", b"round_voided", "seat_offered", b"seat_offered", "seats_changed", b"seats_changed", "showdown", b"showdown", "sit_out_changed", b"sit_out_changed", "table_closed", b"table_closed", "table_opened", b"table_opened", "waiting_began", b"waiting_began", "waiting_ended", b"waiting_ended"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bet_set", b"bet_set", "buy_in_cancelled", b"buy_in_cancelled", "buy_in_completed", b"buy_in_completed", "buy_in_reserved", b"buy_in_reserved", "clocks_restarted", b"clocks_restarted", "closing_began", b"closing_began", "cut_committed", b"cut_committed", "dealer_reset", b"dealer_reset", "entrant_joined", b"entrant_joined", "entrant_left", b"entrant_left", "hand_submitted", b"hand_submitted", "kind", b"kind", "leave_requested", b"leave_requested", "player_admitted", b"player_admitted", "player_ready", b"player_ready", "player_stood", b"player_stood", "players_seated", b"players_seated", "request", b"request", "round_dealt", b"round_dealt", "round_locked", b"round_locked", "round_voided", b"round_voided", "seat_offered", b"seat_offered", "seats_changed", b"seats_changed", "showdown", b"showdown", "sit_out_changed", b"sit_out_changed", "stage_scored", b"stage_scored", "stage_seated", b"stage_seated", "table_closed", b"table_closed", "table_opened", b"table_opened", "tournament_ended", b"tournament_ended", "tournament_opened", b"tournament_opened", "waiting_began", b"waiting_began", "waiting_ended", b"waiting_ended"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bet_set", b"bet_set", "buy_in_cancelled", b"buy_in_cancelled", "buy_in_completed", b"buy_in_completed", "buy_in_reserved", b"buy_in_reserved", "clocks_restarted", b"clocks_restarted", "closing_began", b"closing_began", "cut_committed", b"cut_committed", "dealer_reset", b"dealer_reset", "hand_submitted", b"hand_submitted", "kind", b"kind", "leave_requested", b"leave_requested", "player_admitted", b"player_admitted", "player_ready", b"player_ready", "player_stood", b"player_stood", "previous_hash", b"previous_hash", "request", b"request", "round_dealt", b"round_dealt", "round_locked", b"round_locked", "round_voided", b"round_voided", "seat_offered", b"seat_offered", "seats_changed", b"seats_changed", "seq", b"seq", "showdown", b"showdown", "sit_out_changed", b"sit_out_changed", "table_closed", b"table_closed", "table_id", b"table_id", "table_opened", b"table_opened", "tournament_id", b"tournament_id", "version", b"version", "waiting_began", b"waiting_began", "waiting_ended", b"waiting_ended"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bet_set", b"bet_set", "buy_in_cancelled", b"buy_in_cancelled", "buy_in_completed", b"buy_in_completed", "buy_in_reserved", b"buy_in_reserved", "clocks_restarted", b"clocks_restarted", "closing_began", b"closing_began", "cut_committed", b"cut_committed", "dealer_reset", b"dealer_reset", "entrant_joined", b"entrant_joined", "entrant_left", b"entrant_left", "hand_submitted", b"hand_submitted", "kind", b"kind", "leave_requested", b"leave_requested", "player_admitted", b"player_admitted", "player_ready", b"player_ready", "player_stood", b"player_stood", "players_seated", b"players_seated", "previous_hash", b"previous_hash", "request", b"request", "round_dealt", b"round_dealt", "round_locked", b"round_locked", "round_voided", b"round_voided", "seat_offered", b"seat_offered", "seats_changed", b"seats_changed", "seq", b"seq", "showdown", b"showdown", "sit_out_changed", b"sit_out_changed", "stage_scored", b"stage_scored", "stage_seated", b"stage_seated", "table_closed", b"table_closed", "table_id", b"table_id", "table_opened", b"table_opened", "tournament_ended", b"tournament_ended", "tournament_id", b"tournament_id", "tournament_opened", b"tournament_opened", "version", b"version", "waiting_began", b"waiting_began", "waiting_ended", b"waiting_ended"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["table_opened", "player_admitted", "buy_in_reserved", "buy_in_completed", "buy_in_cancelled", "seats_changed", "sit_out_changed", "leave_requested", "player_stood", "waiting_began", "seat_offered", "waiting_ended", "bet_set", "player_ready", "round_dealt", "hand_submitted", "showdown", "clocks_restarted", "table_closed", "round_voided", "dealer_reset", "closing_began", "cut_committed", "round_locked"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["table_opened", "player_admitted", "buy_in_reserved", "buy_in_completed", "buy_in_cancelled", "seats_changed", "sit_out_changed", "leave_requested", "player_stood", "waiting_began", "seat_offered", "waiting_ended", "bet_set", "player_ready", "round_dealt", "hand_submitted", "showdown", "clocks_restarted", "table_closed", "round_voided", "dealer_reset", "closing_began", "cut_committed", "round_locked", "players_seated", "tournament_opened", "entrant_joined", "entrant_left", "stage_seated", "stage_scored", "tournament_ended"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -542,7 +606,9 @@ Global___SeatsChanged: _TypeAlias = SeatsChanged  # noqa: Y015
 
 @_typing.final
 class SitOutChanged(_message.Message):
-    """A player keeps their seat, and is or is not dealt in."""
+    """A player keeps their seat, and is or is not dealt in. In a tournament, one who sits out is away:
+    they are dealt in, and not waited for.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -841,7 +907,7 @@ class RoundLocked(_message.Message):
     CUTTERS_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     player_id: _builtins.str
-    """Who clicked Deal."""
+    """Who clicked Deal. Empty in a tournament."""
     seed_hash: _builtins.bytes
     """SHA-256 of the round's seed."""
     @_builtins.property
@@ -954,7 +1020,7 @@ class RoundDealt(_message.Message):
     CUT_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     player_id: _builtins.str
-    """Who clicked Deal."""
+    """Who clicked Deal. Empty in a tournament."""
     deadline_ms: _builtins.int
     @_builtins.property
     def terms(self) -> Global___Terms: ...
@@ -1263,6 +1329,323 @@ class TableClosed(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TableClosed: _TypeAlias = TableClosed  # noqa: Y015
+
+@_typing.final
+class Seated(_message.Message):
+    """An entrant at a tournament's table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
+    AWAY_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    bot: _builtins.bool
+    away: _builtins.bool
+    """They were away when their last table closed, and start as sitting out."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        bot: _builtins.bool = ...,
+        away: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "bot", b"bot", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Seated: _TypeAlias = Seated  # noqa: Y015
+
+@_typing.final
+class PlayersSeated(_message.Message):
+    """The second event of a tournament's table. Each player has a stack of 0 points, and may see the
+    table.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seated]:
+        """From seat 1."""
+
+    def __init__(
+        self,
+        *,
+        players: _abc.Iterable[Global___Seated] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["players", b"players"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayersSeated: _TypeAlias = PlayersSeated  # noqa: Y015
+
+@_typing.final
+class TournamentOpened(_message.Message):
+    """The first event of a tournament's own log, whose last is a TableClosed. An entry fee is logged
+    there as a buy-in with no seat, and its return before the start as a PlayerStood.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RULES_FIELD_NUMBER: _builtins.int
+    SEED_HASH_FIELD_NUMBER: _builtins.int
+    seed_hash: _builtins.bytes
+    """SHA-256 of the draw's seed."""
+    @_builtins.property
+    def rules(self) -> _game_pb2.TournamentRules: ...
+    def __init__(
+        self,
+        *,
+        rules: _game_pb2.TournamentRules | None = ...,
+        seed_hash: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "seed_hash", b"seed_hash"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentOpened: _TypeAlias = TournamentOpened  # noqa: Y015
+
+@_typing.final
+class EntrantJoined(_message.Message):
+    """A player entered. If there is a fee, a BuyInReserved comes next, and a BuyInCancelled undoes both."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
+    ENTROPY_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    bot: _builtins.bool
+    entropy: _builtins.bytes
+    """32 bytes that the player adds to the draw, or none."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        bot: _builtins.bool = ...,
+        entropy: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "entropy", b"entropy", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EntrantJoined: _TypeAlias = EntrantJoined  # noqa: Y015
+
+@_typing.final
+class EntrantLeft(_message.Message):
+    """An entrant left. Before the start their fee goes back, by a PlayerStood that comes next. After it
+    they take no place, and are not seated again.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    cause: Global___LeaveCause.ValueType
+    """LEAVE_CAUSE_ASKED, or LEAVE_CAUSE_REMOVED for one who is banned or erased."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        cause: Global___LeaveCause.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EntrantLeft: _TypeAlias = EntrantLeft  # noqa: Y015
+
+@_typing.final
+class Seating(_message.Message):
+    """Who sits at one of a stage's tables."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    @_builtins.property
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seated]:
+        """From seat 1."""
+
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        players: _abc.Iterable[Global___Seated] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["players", b"players", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Seating: _TypeAlias = Seating  # noqa: Y015
+
+@_typing.final
+class StageSeated(_message.Message):
+    """A stage began: the first by the draw, which closes the entries, and any other by standing."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STAGE_FIELD_NUMBER: _builtins.int
+    TABLES_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    stage: _builtins.int
+    seed: _builtins.bytes
+    """The draw's, in the first stage."""
+    @_builtins.property
+    def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seating]: ...
+    def __init__(
+        self,
+        *,
+        stage: _builtins.int = ...,
+        tables: _abc.Iterable[Global___Seating] | None = ...,
+        seed: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seed", b"seed", "stage", b"stage", "tables", b"tables"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StageSeated: _TypeAlias = StageSeated  # noqa: Y015
+
+@_typing.final
+class Score(_message.Message):
+    """What some rounds of a tournament came to for one player."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    ROUNDS_FIELD_NUMBER: _builtins.int
+    OWN_HANDS_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    AWAY_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    rounds: _builtins.int
+    own_hands: _builtins.int
+    """The hands that the player set."""
+    points: _builtins.int
+    """Summed over the rounds, and more is better. By bets, 6,000 is a bet won from each opponent. By
+    accuracy, -1,000,000 is a bet given up.
+    """
+    away: _builtins.bool
+    """When the last of those rounds' table closed."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        rounds: _builtins.int = ...,
+        own_hands: _builtins.int = ...,
+        points: _builtins.int = ...,
+        away: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "own_hands", b"own_hands", "player_id", b"player_id", "points", b"points", "rounds", b"rounds"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Score: _TypeAlias = Score  # noqa: Y015
+
+@_typing.final
+class StageScored(_message.Message):
+    """Every table of a stage has closed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STAGE_FIELD_NUMBER: _builtins.int
+    SCORES_FIELD_NUMBER: _builtins.int
+    stage: _builtins.int
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedCompositeFieldContainer[Global___Score]:
+        """For this stage alone, in the order of its seating."""
+
+    def __init__(
+        self,
+        *,
+        stage: _builtins.int = ...,
+        scores: _abc.Iterable[Global___Score] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["scores", b"scores", "stage", b"stage"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StageScored: _TypeAlias = StageScored  # noqa: Y015
+
+@_typing.final
+class Payment(_message.Message):
+    """What one entrant is paid. Their fee leaves their stack, and `chips` go to their wallet."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    PLACE_FIELD_NUMBER: _builtins.int
+    CHIPS_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    place: _builtins.int
+    """0 for one who has none."""
+    chips: _builtins.int
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        place: _builtins.int = ...,
+        chips: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chips", b"chips", "place", b"place", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Payment: _TypeAlias = Payment  # noqa: Y015
+
+@_typing.final
+class TournamentEnded(_message.Message):
+    """A tournament paid its prizes or, if it was cancelled, returned every fee that it held."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CANCELLED_FIELD_NUMBER: _builtins.int
+    FEE_FIELD_NUMBER: _builtins.int
+    PAYMENTS_FIELD_NUMBER: _builtins.int
+    cancelled: Global___Cancellation.ValueType
+    """Unset if it finished."""
+    fee: _builtins.int
+    @_builtins.property
+    def payments(self) -> _containers.RepeatedCompositeFieldContainer[Global___Payment]:
+        """One for each entrant, in the order of the standings."""
+
+    def __init__(
+        self,
+        *,
+        cancelled: Global___Cancellation.ValueType = ...,
+        fee: _builtins.int = ...,
+        payments: _abc.Iterable[Global___Payment] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancelled", b"cancelled", "fee", b"fee", "payments", b"payments"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentEnded: _TypeAlias = TournamentEnded  # noqa: Y015
 
 @_typing.final
 class EventRun(_message.Message):

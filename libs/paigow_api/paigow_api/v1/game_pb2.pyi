@@ -58,6 +58,32 @@ CATEGORY_STRAIGHT_FLUSH: Category.ValueType  # 9
 CATEGORY_FIVE_ACES: Category.ValueType  # 10
 Global___Category: _TypeAlias = Category  # noqa: Y015
 
+class _Scoring:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ScoringEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Scoring.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    SCORING_UNSPECIFIED: _Scoring.ValueType  # 0
+    SCORING_BETS: _Scoring.ValueType  # 1
+    """The bets won in a duel, on average. More is better."""
+    SCORING_ACCURACY: _Scoring.ValueType  # 2
+    """The bets that a setting gave up against the best, on average. Less is better. A hand that was
+    set for the player counts as one whole bet.
+    """
+
+class Scoring(_Scoring, metaclass=_ScoringEnumTypeWrapper):
+    """What orders a tournament's entrants."""
+
+SCORING_UNSPECIFIED: Scoring.ValueType  # 0
+SCORING_BETS: Scoring.ValueType  # 1
+"""The bets won in a duel, on average. More is better."""
+SCORING_ACCURACY: Scoring.ValueType  # 2
+"""The bets that a setting gave up against the best, on average. Less is better. A hand that was
+set for the player counts as one whole bet.
+"""
+Global___Scoring: _TypeAlias = Scoring  # noqa: Y015
+
 @_typing.final
 class HandValue(_message.Message):
     """What a five-card or two-card hand is worth."""
@@ -164,6 +190,7 @@ class TableRules(_message.Message):
     HINTS_FIELD_NUMBER: _builtins.int
     CUT_WAIT_MS_FIELD_NUMBER: _builtins.int
     IDLE_SEAT_MS_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
     stake: _builtins.str
     """The name of its stake level."""
     min_bet: _builtins.int
@@ -191,6 +218,10 @@ class TableRules(_message.Message):
     """
     @_builtins.property
     def pay_table(self) -> Global___PayTable: ...
+    @_builtins.property
+    def tournament(self) -> Global___TournamentStage:
+        """Only at a table of a tournament."""
+
     def __init__(
         self,
         *,
@@ -208,11 +239,118 @@ class TableRules(_message.Message):
         hints: _builtins.bool = ...,
         cut_wait_ms: _builtins.int = ...,
         idle_seat_ms: _builtins.int = ...,
+        tournament: Global___TournamentStage | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["pay_table", b"pay_table"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["pay_table", b"pay_table", "tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence_ms", b"absence_ms", "cut_wait_ms", b"cut_wait_ms", "empty_ms", b"empty_ms", "hints", b"hints", "idle_seat_ms", b"idle_seat_ms", "max_bet", b"max_bet", "min_bet", b"min_bet", "offer_hold_ms", b"offer_hold_ms", "pay_table", b"pay_table", "raise_wait_ms", b"raise_wait_ms", "seats", b"seats", "showdown_wait_ms", b"showdown_wait_ms", "stake", b"stake", "time_limit_ms", b"time_limit_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence_ms", b"absence_ms", "cut_wait_ms", b"cut_wait_ms", "empty_ms", b"empty_ms", "hints", b"hints", "idle_seat_ms", b"idle_seat_ms", "max_bet", b"max_bet", "min_bet", b"min_bet", "offer_hold_ms", b"offer_hold_ms", "pay_table", b"pay_table", "raise_wait_ms", b"raise_wait_ms", "seats", b"seats", "showdown_wait_ms", b"showdown_wait_ms", "stake", b"stake", "time_limit_ms", b"time_limit_ms", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TableRules: _TypeAlias = TableRules  # noqa: Y015
+
+@_typing.final
+class TournamentStage(_message.Message):
+    """Makes a table one of a tournament's. It plays for points, at a bet of 100. Its players are seated
+    for it and stay to the end, it deals by itself, and it closes after its rounds.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    STAGE_FIELD_NUMBER: _builtins.int
+    ROUNDS_FIELD_NUMBER: _builtins.int
+    ROUNDS_BEFORE_FIELD_NUMBER: _builtins.int
+    ROUNDS_IN_ALL_FIELD_NUMBER: _builtins.int
+    SCORING_FIELD_NUMBER: _builtins.int
+    ARRIVAL_WAIT_MS_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    stage: _builtins.int
+    """Counts from 1. Everyone is seated again for each."""
+    rounds: _builtins.int
+    """How many this table plays."""
+    rounds_before: _builtins.int
+    """Those of the earlier stages."""
+    rounds_in_all: _builtins.int
+    scoring: Global___Scoring.ValueType
+    arrival_wait_ms: _builtins.int
+    """From the seating to the first deal, unless all who are not away are ready."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        stage: _builtins.int = ...,
+        rounds: _builtins.int = ...,
+        rounds_before: _builtins.int = ...,
+        rounds_in_all: _builtins.int = ...,
+        scoring: Global___Scoring.ValueType = ...,
+        arrival_wait_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arrival_wait_ms", b"arrival_wait_ms", "rounds", b"rounds", "rounds_before", b"rounds_before", "rounds_in_all", b"rounds_in_all", "scoring", b"scoring", "stage", b"stage", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentStage: _TypeAlias = TournamentStage  # noqa: Y015
+
+@_typing.final
+class TournamentRules(_message.Message):
+    """What a tournament is played by. Fixed when it opens."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLES_FIELD_NUMBER: _builtins.int
+    ROUNDS_FIELD_NUMBER: _builtins.int
+    ROUNDS_PER_STAGE_FIELD_NUMBER: _builtins.int
+    SCORING_FIELD_NUMBER: _builtins.int
+    MIN_ENTRANTS_FIELD_NUMBER: _builtins.int
+    MAX_ENTRANTS_FIELD_NUMBER: _builtins.int
+    FEE_FIELD_NUMBER: _builtins.int
+    PRIZE_PERCENTS_FIELD_NUMBER: _builtins.int
+    STARTS_AT_MS_FIELD_NUMBER: _builtins.int
+    PRIVATE_FIELD_NUMBER: _builtins.int
+    PEOPLE_ONLY_FIELD_NUMBER: _builtins.int
+    rounds: _builtins.int
+    rounds_per_stage: _builtins.int
+    """The last stage may be shorter."""
+    scoring: Global___Scoring.ValueType
+    min_entrants: _builtins.int
+    max_entrants: _builtins.int
+    fee: _builtins.int
+    starts_at_ms: _builtins.int
+    """If 0, it starts when it is full."""
+    private: _builtins.bool
+    people_only: _builtins.bool
+    @_builtins.property
+    def tables(self) -> Global___TableRules:
+        """What its tables play by. `seats` is the most that one has, but that an odd player out makes a
+        table of two one of three.
+        """
+
+    @_builtins.property
+    def prize_percents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """What part of the fees each place takes, from the first. They sum to 100."""
+
+    def __init__(
+        self,
+        *,
+        tables: Global___TableRules | None = ...,
+        rounds: _builtins.int = ...,
+        rounds_per_stage: _builtins.int = ...,
+        scoring: Global___Scoring.ValueType = ...,
+        min_entrants: _builtins.int = ...,
+        max_entrants: _builtins.int = ...,
+        fee: _builtins.int = ...,
+        prize_percents: _abc.Iterable[_builtins.int] | None = ...,
+        starts_at_ms: _builtins.int = ...,
+        private: _builtins.bool = ...,
+        people_only: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tables", b"tables"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fee", b"fee", "max_entrants", b"max_entrants", "min_entrants", b"min_entrants", "people_only", b"people_only", "private", b"private", "prize_percents", b"prize_percents", "rounds", b"rounds", "rounds_per_stage", b"rounds_per_stage", "scoring", b"scoring", "starts_at_ms", b"starts_at_ms", "tables", b"tables"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentRules: _TypeAlias = TournamentRules  # noqa: Y015

@@ -34,20 +34,26 @@ class OpenTableRequest(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
     table_id: _builtins.str
     private: _builtins.bool
     @_builtins.property
     def rules(self) -> _game_pb2.TableRules: ...
+    @_builtins.property
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.Seated]:
+        """Only for a tournament's table."""
+
     def __init__(
         self,
         *,
         table_id: _builtins.str = ...,
         rules: _game_pb2.TableRules | None = ...,
         private: _builtins.bool = ...,
+        players: _abc.Iterable[_events_pb2.Seated] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["private", b"private", "rules", b"rules", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["players", b"players", "private", b"private", "rules", b"rules", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1084,3 +1090,354 @@ class CreateHostedBotResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CreateHostedBotResponse: _TypeAlias = CreateHostedBotResponse  # noqa: Y015
+
+@_typing.final
+class LogTournamentRequest(_message.Message):
+    """Events, of which only `kind` and `request` are taken."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    AFTER_SEQ_FIELD_NUMBER: _builtins.int
+    AT_MS_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """The tournament's id."""
+    after_seq: _builtins.int
+    at_ms: _builtins.int
+    """When they were decided."""
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.Event]: ...
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        after_seq: _builtins.int = ...,
+        at_ms: _builtins.int = ...,
+        events: _abc.Iterable[_events_pb2.Event] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_seq", b"after_seq", "at_ms", b"at_ms", "events", b"events", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LogTournamentRequest: _TypeAlias = LogTournamentRequest  # noqa: Y015
+
+@_typing.final
+class LogTournamentResponse(_message.Message):
+    """Whether the log ended at `after_seq`, so that any events were logged."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LOGGED_FIELD_NUMBER: _builtins.int
+    logged: _builtins.bool
+    def __init__(
+        self,
+        *,
+        logged: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["logged", b"logged"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LogTournamentResponse: _TypeAlias = LogTournamentResponse  # noqa: Y015
+
+@_typing.final
+class StopTableRequest(_message.Message):
+    """Names a table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StopTableRequest: _TypeAlias = StopTableRequest  # noqa: Y015
+
+@_typing.final
+class StopTableResponse(_message.Message):
+    """It has closed, or is closing."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StopTableResponse: _TypeAlias = StopTableResponse  # noqa: Y015
+
+@_typing.final
+class ExcuseRequest(_message.Message):
+    """Names a table and a player."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    player_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExcuseRequest: _TypeAlias = ExcuseRequest  # noqa: Y015
+
+@_typing.final
+class ExcuseResponse(_message.Message):
+    """The table does not wait for them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExcuseResponse: _TypeAlias = ExcuseResponse  # noqa: Y015
+
+@_typing.final
+class StoredEntrant(_message.Message):
+    """An entrant, as the lobby stores them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BOT_FIELD_NUMBER: _builtins.int
+    JOINED_SEQ_FIELD_NUMBER: _builtins.int
+    ENTROPY_FIELD_NUMBER: _builtins.int
+    BUY_IN_FIELD_NUMBER: _builtins.int
+    RESERVED_AT_MS_FIELD_NUMBER: _builtins.int
+    DRAW_FIELD_NUMBER: _builtins.int
+    LEFT_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
+    PAID_FIELD_NUMBER: _builtins.int
+    bot: _builtins.bool
+    joined_seq: _builtins.int
+    entropy: _builtins.bytes
+    """Until the draw."""
+    buy_in: _builtins.int
+    """The `seq` of a BuyInReserved that has not ended."""
+    reserved_at_ms: _builtins.int
+    draw: _builtins.int
+    """Their number in the draw, from 1."""
+    left: _builtins.bool
+    paid: _builtins.int
+    @_builtins.property
+    def score(self) -> _events_pb2.Score:
+        """Of the stages that are scored."""
+
+    def __init__(
+        self,
+        *,
+        bot: _builtins.bool = ...,
+        joined_seq: _builtins.int = ...,
+        entropy: _builtins.bytes = ...,
+        buy_in: _builtins.int = ...,
+        reserved_at_ms: _builtins.int = ...,
+        draw: _builtins.int = ...,
+        left: _builtins.bool = ...,
+        score: _events_pb2.Score | None = ...,
+        paid: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["score", b"score"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "buy_in", b"buy_in", "draw", b"draw", "entropy", b"entropy", "joined_seq", b"joined_seq", "left", b"left", "paid", b"paid", "reserved_at_ms", b"reserved_at_ms", "score", b"score"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredEntrant: _TypeAlias = StoredEntrant  # noqa: Y015
+
+@_typing.final
+class StoredRequests(_message.Message):
+    """The hashes of the request ids with which a player has entered a tournament, or left it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_HASHES_FIELD_NUMBER: _builtins.int
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    entries: _builtins.int
+    """How often they have entered."""
+    @_builtins.property
+    def id_hashes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
+    def __init__(
+        self,
+        *,
+        id_hashes: _abc.Iterable[_builtins.bytes] | None = ...,
+        entries: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "id_hashes", b"id_hashes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredRequests: _TypeAlias = StoredRequests  # noqa: Y015
+
+@_typing.final
+class StoredTournament(_message.Message):
+    """The fold of a tournament's own log, as the lobby stores it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class EntrantsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> Global___StoredEntrant: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: Global___StoredEntrant | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class RequestsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> Global___StoredRequests: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: Global___StoredRequests | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    SEQ_FIELD_NUMBER: _builtins.int
+    AT_MS_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
+    OPENED_AT_MS_FIELD_NUMBER: _builtins.int
+    STARTED_AT_MS_FIELD_NUMBER: _builtins.int
+    ENDED_AT_MS_FIELD_NUMBER: _builtins.int
+    SEED_HASH_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    ENTRANTS_FIELD_NUMBER: _builtins.int
+    REQUESTS_FIELD_NUMBER: _builtins.int
+    STAGE_FIELD_NUMBER: _builtins.int
+    TABLES_FIELD_NUMBER: _builtins.int
+    CANCELLED_FIELD_NUMBER: _builtins.int
+    CLOSED_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    seq: _builtins.int
+    at_ms: _builtins.int
+    opened_at_ms: _builtins.int
+    started_at_ms: _builtins.int
+    ended_at_ms: _builtins.int
+    seed_hash: _builtins.bytes
+    seed: _builtins.bytes
+    stage: _builtins.int
+    cancelled: _events_pb2.Cancellation.ValueType
+    closed: _builtins.bool
+    @_builtins.property
+    def rules(self) -> _game_pb2.TournamentRules: ...
+    @_builtins.property
+    def entrants(self) -> _containers.MessageMap[_builtins.str, Global___StoredEntrant]: ...
+    @_builtins.property
+    def requests(self) -> _containers.MessageMap[_builtins.str, Global___StoredRequests]:
+        """Until the start."""
+
+    @_builtins.property
+    def tables(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.Seating]:
+        """Of that stage, until it is scored."""
+
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        seq: _builtins.int = ...,
+        at_ms: _builtins.int = ...,
+        rules: _game_pb2.TournamentRules | None = ...,
+        opened_at_ms: _builtins.int = ...,
+        started_at_ms: _builtins.int = ...,
+        ended_at_ms: _builtins.int = ...,
+        seed_hash: _builtins.bytes = ...,
+        seed: _builtins.bytes = ...,
+        entrants: _abc.Mapping[_builtins.str, Global___StoredEntrant] | None = ...,
+        requests: _abc.Mapping[_builtins.str, Global___StoredRequests] | None = ...,
+        stage: _builtins.int = ...,
+        tables: _abc.Iterable[_events_pb2.Seating] | None = ...,
+        cancelled: _events_pb2.Cancellation.ValueType = ...,
+        closed: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "cancelled", b"cancelled", "closed", b"closed", "ended_at_ms", b"ended_at_ms", "entrants", b"entrants", "opened_at_ms", b"opened_at_ms", "requests", b"requests", "rules", b"rules", "seed", b"seed", "seed_hash", b"seed_hash", "seq", b"seq", "stage", b"stage", "started_at_ms", b"started_at_ms", "tables", b"tables", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredTournament: _TypeAlias = StoredTournament  # noqa: Y015
+
+@_typing.final
+class StoredScores(_message.Message):
+    """What a tournament's table has come to so far, as the lobby stores it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STAGE_FIELD_NUMBER: _builtins.int
+    SCORES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def stage(self) -> _game_pb2.TournamentStage: ...
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.Score]:
+        """From seat 1."""
+
+    def __init__(
+        self,
+        *,
+        stage: _game_pb2.TournamentStage | None = ...,
+        scores: _abc.Iterable[_events_pb2.Score] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["stage", b"stage"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["scores", b"scores", "stage", b"stage"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredScores: _TypeAlias = StoredScores  # noqa: Y015

@@ -45,6 +45,21 @@ class TableInternalServiceStub:
                 request_serializer=paigow_dot_v1_dot_internal__pb2.AdmitRequest.SerializeToString,
                 response_deserializer=paigow_dot_v1_dot_internal__pb2.AdmitResponse.FromString,
                 _registered_method=True)
+        self.LogTournament = channel.unary_unary(
+                '/paigow.v1.TableInternalService/LogTournament',
+                request_serializer=paigow_dot_v1_dot_internal__pb2.LogTournamentRequest.SerializeToString,
+                response_deserializer=paigow_dot_v1_dot_internal__pb2.LogTournamentResponse.FromString,
+                _registered_method=True)
+        self.StopTable = channel.unary_unary(
+                '/paigow.v1.TableInternalService/StopTable',
+                request_serializer=paigow_dot_v1_dot_internal__pb2.StopTableRequest.SerializeToString,
+                response_deserializer=paigow_dot_v1_dot_internal__pb2.StopTableResponse.FromString,
+                _registered_method=True)
+        self.Excuse = channel.unary_unary(
+                '/paigow.v1.TableInternalService/Excuse',
+                request_serializer=paigow_dot_v1_dot_internal__pb2.ExcuseRequest.SerializeToString,
+                response_deserializer=paigow_dot_v1_dot_internal__pb2.ExcuseResponse.FromString,
+                _registered_method=True)
         self.CheckIn = channel.unary_unary(
                 '/paigow.v1.TableInternalService/CheckIn',
                 request_serializer=paigow_dot_v1_dot_internal__pb2.CheckInRequest.SerializeToString,
@@ -85,6 +100,27 @@ class TableInternalServiceServicer:
 
     def Admit(self, request, context):
         """Lets a player see a table. Refused if it has closed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def LogTournament(self, request, context):
+        """Adds to a tournament's own log, unless that has grown since the lobby decided on the events.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StopTable(self, request, context):
+        """Closes a table of a cancelled tournament, after any round that is running.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Excuse(self, request, context):
+        """Marks a player who has left a tournament as away at its table.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -137,6 +173,21 @@ def add_TableInternalServiceServicer_to_server(servicer, server):
                     servicer.Admit,
                     request_deserializer=paigow_dot_v1_dot_internal__pb2.AdmitRequest.FromString,
                     response_serializer=paigow_dot_v1_dot_internal__pb2.AdmitResponse.SerializeToString,
+            ),
+            'LogTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.LogTournament,
+                    request_deserializer=paigow_dot_v1_dot_internal__pb2.LogTournamentRequest.FromString,
+                    response_serializer=paigow_dot_v1_dot_internal__pb2.LogTournamentResponse.SerializeToString,
+            ),
+            'StopTable': grpc.unary_unary_rpc_method_handler(
+                    servicer.StopTable,
+                    request_deserializer=paigow_dot_v1_dot_internal__pb2.StopTableRequest.FromString,
+                    response_serializer=paigow_dot_v1_dot_internal__pb2.StopTableResponse.SerializeToString,
+            ),
+            'Excuse': grpc.unary_unary_rpc_method_handler(
+                    servicer.Excuse,
+                    request_deserializer=paigow_dot_v1_dot_internal__pb2.ExcuseRequest.FromString,
+                    response_serializer=paigow_dot_v1_dot_internal__pb2.ExcuseResponse.SerializeToString,
             ),
             'CheckIn': grpc.unary_unary_rpc_method_handler(
                     servicer.CheckIn,
@@ -219,6 +270,87 @@ class TableInternalService:
             '/paigow.v1.TableInternalService/Admit',
             paigow_dot_v1_dot_internal__pb2.AdmitRequest.SerializeToString,
             paigow_dot_v1_dot_internal__pb2.AdmitResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def LogTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/paigow.v1.TableInternalService/LogTournament',
+            paigow_dot_v1_dot_internal__pb2.LogTournamentRequest.SerializeToString,
+            paigow_dot_v1_dot_internal__pb2.LogTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StopTable(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/paigow.v1.TableInternalService/StopTable',
+            paigow_dot_v1_dot_internal__pb2.StopTableRequest.SerializeToString,
+            paigow_dot_v1_dot_internal__pb2.StopTableResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Excuse(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/paigow.v1.TableInternalService/Excuse',
+            paigow_dot_v1_dot_internal__pb2.ExcuseRequest.SerializeToString,
+            paigow_dot_v1_dot_internal__pb2.ExcuseResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -958,7 +1090,7 @@ class LobbyInternalService:
 
 
 class RollCallServiceStub:
-    """What the table service asks of the lobby and of settlement, before it logs a new kind of event.
+    """What a service asks of the others, before it logs a new kind of event.
     """
 
     def __init__(self, channel):
@@ -975,7 +1107,7 @@ class RollCallServiceStub:
 
 
 class RollCallServiceServicer:
-    """What the table service asks of the lobby and of settlement, before it logs a new kind of event.
+    """What a service asks of the others, before it logs a new kind of event.
     """
 
     def ListReplicas(self, request, context):
@@ -1002,7 +1134,7 @@ def add_RollCallServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class RollCallService:
-    """What the table service asks of the lobby and of settlement, before it logs a new kind of event.
+    """What a service asks of the others, before it logs a new kind of event.
     """
 
     @staticmethod

@@ -37,6 +37,12 @@ class TableInternalServiceStub:
     """Starts a table's log. Repeating it changes nothing."""
     Admit: _grpc.UnaryUnaryMultiCallable[_internal_pb2.AdmitRequest, _internal_pb2.AdmitResponse]
     """Lets a player see a table. Refused if it has closed."""
+    LogTournament: _grpc.UnaryUnaryMultiCallable[_internal_pb2.LogTournamentRequest, _internal_pb2.LogTournamentResponse]
+    """Adds to a tournament's own log, unless that has grown since the lobby decided on the events."""
+    StopTable: _grpc.UnaryUnaryMultiCallable[_internal_pb2.StopTableRequest, _internal_pb2.StopTableResponse]
+    """Closes a table of a cancelled tournament, after any round that is running."""
+    Excuse: _grpc.UnaryUnaryMultiCallable[_internal_pb2.ExcuseRequest, _internal_pb2.ExcuseResponse]
+    """Marks a player who has left a tournament as away at its table."""
     CheckIn: _grpc.UnaryUnaryMultiCallable[_internal_pb2.CheckInRequest, _internal_pb2.CheckInResponse]
     """A gateway says that players can reach it. While none does, no clock runs out."""
     ReportGateway: _grpc.UnaryUnaryMultiCallable[_internal_pb2.ReportGatewayRequest, _internal_pb2.ReportGatewayResponse]
@@ -57,6 +63,12 @@ class TableInternalServiceAsyncStub(TableInternalServiceStub):
     """Starts a table's log. Repeating it changes nothing."""
     Admit: _aio.UnaryUnaryMultiCallable[_internal_pb2.AdmitRequest, _internal_pb2.AdmitResponse]  # type: ignore[assignment]
     """Lets a player see a table. Refused if it has closed."""
+    LogTournament: _aio.UnaryUnaryMultiCallable[_internal_pb2.LogTournamentRequest, _internal_pb2.LogTournamentResponse]  # type: ignore[assignment]
+    """Adds to a tournament's own log, unless that has grown since the lobby decided on the events."""
+    StopTable: _aio.UnaryUnaryMultiCallable[_internal_pb2.StopTableRequest, _internal_pb2.StopTableResponse]  # type: ignore[assignment]
+    """Closes a table of a cancelled tournament, after any round that is running."""
+    Excuse: _aio.UnaryUnaryMultiCallable[_internal_pb2.ExcuseRequest, _internal_pb2.ExcuseResponse]  # type: ignore[assignment]
+    """Marks a player who has left a tournament as away at its table."""
     CheckIn: _aio.UnaryUnaryMultiCallable[_internal_pb2.CheckInRequest, _internal_pb2.CheckInResponse]  # type: ignore[assignment]
     """A gateway says that players can reach it. While none does, no clock runs out."""
     ReportGateway: _aio.UnaryUnaryMultiCallable[_internal_pb2.ReportGatewayRequest, _internal_pb2.ReportGatewayResponse]  # type: ignore[assignment]
@@ -86,6 +98,30 @@ class TableInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_internal_pb2.AdmitResponse, _abc.Awaitable[_internal_pb2.AdmitResponse]]:
         """Lets a player see a table. Refused if it has closed."""
+
+    @_abc_1.abstractmethod
+    def LogTournament(
+        self,
+        request: _internal_pb2.LogTournamentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.LogTournamentResponse, _abc.Awaitable[_internal_pb2.LogTournamentResponse]]:
+        """Adds to a tournament's own log, unless that has grown since the lobby decided on the events."""
+
+    @_abc_1.abstractmethod
+    def StopTable(
+        self,
+        request: _internal_pb2.StopTableRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.StopTableResponse, _abc.Awaitable[_internal_pb2.StopTableResponse]]:
+        """Closes a table of a cancelled tournament, after any round that is running."""
+
+    @_abc_1.abstractmethod
+    def Excuse(
+        self,
+        request: _internal_pb2.ExcuseRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.ExcuseResponse, _abc.Awaitable[_internal_pb2.ExcuseResponse]]:
+        """Marks a player who has left a tournament as away at its table."""
 
     @_abc_1.abstractmethod
     def CheckIn(
@@ -312,7 +348,7 @@ class LobbyInternalServiceServicer(metaclass=_abc_1.ABCMeta):
 def add_LobbyInternalServiceServicer_to_server(servicer: LobbyInternalServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
 
 class RollCallServiceStub:
-    """What the table service asks of the lobby and of settlement, before it logs a new kind of event."""
+    """What a service asks of the others, before it logs a new kind of event."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -323,14 +359,14 @@ class RollCallServiceStub:
 
 @_typing.type_check_only
 class RollCallServiceAsyncStub(RollCallServiceStub):
-    """What the table service asks of the lobby and of settlement, before it logs a new kind of event."""
+    """What a service asks of the others, before it logs a new kind of event."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     ListReplicas: _aio.UnaryUnaryMultiCallable[_internal_pb2.ListReplicasRequest, _internal_pb2.ListReplicasResponse]  # type: ignore[assignment]
     """The running replicas of the service that answers."""
 
 class RollCallServiceServicer(metaclass=_abc_1.ABCMeta):
-    """What the table service asks of the lobby and of settlement, before it logs a new kind of event."""
+    """What a service asks of the others, before it logs a new kind of event."""
 
     @_abc_1.abstractmethod
     def ListReplicas(

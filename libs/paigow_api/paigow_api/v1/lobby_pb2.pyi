@@ -1019,6 +1019,7 @@ class ListMyTablesResponse(_message.Message):
     WAITING_FIELD_NUMBER: _builtins.int
     INVITED_FIELD_NUMBER: _builtins.int
     LOST_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_IDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def seated(self) -> _containers.RepeatedCompositeFieldContainer[Global___Listing]: ...
     @_builtins.property
@@ -1031,6 +1032,10 @@ class ListMyTablesResponse(_message.Message):
     def lost(self) -> _containers.RepeatedCompositeFieldContainer[Global___LostPlace]:
         """The newest 20 of the last 30 days, newest first. Taking a place at a table again clears its entry."""
 
+    @_builtins.property
+    def tournament_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The tournaments that the caller has entered and not left, and that have not ended."""
+
     def __init__(
         self,
         *,
@@ -1038,10 +1043,11 @@ class ListMyTablesResponse(_message.Message):
         waiting: _abc.Iterable[Global___Listing] | None = ...,
         invited: _abc.Iterable[Global___Listing] | None = ...,
         lost: _abc.Iterable[Global___LostPlace] | None = ...,
+        tournament_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["invited", b"invited", "lost", b"lost", "seated", b"seated", "waiting", b"waiting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invited", b"invited", "lost", b"lost", "seated", b"seated", "tournament_ids", b"tournament_ids", "waiting", b"waiting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -217,3 +217,23 @@ class SignOnFailed(Refusal):
 
 class NotSetUp(Refusal):
     reason = Reason.NOT_SET_UP
+
+
+class TournamentNotFound(Refusal):
+    reason = Reason.TOURNAMENT_NOT_FOUND
+
+
+class TournamentStarted(Refusal):
+    reason = Reason.TOURNAMENT_STARTED
+
+
+class TournamentFull(Refusal):
+    reason = Reason.TOURNAMENT_FULL
+
+
+class TournamentTable(Refusal):
+    reason = Reason.TOURNAMENT_TABLE
+
+
+class TournamentsOff(Refusal):
+    reason = Reason.TOURNAMENTS_OFF

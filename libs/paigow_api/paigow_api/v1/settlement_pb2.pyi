@@ -44,6 +44,10 @@ class _EntryKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EntryKind.V
     """Mint to wallet, by an operator."""
     ENTRY_KIND_TAKE_BACK: _EntryKind.ValueType  # 9
     """Wallet to mint, by an operator."""
+    ENTRY_KIND_PRIZES: _EntryKind.ValueType  # 10
+    """A tournament's fees, from its entrants' stacks to its winners' wallets."""
+    ENTRY_KIND_FEES_RETURNED: _EntryKind.ValueType  # 11
+    """A cancelled tournament's fees, from its entrants' stacks back to their wallets."""
 
 class EntryKind(_EntryKind, metaclass=_EntryKindEnumTypeWrapper):
     """Why chips moved."""
@@ -67,6 +71,10 @@ ENTRY_KIND_GRANT: EntryKind.ValueType  # 8
 """Mint to wallet, by an operator."""
 ENTRY_KIND_TAKE_BACK: EntryKind.ValueType  # 9
 """Wallet to mint, by an operator."""
+ENTRY_KIND_PRIZES: EntryKind.ValueType  # 10
+"""A tournament's fees, from its entrants' stacks to its winners' wallets."""
+ENTRY_KIND_FEES_RETURNED: EntryKind.ValueType  # 11
+"""A cancelled tournament's fees, from its entrants' stacks back to their wallets."""
 Global___EntryKind: _TypeAlias = EntryKind  # noqa: Y015
 
 @_typing.final

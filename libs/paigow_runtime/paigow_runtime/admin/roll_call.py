@@ -40,6 +40,7 @@ def this_replica(service: str, settings: Settings, *own_rings: str) -> Replica:
         version=version("paigow"),
         started_ms=now_ms(),
         knows_cut=True,
+        knows_tournaments=True,
     )
     if isinstance(settings, StatefulSettings):
         replica.archive_url = settings.archive_url or ""
@@ -91,7 +92,7 @@ class RollCallApi:
 
 
 def serve(service: Service, database: Database) -> None:
-    """Lets the table service ask who reads the log."""
+    """Lets another service ask who reads the log."""
     descriptor = internal_pb2.DESCRIPTOR.services_by_name["RollCallService"]
     service.serve(descriptor, RollCallApi(database))
 

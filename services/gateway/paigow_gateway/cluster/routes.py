@@ -17,6 +17,7 @@ from paigow_api.v1 import (
     seasons_pb2,
     settlement_pb2,
     table_pb2,
+    tournament_pb2,
     tree_pb2,
 )
 from paigow_api.v1.access_pb2 import ROLE_SERVICE
@@ -44,7 +45,7 @@ def public_services(peers: Peers) -> dict[ServiceDescriptor, grpc.aio.Channel]:
         admin_pb2.DESCRIPTOR.services_by_name["SettlementAdminService"]: peers.settlement,
         **{
             service: peers.lobby
-            for module in (club_pb2, account_pb2, members_pb2, conduct_pb2)
+            for module in (club_pb2, account_pb2, members_pb2, conduct_pb2, tournament_pb2)
             for service in module.DESCRIPTOR.services_by_name.values()
         },
     }

@@ -104,6 +104,16 @@ declare namespace pb {
   }
   interface CancelLinkResponse {
   }
+  interface CancelTournamentResponse {
+    tournament: Tournament;
+  }
+  type Cancellation =
+    | "CANCELLATION_UNSPECIFIED"
+    | "CANCELLATION_BY_HOST"
+    | "CANCELLATION_BY_STAFF"
+    | "CANCELLATION_TOO_FEW_ENTRANTS"
+    | "CANCELLATION_MISSED_START"
+    | "CANCELLATION_NOBODY_PLACED";
   type Category =
     | "CATEGORY_UNSPECIFIED"
     | "CATEGORY_HIGH_CARD"
@@ -160,8 +170,32 @@ declare namespace pb {
     pageUrl: string;
     timeZone: string;
   }
+  interface CreateSeriesResponse {
+    series: Series;
+  }
   interface CreateTableResponse {
     table: Listing;
+  }
+  interface CreateTournamentRequest {
+    requestId: string;
+    title: string;
+    private: boolean;
+    startsAtMs: number;
+    maxEntrants: number;
+    minEntrants: number;
+    rounds: number;
+    roundsPerStage: number;
+    scoring: Scoring;
+    payTable: string;
+    fee: number;
+    prizePercents: number[];
+    seats: number;
+    timeLimitMs: number;
+    noWaits: boolean;
+    peopleOnly: boolean;
+  }
+  interface CreateTournamentResponse {
+    tournament: Tournament;
   }
   interface CutCommitted {
     playerId: string;
@@ -229,6 +263,31 @@ declare namespace pb {
   }
   interface EndSessionResponse {
   }
+  interface EnterTournamentResponse {
+    tournament: Tournament;
+  }
+  interface Entrant {
+    playerId: string;
+    bot: boolean;
+    place: number;
+    rounds: number;
+    ownHands: number;
+    score: number;
+    tableId: string;
+    away: boolean;
+    left: boolean;
+    prize: number;
+    draw: number;
+  }
+  interface EntrantJoined {
+    playerId: string;
+    bot: boolean;
+    entropy: string;
+  }
+  interface EntrantLeft {
+    playerId: string;
+    cause: LeaveCause;
+  }
   interface Entropy {
     playerId: string;
     value: string;
@@ -243,7 +302,9 @@ declare namespace pb {
     | "ENTRY_KIND_ROUND"
     | "ENTRY_KIND_CASH_OUT"
     | "ENTRY_KIND_GRANT"
-    | "ENTRY_KIND_TAKE_BACK";
+    | "ENTRY_KIND_TAKE_BACK"
+    | "ENTRY_KIND_PRIZES"
+    | "ENTRY_KIND_FEES_RETURNED";
   interface ErasePlayerResponse {
   }
   interface Event {
@@ -278,6 +339,13 @@ declare namespace pb {
     closingBegan?: ClosingBegan;
     cutCommitted?: CutCommitted;
     roundLocked?: RoundLocked;
+    playersSeated?: PlayersSeated;
+    tournamentOpened?: TournamentOpened;
+    entrantJoined?: EntrantJoined;
+    entrantLeft?: EntrantLeft;
+    stageSeated?: StageSeated;
+    stageScored?: StageScored;
+    tournamentEnded?: TournamentEnded;
   }
   interface FindPlayersResponse {
     players: Player[];
@@ -402,6 +470,13 @@ declare namespace pb {
     hand: Hand;
     lock: Receipt;
   }
+  interface GetTournamentResponse {
+    tournament: Tournament;
+    standings: Entrant[];
+    nextPageToken: string;
+    own: Entrant;
+    nowMs: number;
+  }
   interface GetTreeFileResponse {
     content: string;
   }
@@ -500,6 +575,9 @@ declare namespace pb {
     playerId: string;
     cause: LeaveCause;
   }
+  interface LeaveTournamentResponse {
+    tournament: Tournament;
+  }
   interface LeaveWaitingListResponse {
     seq: number;
   }
@@ -528,6 +606,7 @@ declare namespace pb {
     waiting: Listing[];
     invited: Listing[];
     lost: LostPlace[];
+    tournamentIds: string[];
   }
   interface ListReceiptKeysResponse {
     keys: ListReceiptKeysResponseKey[];
@@ -544,6 +623,9 @@ declare namespace pb {
   interface ListRoundsResponse {
     rounds: Round[];
     nextPageToken: string;
+  }
+  interface ListSeriesResponse {
+    series: Series[];
   }
   interface ListSessionsResponse {
     sessions: SessionInfo[];
@@ -562,6 +644,10 @@ declare namespace pb {
   }
   interface ListTablesResponse {
     tables: Listing[];
+    nextPageToken: string;
+  }
+  interface ListTournamentsResponse {
+    tournaments: Tournament[];
     nextPageToken: string;
   }
   interface ListWinnersResponse {
@@ -626,6 +712,11 @@ declare namespace pb {
     tie: number;
     lose: number;
   }
+  interface Payment {
+    playerId: string;
+    place: number;
+    chips: number;
+  }
   type Period =
     | "PERIOD_UNSPECIFIED"
     | "PERIOD_WEEK"
@@ -673,6 +764,9 @@ declare namespace pb {
     stack: number;
     cause: LeaveCause;
     idle: boolean;
+  }
+  interface PlayersSeated {
+    players: Seated[];
   }
   interface Progress {
     events: number;
@@ -735,6 +829,12 @@ declare namespace pb {
   }
   interface RecordKeyUseResponse {
   }
+  interface Recurrence {
+    weekdays: number[];
+    hour: number;
+    minute: number;
+    timeZone: string;
+  }
   interface RefreshTokenResponse {
     session: Session;
   }
@@ -753,6 +853,7 @@ declare namespace pb {
     startedMs: number;
     rings: Record<string, ReplicaRing>;
     knowsCut: boolean;
+    knowsTournaments: boolean;
     archiveUrl: string;
     shards: number;
     tables: number;
@@ -853,6 +954,17 @@ declare namespace pb {
   }
   interface SayResponse {
   }
+  interface Score {
+    playerId: string;
+    rounds: number;
+    ownHands: number;
+    points: number;
+    away: boolean;
+  }
+  type Scoring =
+    | "SCORING_UNSPECIFIED"
+    | "SCORING_BETS"
+    | "SCORING_ACCURACY";
   interface SearchTablesResponse {
     tables: Listing[];
     nextPageToken: string;
@@ -901,6 +1013,15 @@ declare namespace pb {
     cutCommitment: string;
     idleUntilMs: number;
   }
+  interface Seated {
+    playerId: string;
+    bot: boolean;
+    away: boolean;
+  }
+  interface Seating {
+    tableId: string;
+    players: Seated[];
+  }
   interface SeatsChanged {
     places: Place[];
   }
@@ -909,6 +1030,13 @@ declare namespace pb {
     nonce: string;
     keyId: string;
     hash: string;
+  }
+  interface Series {
+    seriesId: string;
+    tournament: CreateTournamentRequest;
+    recurrence: Recurrence;
+    nextTournamentId: string;
+    nextAtMs: number;
   }
   interface Session {
     player: Player;
@@ -937,7 +1065,8 @@ declare namespace pb {
     | "SET_BY_UNSPECIFIED"
     | "SET_BY_PLAYER"
     | "SET_BY_TIME_LIMIT"
-    | "SET_BY_LEAVING";
+    | "SET_BY_LEAVING"
+    | "SET_BY_AWAY";
   interface SetEmailResponse {
   }
   interface SetMaintenanceResponse {
@@ -1014,6 +1143,15 @@ declare namespace pb {
     expiresMs: number;
     ended: boolean;
   }
+  interface StageScored {
+    stage: number;
+    scores: Score[];
+  }
+  interface StageSeated {
+    stage: number;
+    tables: Seating[];
+    seed: string;
+  }
   interface StandResponse {
     seq: number;
   }
@@ -1034,6 +1172,9 @@ declare namespace pb {
     stackChange: number;
     grantedBy: string;
     reason: string;
+  }
+  interface StopSeriesResponse {
+    series: Series;
   }
   interface SubmitResponse {
     seq: number;
@@ -1070,6 +1211,7 @@ declare namespace pb {
     hints: boolean;
     cutWaitMs: number;
     idleSeatMs: number;
+    tournament: TournamentStage;
   }
   interface TableView {
     tableId: string;
@@ -1105,6 +1247,63 @@ declare namespace pb {
   interface TopUpResponse {
     seq: number;
     stack: number;
+  }
+  interface Tournament {
+    tournamentId: string;
+    title: string;
+    hostId: string;
+    rules: TournamentRules;
+    phase: TournamentPhase;
+    entrants: number;
+    pool: number;
+    prizes: number[];
+    stage: number;
+    stages: number;
+    openedAtMs: number;
+    startedAtMs: number;
+    endedAtMs: number;
+    cancelled: Cancellation;
+    seedHash: string;
+    seed: string;
+    invitation: string;
+    seriesId: string;
+  }
+  interface TournamentEnded {
+    cancelled: Cancellation;
+    fee: number;
+    payments: Payment[];
+  }
+  interface TournamentOpened {
+    rules: TournamentRules;
+    seedHash: string;
+  }
+  type TournamentPhase =
+    | "TOURNAMENT_PHASE_UNSPECIFIED"
+    | "TOURNAMENT_PHASE_OPEN"
+    | "TOURNAMENT_PHASE_RUNNING"
+    | "TOURNAMENT_PHASE_FINISHED"
+    | "TOURNAMENT_PHASE_CANCELLED";
+  interface TournamentRules {
+    tables: TableRules;
+    rounds: number;
+    roundsPerStage: number;
+    scoring: Scoring;
+    minEntrants: number;
+    maxEntrants: number;
+    fee: number;
+    prizePercents: number[];
+    startsAtMs: number;
+    private: boolean;
+    peopleOnly: boolean;
+  }
+  interface TournamentStage {
+    tournamentId: string;
+    stage: number;
+    rounds: number;
+    roundsBefore: number;
+    roundsInAll: number;
+    scoring: Scoring;
+    arrivalWaitMs: number;
   }
   interface TreeStatus {
     origin: string;
@@ -1184,6 +1383,12 @@ declare namespace pb {
     nextPageToken: string;
     heartbeat: boolean;
   }
+  interface WatchTournamentResponse {
+    tournament: Tournament;
+    standings: Entrant[];
+    own: Entrant;
+    nowMs: number;
+  }
 }
 
 /** What each call answers, or for a watch, what each update is. */
@@ -1253,6 +1458,13 @@ interface Answers {
   "ConductService/ReportPlayer": pb.ReportPlayerResponse;
   "ConductService/SetBlock": pb.SetBlockResponse;
   "ConductService/ListBlocks": pb.ListBlocksResponse;
+  "TournamentService/CreateTournament": pb.CreateTournamentResponse;
+  "TournamentService/ListTournaments": pb.ListTournamentsResponse;
+  "TournamentService/GetTournament": pb.GetTournamentResponse;
+  "TournamentService/WatchTournament": pb.WatchTournamentResponse;
+  "TournamentService/EnterTournament": pb.EnterTournamentResponse;
+  "TournamentService/LeaveTournament": pb.LeaveTournamentResponse;
+  "TournamentService/CancelTournament": pb.CancelTournamentResponse;
 }
 
 /** The same for the console. */
@@ -1317,4 +1529,12 @@ interface StaffAnswers extends Answers {
   "MemberService/SetStaffRole": pb.SetStaffRoleResponse;
   "MemberService/ListStaffTokens": pb.ListStaffTokensResponse;
   "MemberService/RevokeStaffToken": pb.RevokeStaffTokenResponse;
+  "TournamentService/CreateTournament": pb.CreateTournamentResponse;
+  "TournamentService/ListTournaments": pb.ListTournamentsResponse;
+  "TournamentService/GetTournament": pb.GetTournamentResponse;
+  "TournamentService/WatchTournament": pb.WatchTournamentResponse;
+  "TournamentService/CancelTournament": pb.CancelTournamentResponse;
+  "TournamentService/CreateSeries": pb.CreateSeriesResponse;
+  "TournamentService/ListSeries": pb.ListSeriesResponse;
+  "TournamentService/StopSeries": pb.StopSeriesResponse;
 }

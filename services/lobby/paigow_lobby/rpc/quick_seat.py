@@ -62,7 +62,8 @@ class QuickSeatApi:
         if earlier and (answer := await self._sit(earlier, request, caller)):
             return answer
         for table in (await self._directory.tables_of([caller.id]))[caller.id].seated:
-            fits = not table.private and (not request.stake or table.rules.stake == rules.stake)
+            is_for_anyone = not (table.private or table.rules.HasField("tournament"))
+            fits = is_for_anyone and (not request.stake or table.rules.stake == rules.stake)
             if fits and (answer := await self._own_seat(table.table_id, caller)):
                 return answer
         tried = {earlier}

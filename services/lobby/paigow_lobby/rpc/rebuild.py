@@ -9,6 +9,7 @@ from paigow_api.v1.internal_pb2 import ReadLogRequest
 from paigow_lobby.store import rebuild
 from paigow_runtime.admin.acts import NewAct, record
 from paigow_runtime.database import Database
+from paigow_runtime.feed.follower import Projection
 from paigow_runtime.feed.source import Source
 from paigow_runtime.tokens import Caller
 
@@ -20,7 +21,8 @@ _PLAY = frozenset({"round_locked", "round_dealt", "hand_submitted", "showdown", 
 
 
 class RebuildApi:
-    def __init__(self, database: Database, source: Source) -> None:
+    def __init__(self, database: Database, source: Source, projection: Projection) -> None:
+        self._projection = projection
         self._database = database
         self._source = source
 
@@ -29,7 +31,9 @@ class RebuildApi:
     ) -> AsyncIterator[RebuildDirectoryResponse]:
         await record(self._database, caller, NewAct("rebuild", detail="lobby"))
         async for table_id, seq in rebuild.cursors(self._database):
-            differences = await rebuild.rebuild_table(self._database, table_id, seq, self._read)
+            differences = await rebuild.rebuild_table(
+                self._database, self._projection, table_id, seq, self._read
+            )
             step = RebuildStep(rebuilt=1)
             for relation, removed, added in differences:
                 subject = f"table {table_id}, {relation}"
@@ -44,9 +48,14 @@ class RebuildApi:
             if not (page := (await self._source.read_log(request)).events):
                 message = f"the directory is ahead of the log of table {table_id}"
                 raise Refusal(Reason.INTERNAL, message)
-            kept += (e for e in map(Event.FromString, page) if e.WhichOneof("kind") not in _PLAY)
+            kept += filter(_is_needed, map(Event.FromString, page))
             after += len(page)
         return kept
+
+
+def _is_needed(event: Event) -> bool:
+    # A tournament's table is short, and its rounds make the standings.
+    return bool(event.tournament_id) or event.WhichOneof("kind") not in _PLAY
 
 
 def _shown(rows: set[str]) -> str:

@@ -47,6 +47,9 @@ _OF_PLAYERS = f"""
         ) UNION ALL (
             SELECT l.*, 'lost', event, at_ms FROM lost_places own, {_ITS_LISTING}
             WHERE player_id = id AND {_HAS_NO_PLACE} ORDER BY at_ms DESC LIMIT {MAX_LOST_PLACES}
+        ) UNION ALL (
+            SELECT table_id, 0, '', '', false, 0, 0, 0, false, '', 'tournament', NULL, 0
+            FROM tournament_entrants WHERE player_id = id AND playing LIMIT {MAX_OWN_TABLES}
         )
     ) lists ORDER BY recency DESC
 """
@@ -106,7 +109,9 @@ class Directory:
         tables: defaultdict[str, ListMyTablesResponse] = defaultdict(ListMyTablesResponse)
         for row in await self._database.fetch(_OF_PLAYERS, player_ids):
             own, table = tables[row["id"]], _listing(row, row["invitation"])
-            if row["list"] == "lost":
+            if row["list"] == "tournament":
+                own.tournament_ids.append(table.table_id)
+            elif row["list"] == "lost":
                 own.lost.add(table=table, event=Event.FromString(row["event"]))
             else:
                 getattr(own, row["list"]).append(table)

@@ -23,7 +23,19 @@ _LOSE_PLACE = f"""
 _SIT_OUT = "UPDATE places SET sitting_out = $3 WHERE table_id = $1 AND player_id = $2"
 _ADMIT = "INSERT INTO admissions (table_id, player_id) VALUES ($1, $2) ON CONFLICT DO NOTHING"
 _SET_BET = "UPDATE directory SET bet = $2 WHERE table_id = $1"
-_CLOSE = "UPDATE directory SET closed = true, listed = false WHERE table_id = $1"
+_SEAT_ALL = """
+    WITH seated AS (
+        INSERT INTO places (table_id, player_id, waiting, sitting_out)
+        SELECT $1, player_id, false, away FROM unnest($2::text[], $3::boolean[]) p (player_id, away)
+    )
+    INSERT INTO admissions (table_id, player_id) SELECT $1, unnest($2::text[]) FROM tables
+    WHERE table_id = $1 AND private
+"""
+# A tournament's table closes with its players still seated.
+_CLOSE = """
+    WITH gone AS (DELETE FROM places WHERE table_id = $1)
+    UPDATE directory SET closed = true, listed = false WHERE table_id = $1
+"""
 _COUNT = """
     UPDATE directory d SET (seated, waiting, sitting_out) = (
         SELECT count(*) FILTER (WHERE NOT p.waiting), count(*) FILTER (WHERE p.waiting),
@@ -52,8 +64,12 @@ class DirectoryProjection:
 def _change(event: Event) -> tuple[str, Sequence[object]] | None:
     match event.WhichOneof("kind"):
         case "table_opened":
-            rules, listed = event.table_opened.rules, not event.table_opened.private
+            rules = event.table_opened.rules
+            listed = not (event.table_opened.private or event.tournament_id)
             return _OPEN, (rules.stake, rules.seats, rules.time_limit_ms, listed, rules.min_bet)
+        case "players_seated":
+            players = event.players_seated.players
+            return _SEAT_ALL, ([p.player_id for p in players], [p.away for p in players])
         case "buy_in_reserved" if not event.buy_in_reserved.top_up:
             return _ARRIVE, (event.buy_in_reserved.player_id, False)
         case "buy_in_cancelled" if not event.buy_in_cancelled.top_up:

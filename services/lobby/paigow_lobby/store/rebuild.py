@@ -5,13 +5,20 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import NamedTuple
 
 from paigow_api.v1.events_pb2 import Event
-from paigow_lobby.store.projection import DirectoryProjection
 from paigow_runtime.database import Connection, Database
+from paigow_runtime.feed.follower import Projection
 
 ReadEvents = Callable[[str, int, int], Awaitable[list[Event]]]
 """Reads a table's events that come after one seq, up to and including another."""
 
-_COMPARED = ("directory", "places", "admissions")
+_COMPARED = (
+    "directory",
+    "places",
+    "admissions",
+    "tournament_states",
+    "tournament_entrants",
+    "tournament_tables",
+)
 # Format 1 kept neither lost places nor who sits out, so these may rightly differ from the log.
 _BUILT_FROM_THE_LOG = (*_COMPARED, "lost_places")
 _NOT_COMPARED = "sitting_out"
@@ -35,7 +42,7 @@ async def cursors(database: Database) -> AsyncIterator[tuple[str, int]]:
 
 
 async def rebuild_table(
-    database: Database, table_id: str, seq: int, read: ReadEvents
+    database: Database, projection: Projection, table_id: str, seq: int, read: ReadEvents
 ) -> list[Difference]:
     events = await read(table_id, 0, seq)
     async with database.transaction() as connection:
@@ -45,7 +52,7 @@ async def rebuild_table(
         old = await _rows(connection, table_id)
         for relation in _BUILT_FROM_THE_LOG:
             await connection.execute(f"DELETE FROM {relation} WHERE table_id = $1", table_id)
-        await DirectoryProjection().apply(connection, events)
+        await projection.apply(connection, events)
         new = await _rows(connection, table_id)
     return [
         Difference(relation, old[relation] - new[relation], new[relation] - old[relation])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import asyncpg
 
 from paigow_api.log import TABLE_ID_LENGTH
+from paigow_api.v1.game_pb2 import TableRules
 from paigow_runtime.database import Database
 from paigow_runtime.ids import new_id
 from paigow_runtime.limits import limit_reached
@@ -21,6 +22,7 @@ _PLAN = """
 _OPEN_TABLES = """
     SELECT count(*) FROM tables t LEFT JOIN directory d USING (table_id)
     WHERE created_by = $1 AND coalesce(NOT d.closed, t.created_at > now() - interval '1 minute')
+        AND NOT EXISTS (SELECT FROM tournaments WHERE tournament_id = table_id)
 """
 
 
@@ -67,7 +69,10 @@ class Tables:
     async def newest_with_invitation(self, invitation: str) -> PlannedTable | None:
         query = "SELECT * FROM tables WHERE invitation = $1 ORDER BY number DESC LIMIT 1"
         row = await self._database.fetchrow(query, invitation)
-        return _planned(row) if row else None
+        # Tournaments and their tables have rows here too, and no invitation opens them as tables.
+        if row is None or TableRules.FromString(row["rules"]).HasField("tournament"):
+            return None
+        return _planned(row)
 
     async def newest_quick(self, stake: str) -> PlannedTable | None:
         """Returns the last table that quick seat opened at a stake."""

@@ -8,7 +8,9 @@ from paigow_api.v1.events_pb2 import Event
 Account = Literal["mint", "wallet", "escrow", "stack"]
 
 # `of_event` returns an entry only for these kinds of event.
-MOVING_CHIPS = frozenset({"showdown", "buy_in_completed", "buy_in_cancelled", "player_stood"})
+MOVING_CHIPS = frozenset(
+    {"showdown", "buy_in_completed", "buy_in_cancelled", "player_stood", "tournament_ended"}
+)
 
 
 class Posting(NamedTuple):
@@ -48,7 +50,7 @@ def of_event(event: Event, escrowed: int = 0) -> Entry | None:
     """Returns an event's entry, if any. `escrowed` is what a cancelled buy-in had taken."""
     round = None
     match event.WhichOneof("kind"):
-        case "showdown":
+        case "showdown" if not event.tournament_id:
             kind, round = pb.ENTRY_KIND_ROUND, event.showdown.round
             hands = event.showdown.hands[:]
             postings = tuple([Posting(hand.player_id, "stack", hand.chips) for hand in hands])
@@ -61,6 +63,12 @@ def of_event(event: Event, escrowed: int = 0) -> Entry | None:
         case "player_stood":
             kind, stood = pb.ENTRY_KIND_CASH_OUT, event.player_stood
             postings = _move(stood.player_id, stood.stack, "stack", "wallet")
+        case "tournament_ended" if event.tournament_ended.fee and event.tournament_ended.payments:
+            ended = event.tournament_ended
+            kind = pb.ENTRY_KIND_FEES_RETURNED if ended.cancelled else pb.ENTRY_KIND_PRIZES
+            fees = [Posting(each.player_id, "stack", -ended.fee) for each in ended.payments]
+            paid = [Posting(p.player_id, "wallet", p.chips) for p in ended.payments if p.chips]
+            postings = (*fees, *paid)
         case _:
             return None
     return Entry(kind, event.at_ms, postings, event.table_id, event.seq, round)

@@ -1,10 +1,10 @@
 """What can be asked of a table. Whatever is random comes in with the command."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from paigow_api.errors import Reason
-from paigow_api.v1.events_pb2 import VoidCause
+from paigow_api.v1.events_pb2 import Event, Seated, VoidCause
 from paigow_api.v1.game_pb2 import TableRules
 from paigow_rules import Card
 from paigow_table.domain.state import PlayerId
@@ -14,6 +14,8 @@ class Open(NamedTuple):
     rules: TableRules
     private: bool
     nonce: bytes
+    players: Sequence[Seated] = ()
+    """Those of a tournament's table."""
 
 
 class Admit(NamedTuple):
@@ -75,6 +77,21 @@ class Deal(NamedTuple):
     round: int = 0
     in_maintenance: bool = False
     takes_cuts: bool = False
+
+
+class DealItself(NamedTuple):
+    """A tournament's table deals if it is time, or closes if it has played its rounds."""
+
+    nonce: bytes
+    takes_cuts: bool = False
+
+
+class LogTournament(NamedTuple):
+    """The lobby adds to a tournament's own log, if that still ends at `after_seq`."""
+
+    after_seq: int
+    at_ms: int
+    events: Sequence[Event]
 
 
 class CommitToCut(NamedTuple):
@@ -153,6 +170,8 @@ Command = (
     | SetBet
     | Ready
     | Deal
+    | DealItself
+    | LogTournament
     | CommitToCut
     | FinishCut
     | Submit

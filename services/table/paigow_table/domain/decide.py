@@ -3,8 +3,8 @@
 from typing import assert_never
 
 from paigow_api.log import LOG_VERSION
-from paigow_api.v1.events_pb2 import ClocksRestarted, Event, TableOpened
-from paigow_table.domain import commands, cut, rounds, seating
+from paigow_api.v1.events_pb2 import ClocksRestarted, Event, PlayersSeated, TableOpened
+from paigow_table.domain import commands, cut, rounds, seating, tournaments
 from paigow_table.domain.dealer import Dealer
 from paigow_table.domain.evolve import evolve
 from paigow_table.domain.state import Table
@@ -17,26 +17,45 @@ def step(
     now_ms = max(now_ms, table.at_ms)  # Replicas' clocks differ, but the log's never runs back.
     if isinstance(command, commands.FinishCut):
         now_ms = max(now_ms, command.waited_until_ms)
+    tournament_id = table.tournament_id
+    if isinstance(command, commands.LogTournament):
+        # The lobby decided by its own clock, so the log must show that one.
+        now_ms, tournament_id = max(command.at_ms, table.at_ms), table.id
+    elif isinstance(command, commands.Open):
+        tournament_id = command.rules.tournament.tournament_id
     happened: list[Event] = []
     due = decide(table, command, dealer, now_ms)
     while due:
         for event in due:
             event.table_id, event.seq = table.id, table.seq + 1
             event.at_ms, event.version = now_ms, LOG_VERSION
+            if tournament_id:
+                event.tournament_id = tournament_id
             table = evolve(table, event)
         happened += due
-        follows = rounds.consequence(table, dealer) or seating.consequence(table, now_ms)
+        if tournament_id:
+            follows = tournaments.consequence(table, dealer)
+        else:
+            follows = rounds.consequence(table, dealer) or seating.consequence(table, now_ms)
         due = [follows] if follows else []
     return table, happened
 
 
 def decide(table: Table, command: commands.Command, dealer: Dealer, now_ms: int) -> list[Event]:
+    if isinstance(command, commands.LogTournament):
+        return [] if table.closed else tournaments.log(table, command)
     table.require_open()
+    if table.tournament_id:
+        decided = tournaments.decide(table, command, dealer, now_ms)
+        if decided is not None:
+            return decided
     match command:
         case commands.Submit():
             return rounds.submit(table, command, dealer)
         case commands.Deal():
             return rounds.deal(table, command, dealer, now_ms)
+        case commands.DealItself():
+            return tournaments.deal_itself(table, command, dealer, now_ms)
         case commands.FinishCut():
             return rounds.finish_cut(table, command, dealer, now_ms)
         case commands.CommitToCut():
@@ -84,6 +103,9 @@ def _open(table: Table, command: commands.Open, dealer: Dealer) -> list[Event]:
         return []
     first_seed = dealer.commit(table.id, 1, command.nonce)
     opened = TableOpened(rules=command.rules, private=command.private, next_seed=first_seed)
+    if command.players:
+        seated = PlayersSeated(players=command.players)
+        return [Event(table_opened=opened), Event(players_seated=seated)]
     return [Event(table_opened=opened)]
 
 

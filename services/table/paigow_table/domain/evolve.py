@@ -35,7 +35,11 @@ def evolve(table: Table, event: Event) -> Table:
     if not is_known(event):
         raise UnknownEvent(f"event {event.seq} of table {table.id} needs a newer release")
     kind = event.WhichOneof("kind") or ""
-    return _EVOLVE[kind](table._replace(seq=event.seq, at_ms=event.at_ms), getattr(event, kind))
+    table = table._replace(seq=event.seq, at_ms=event.at_ms)
+    if event.tournament_id == table.id:
+        # Only the lobby folds a tournament's own log. Here it is a table that no player sees.
+        return table._replace(tournament_id=table.id, private=True, closed=kind == "table_closed")
+    return _EVOLVE[kind](table, getattr(event, kind))
 
 
 def _without(mapping: Mapping[PlayerId, Value], player: PlayerId) -> dict[PlayerId, Value]:
@@ -61,6 +65,19 @@ def _table_opened(table: Table, event: events.TableOpened) -> Table:
         bet=event.rules.min_bet,
         next_seed=event.next_seed,
         emptied_at_ms=table.at_ms,
+        tournament_id=event.rules.tournament.tournament_id,
+        rounds_left=event.rules.tournament.rounds,
+    )
+
+
+def _players_seated(table: Table, event: events.PlayersSeated) -> Table:
+    seats = {
+        p.player_id: Seat(p.player_id, number, p.bot, arriving=False, sitting_out=p.away)
+        for number, p in enumerate(event.players[:], 1)
+    }
+    unready = frozenset(player for player, seat in seats.items() if not seat.sitting_out)
+    return table._replace(
+        seats=seats, admitted=frozenset(seats), unready=unready, showdown_at_ms=table.at_ms
     )
 
 
@@ -97,6 +114,8 @@ def _seats_changed(table: Table, event: events.SeatsChanged) -> Table:
 
 
 def _sit_out_changed(table: Table, event: events.SitOutChanged) -> Table:
+    if table.tournament_id and event.sitting_out:
+        table = table._replace(unready=table.unready - {event.player_id})
     return _with_seat(table, table.seats[event.player_id]._replace(sitting_out=event.sitting_out))
 
 
@@ -215,10 +234,14 @@ def _hand_submitted(table: Table, event: events.HandSubmitted) -> Table:
 def _showdown(table: Table, event: events.Showdown) -> Table:
     stacks = {hand.player_id: hand.stack for hand in event.hands[:]}
     paid = {player: table.seats[player]._replace(stack=stack) for player, stack in stacks.items()}
+    unready = frozenset(paid if table.rules.showdown_wait_ms else ())
+    if table.tournament_id:
+        unready = frozenset(player for player in unready if not paid[player].sitting_out)
+        table = table._replace(rounds_left=table.rounds_left - 1)
     return table._replace(
         seats={**table.seats, **paid},
         round=None,
-        unready=frozenset(paid if table.rules.showdown_wait_ms else ()),
+        unready=unready,
         showdown_at_ms=table.at_ms,
     )
 
@@ -233,6 +256,8 @@ def _clocks_restarted(table: Table, event: events.ClocksRestarted) -> Table:
         due_ms = table.at_ms + max(table.cut_wait_ms, CUT_WAIT_AFTER_RESTART_MS)
         cutters = {player: each._replace(due_ms=due_ms) for player, each in lock.cutters.items()}
         lock = lock._replace(cutters=cutters)
+    if table.tournament_id:
+        table = table._replace(showdown_at_ms=table.at_ms)
     return table._replace(round=round, lock=lock, waiting=waiting, emptied_at_ms=table.at_ms)
 
 
@@ -253,11 +278,13 @@ def _closing_began(table: Table, event: events.ClosingBegan) -> Table:
 
 
 def _table_closed(table: Table, event: events.TableClosed) -> Table:
-    return table._replace(closed=True)
+    # A tournament's players never stand, since they have no chips to take.
+    return table._replace(closed=True, seats={})
 
 
 _EVOLVE: dict[str, Callable[[Table, Any], Table]] = {
     "table_opened": _table_opened,
+    "players_seated": _players_seated,
     "player_admitted": _player_admitted,
     "buy_in_reserved": _buy_in_reserved,
     "buy_in_completed": _buy_in_completed,

@@ -51,11 +51,16 @@ def deal(table: Table, command: commands.Deal, dealer: Dealer, now_ms: int) -> l
     number = table.rounds_dealt + 1
     if command.round not in (0, number):
         raise Refusal(Reason.STALE_ROUND, f"the next round is {number}, not {command.round}")
-    players, left_out = table.lineup()
-    if len(players) < MIN_PLAYERS:
+    if len(table.lineup().players) < MIN_PLAYERS:
         raise Refusal(Reason.TOO_FEW_PLAYERS, f"a round needs {MIN_PLAYERS} players with chips")
     if (wait_ms := table.deal_after_ms(command.player) - now_ms) > 0:
         raise Refusal(Reason.TOO_SOON, "give the others a moment", retry_after_ms=wait_ms)
+    return begin(table, command, dealer, now_ms)
+
+
+def begin(table: Table, command: commands.Deal, dealer: Dealer, now_ms: int) -> list[Event]:
+    """Locks or deals the next round, which is known to be allowed."""
+    number, (players, left_out) = table.rounds_dealt + 1, table.lineup()
     dealer.seed(table.id, table.next_seed)  # Never log a round whose cards cannot be made.
     terms = events.Terms(
         bet=table.bet,
@@ -162,7 +167,7 @@ def time_passes(table: Table, dealer: Dealer, now_ms: int) -> list[Event]:
     if table.round is None or now_ms < table.round.deadline_ms:
         return []
     return [
-        _set_for(table.id, table.round, player, events.SET_BY_TIME_LIMIT, dealer)
+        set_for(table.id, table.round, player, events.SET_BY_TIME_LIMIT, dealer)
         for player in table.round.yet_to_submit()
     ]
 
@@ -174,11 +179,11 @@ def consequence(table: Table, dealer: Dealer) -> Event | None:
     unset = table.round.yet_to_submit()
     for player in unset:
         if table.seats[player].leaving:
-            return _set_for(table.id, table.round, player, events.SET_BY_LEAVING, dealer)
+            return set_for(table.id, table.round, player, events.SET_BY_LEAVING, dealer)
     return None if unset else _showdown(table, table.round, dealer)
 
 
-def _set_for(
+def set_for(
     table_id: str, round: Round, player: PlayerId, set_by: events.SetBy.ValueType, dealer: Dealer
 ) -> Event:
     cards = dealer.hands(table_id, round)[player]

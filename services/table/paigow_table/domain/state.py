@@ -127,6 +127,14 @@ class Table(NamedTuple):
     lock: Lock | None = None
     waited_out: frozenset[PlayerId] = frozenset()
     """Those whose shares the last deal waited for in full, and in vain."""
+    tournament_id: str = ""
+    rounds_left: int = 0
+    """At a tournament's table. A voided round is played again."""
+
+    @property
+    def is_tournament_log(self) -> bool:
+        """Says whether this is no table, but a tournament's own log, which the lobby folds."""
+        return self.tournament_id == self.id
 
     @property
     def pay_table(self) -> PayTable:
@@ -195,6 +203,8 @@ class Table(NamedTuple):
 
     def lineup(self) -> Lineup:
         """Says who would be dealt in now. The shortest stacks drop out until all cover a loss."""
+        if self.tournament_id:
+            return Lineup(list(self.seats.values()), {})
         willing = (s for s in self.seats.values() if not (s.arriving or s.sitting_out or s.leaving))
         players = sorted(willing, key=lambda seat: (-seat.stack, seat.number))
         left_out = {}
@@ -207,12 +217,28 @@ class Table(NamedTuple):
 
     def deal_after_ms(self, dealer: PlayerId = "") -> int:
         """Gives the time from which `dealer` may deal. Dealing counts as their Ready."""
+        if self.tournament_id:
+            return self._deals_itself_at_ms()
         after_raise = self.raised_at_ms + self.rules.raise_wait_ms if self.raised_at_ms else 0
         if self.unready - {dealer}:
             return max(after_raise, self.showdown_at_ms + self.rules.showdown_wait_ms)
         return after_raise
 
+    def _deals_itself_at_ms(self) -> int:
+        # With everyone away it keeps the usual pace, so that they have time to come back.
+        if not self.unready and not all(seat.sitting_out for seat in self.seats.values()):
+            return self.showdown_at_ms
+        if self.rounds_dealt:
+            return self.showdown_at_ms + self.rules.showdown_wait_ms
+        return self.showdown_at_ms + self.rules.tournament.arrival_wait_ms
+
+    @property
+    def waits_to_deal_itself(self) -> bool:
+        return bool(self.tournament_id and self.seats) and self.open_round is None
+
     def next_deadline_ms(self) -> int | None:
+        if self.tournament_id and self.round is None:
+            return self.deal_after_ms() if self.waits_to_deal_itself else None
         deadlines = [w.offer_until_ms for w in self.waiting.values() if w.offered_seat]
         if self.round is not None:
             deadlines.append(self.round.deadline_ms)

@@ -16,6 +16,8 @@ STALL_MS = 2000
 SHORTEST_SLEEP_MS = 50
 # Timers are rounded to a millisecond, and so may ring early.
 TIMER_SLACK_MS = 2
+# How often a table that deals by itself looks whether maintenance is over.
+MAINTENANCE_MS = 1000
 
 
 class Alarm:
@@ -28,6 +30,7 @@ class Alarm:
         table: Callable[[], Table],
         send: Callable[[commands.Command], object],
     ) -> None:
+        self._context = context
         self._clock = context.clock
         self._gateways = context.gateways
         self._watchers = watchers
@@ -42,17 +45,25 @@ class Alarm:
     def set(self) -> None:
         """Brings the timer forward to the next deadline. To ring too early is harmless."""
         table, deadline_ms = self._table(), self._next_deadline_ms()
+        if table.is_tournament_log:
+            return
         if self._timer is not None and (deadline_ms is None or deadline_ms >= self._due_ms):
             return
         now = self._clock.now_ms()
-        silences = self._watchers.silences_ms()
+        silences = self._silences_ms()
         longest = max((ms for p, ms in silences.items() if not _is_leaving(table, p)), default=0)
         absence_ms = now + table.rules.absence_ms - longest
         self.cancel()
         self._due_ms = max(min(absence_ms, deadline_ms or absence_ms), now + SHORTEST_SLEEP_MS)
         self._timer = asyncio.get_running_loop().call_later((self._due_ms - now) / 1000, self._ring)
 
+    def _silences_ms(self) -> dict[str, int]:
+        """Leaves out a tournament's players, who keep their seats however long they are gone."""
+        return {} if self._table().tournament_id else self._watchers.silences_ms()
+
     def _next_deadline_ms(self) -> int | None:
+        if self._table().waits_to_deal_itself and self._context.is_in_maintenance():
+            return self._clock.now_ms() + MAINTENANCE_MS
         deadlines = self._table().next_deadline_ms(), self._cut.due_ms, self._idle_seats.due_ms
         return min((each for each in deadlines if each is not None), default=None)
 
@@ -72,14 +83,22 @@ class Alarm:
         if now - self._due_ms > STALL_MS:
             self.restart_clocks()
             return
-        limit_ms, silences = self._table().rules.absence_ms, self._watchers.silences_ms()
+        limit_ms, silences = self._table().rules.absence_ms, self._silences_ms()
         absent = frozenset(p for p in silences if silences[p] >= limit_ms)
         idle = self._idle_seats.overdue(now)
         # Each commit sets the alarm again, so one command is enough.
         if _has_passed(self._cut.due_ms, now + TIMER_SLACK_MS) and not self._gateways.are_quiet:
             self._cut.finish()
+        elif self._table().waits_to_deal_itself:
+            self._deal_if_due(now)
         elif absent or idle or _has_passed(self._table().next_deadline_ms(), now):
             self._send(commands.Tick(absent, idle))
+        else:
+            self.set()
+
+    def _deal_if_due(self, now_ms: int) -> None:
+        if _has_passed(self._next_deadline_ms(), now_ms):
+            self._send(commands.DealItself(self._context.new_nonce(), self._context.takes_cuts()))
         else:
             self.set()
 

@@ -30,5 +30,6 @@ class TableContext:
     pacer: Pacer
     calls_at_once: Capacity
     takes_cuts: Callable[[], bool]
+    is_in_maintenance: Callable[[], bool]
     on_append: Callable[[str], None]
     traces: CommitTraces | None

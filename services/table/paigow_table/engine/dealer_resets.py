@@ -35,6 +35,8 @@ async def reset_dealers(
     resets = Resets(await store.log.epoch(), [], [])
     for table_id in sorted(await store.log.open_tables(range(SHARDS))):
         table, head, *_ = await load_table(store.log, store.snapshots, table_id)
+        if table.is_tournament_log:
+            continue
         if lost_keys is not None and lost_keys.isdisjoint(_keys_in_use(table)):
             continue
         command = commands.ResetDealer(cause, resets.epoch, new_nonce())

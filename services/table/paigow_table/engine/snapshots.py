@@ -35,7 +35,7 @@ _MESSAGES: dict[str, Any] = {kind.__name__: kind for kind in (TableRules, Terms,
 _SHAPES = [(name, kind._fields) for name, kind in _RECORDS.items()]
 FORMAT = f"{FOLD_VERSION}-{sha256(repr(_SHAPES).encode()).hexdigest()[:12]}"
 # These lack only some last fields, which no event that their writers could read has changed.
-EARLIER_FORMATS = ("1-91472dbc1af8",)
+EARLIER_FORMATS = ("1-91472dbc1af8", "1-435417ae6a15")
 DAMAGE = (ValueError, TypeError, KeyError, AttributeError, DecodeError)
 """What `decode` may raise."""
 

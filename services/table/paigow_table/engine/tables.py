@@ -49,6 +49,7 @@ class Tables:
                 table.retire()
 
     async def get(self, table_id: str, *, opening: bool = False) -> LiveTable:
+        """Only for `opening` does it give a log that has no event yet, or is a tournament's own."""
         if (table := self._live.get(table_id)) is None:
             if not is_table_id(table_id):
                 raise table_not_found()
@@ -62,6 +63,8 @@ class Tables:
         if not table.state.seq and not opening:
             # This refusal is final, and the table may have opened since we looked.
             await self._context.appender.confirm(table_id, Head())
+            raise table_not_found()
+        if table.state.is_tournament_log and not opening:
             raise table_not_found()
         return table
 
@@ -140,14 +143,14 @@ class Tables:
     async def _load_unasked(self, table_id: str) -> None:
         try:
             if shard_of(table_id) in self._shards:
-                await self.get(table_id)
-                # Its last commit may have succeeded unseen.
-                self._context.on_append(table_id)
+                if (await self.get(table_id, opening=True)).state.seq:
+                    # Its last commit may have succeeded unseen.
+                    self._context.on_append(table_id)
         except OUTAGES:
             self._to_load.add(table_id)
             raise
         except Refusal:
-            pass  # It never opened, is stopped, needs the archive, has left us, or is about to.
+            pass  # It is stopped, needs the archive, has left us, or is about to.
         except Exception:
             self._broken.add(table_id)
             log.exception("cannot load a table", extra={"table": table_id})

@@ -129,6 +129,9 @@ class AdminApi:
         table = await self._tables.get(request.table_id)
         if table.state.closed:
             return pb.CloseTableResponse(closed=True)
+        if tournament_id := table.state.tournament_id:
+            message = f"that belongs to tournament {tournament_id}; cancel the tournament instead"
+            raise Refusal(Reason.TOURNAMENT_TABLE, message)
         act = NewAct("close", request.table_id, "", request.reason, request.request_id)
         await record(self._database, caller, act)
         return pb.CloseTableResponse(closed=(await table.run(commands.Close())).table.closed)

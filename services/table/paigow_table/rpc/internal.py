@@ -1,7 +1,9 @@
 """The RPCs that only our other services may call."""
 
+import contextlib
 from collections.abc import Callable
 
+from paigow_api import refusals
 from paigow_api.v1 import internal_pb2 as pb
 from paigow_api.v1.events_pb2 import EventRun
 from paigow_runtime.tokens import Caller
@@ -14,7 +16,7 @@ from paigow_table.store.log import PostgresLog
 
 
 class HostingApi:
-    """Opens tables and admits players to them, for the lobby."""
+    """Opens tables, admits players to them and logs tournaments, for the lobby."""
 
     def __init__(self, tables: Tables, router: Router, new_nonce: Callable[[], bytes]) -> None:
         self.router = router
@@ -26,8 +28,35 @@ class HostingApi:
         table = await self._tables.get(request.table_id, opening=True)
         if not table.state.closed:
             self._tables.adopt(table)
-            await table.run(commands.Open(request.rules, request.private, self._new_nonce()))
+            nonce = self._new_nonce()
+            await table.run(commands.Open(request.rules, request.private, nonce, request.players))
         return pb.OpenTableResponse()
+
+    @at_owner
+    async def log_tournament(
+        self, request: pb.LogTournamentRequest, _: Caller
+    ) -> pb.LogTournamentResponse:
+        table = await self._tables.get(request.table_id, opening=True)
+        if not table.state.closed:
+            self._tables.adopt(table)
+        command = commands.LogTournament(request.after_seq, request.at_ms, request.events)
+        outcome = await table.run(command)
+        was_last = bool(outcome.entries) or outcome.table.seq == request.after_seq
+        return pb.LogTournamentResponse(logged=was_last)
+
+    @at_owner
+    async def stop_table(self, request: pb.StopTableRequest, _: Caller) -> pb.StopTableResponse:
+        await self._run_if_open(request.table_id, commands.Close())
+        return pb.StopTableResponse()
+
+    @at_owner
+    async def excuse(self, request: pb.ExcuseRequest, _: Caller) -> pb.ExcuseResponse:
+        await self._run_if_open(request.table_id, commands.Remove(request.player_id))
+        return pb.ExcuseResponse()
+
+    async def _run_if_open(self, table_id: str, command: commands.Command) -> None:
+        with contextlib.suppress(refusals.TableClosed):
+            await (await self._tables.get(table_id)).run(command)
 
     @at_owner
     async def admit(self, request: pb.AdmitRequest, _: Caller) -> pb.AdmitResponse:
