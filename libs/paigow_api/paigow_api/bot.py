@@ -87,9 +87,11 @@ class Bot:
     async def _act(self, seat: SeatView) -> None:
         if self.table.must_submit:
             await self._submit()
+        elif seat.sitting_out and self.table.view.rules.HasField("tournament"):
+            await self.table.sit_out(False)
         elif self.rounds_played == self._rounds or self._is_deserted():
             await self.leave()
-        elif seat.stack < seat.stack_needed:
+        elif seat.stack_needed and seat.stack < seat.stack_needed:
             await self._top_up(seat)
         elif not seat.ready:
             await self.table.ready()
@@ -127,3 +129,16 @@ class Bot:
             async with asyncio.timeout(seconds):
                 await self.table.until(lambda: self.table.view.seq > seq)
         return self.table.view.seq > seq
+
+
+async def play_tournament(
+    player: Player, tournament: str, strength: Strength = Strength.HOUSE, *, pause: float = 0
+) -> int:
+    """Plays a tournament that `player` has entered to its end, and returns the hands it set."""
+    hands = 0
+    async with contextlib.aclosing(player.tournaments.tables(tournament)) as tables:
+        async for table_id in tables:
+            bot = Bot(player, player.table(table_id), strength, pause=pause)
+            await bot.play()
+            hands += bot.rounds_played
+    return hands

@@ -1,22 +1,19 @@
 """A signed-in player: their account, the room and their chips."""
 
-import asyncio
-import math
 from collections.abc import AsyncIterator, Iterable
+from contextlib import aclosing
 from typing import Any
 
-import grpc
-
-from paigow_api.channels import bearer
 from paigow_api.connection import Connection, Rpc
 from paigow_api.cut.cutter import cutter_at
 from paigow_api.cut.witness import new_share
 from paigow_api.entropy import EntropyPouch, Pouches
 from paigow_api.errors import Reason, Refusal
-from paigow_api.retries import new_request_id, pause_before_retry
+from paigow_api.retries import new_request_id
 from paigow_api.seasons import board_request, winners_request
 from paigow_api.session import Session
 from paigow_api.table import Table
+from paigow_api.tournaments import Tournaments
 from paigow_api.v1 import account_pb2, lobby_pb2, seasons_pb2, settlement_pb2, table_pb2
 from paigow_api.v1.account_pb2_grpc import AccountServiceStub
 from paigow_rules import cut_commitment
@@ -180,28 +177,14 @@ class Player(Session):
     async def watch_tables(self, stake: str = "") -> AsyncIterator[list[lobby_pb2.Listing]]:
         """Yields the newest tables, and again whenever they change. It reconnects by itself."""
         request = lobby_pb2.WatchTablesRequest(stake=stake)
+        async with aclosing(self.watched(self.connection.lobby.WatchTables, request)) as updates:
+            async for update in updates:
+                if not update.heartbeat:
+                    yield list(update.tables)
 
-        async def start(token: str) -> tuple[Any, lobby_pb2.WatchTablesResponse]:
-            call = self.connection.lobby.WatchTables(request, metadata=bearer(token))
-            if not isinstance(first := await call.read(), lobby_pb2.WatchTablesResponse):
-                raise Refusal(Reason.UNAVAILABLE, "the lobby ended the watch")
-            return call, first
-
-        call, update = await self.connection.retrying(lambda: self.authorized(start))
-        while True:
-            try:
-                while isinstance(update, lobby_pb2.WatchTablesResponse):
-                    if not update.heartbeat:
-                        yield list(update.tables)
-                    update = await call.read()
-            except grpc.aio.AioRpcError:
-                pass  # If the cause lasts, the next start raises it.
-            finally:
-                call.cancel()
-            await asyncio.sleep(pause_before_retry(0))
-            call, update = await self.connection.retrying(
-                lambda: self.authorized(start), seconds=math.inf
-            )
+    @property
+    def tournaments(self) -> Tournaments:
+        return Tournaments(self)
 
     def rounds(self, table_id: str) -> AsyncIterator[table_pb2.Round]:
         """Yields a table's finished rounds, newest first."""

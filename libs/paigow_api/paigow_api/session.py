@@ -5,16 +5,18 @@ import contextlib
 import math
 import time
 import weakref
-from collections.abc import AsyncIterator, Awaitable, Callable
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import grpc
 from cachetools import LRUCache
+from google.protobuf.message import Message
 
 from paigow_api.channels import bearer
 from paigow_api.connection import Connection, Rpc
 from paigow_api.entropy import TABLES_KEPT
 from paigow_api.errors import Reason, Refusal
+from paigow_api.retries import pause_before_retry
 from paigow_api.status import from_rpc_error
 from paigow_api.stream import OnUpdate
 from paigow_api.v1 import lobby_pb2
@@ -134,6 +136,30 @@ class Session:
         return await self.connection.retrying(
             lambda: self.authorized(lambda token: rpc(request, metadata=bearer(token)))
         )
+
+    async def watched(self, rpc: Callable[..., Any], request: object) -> AsyncGenerator[Any]:
+        """Yields the updates of one of the lobby's watches, and starts it again when it ends."""
+
+        async def start(token: str) -> tuple[Any, Any]:
+            call = rpc(request, metadata=bearer(token))
+            if not isinstance(first := await call.read(), Message):
+                raise Refusal(Reason.UNAVAILABLE, "the lobby ended the watch")
+            return call, first
+
+        call, update = await self.connection.retrying(lambda: self.authorized(start))
+        while True:
+            try:
+                while isinstance(update, Message):
+                    yield update
+                    update = await call.read()
+            except grpc.aio.AioRpcError:
+                pass  # If the cause lasts, the next start raises it.
+            finally:
+                call.cancel()
+            await asyncio.sleep(pause_before_retry(0))
+            call, update = await self.connection.retrying(
+                lambda: self.authorized(start), seconds=math.inf
+            )
 
     async def play(self, command: Command) -> Answer:
         """Sends any command of the Play stream, with retries."""

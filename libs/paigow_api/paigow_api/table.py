@@ -63,6 +63,8 @@ class Table(Watch):
     def may_deal(self) -> bool:
         """Whether Deal is this player's to send. It may still be too soon, or lose a race."""
         seat = self.seat
+        if self.view.rules.HasField("tournament"):
+            return False
         if seat is None or seat.arriving or self.view.locked_round or not self.view.enough_players:
             return False
         return not seat.bot or all(s.bot or s.arriving for s in self.view.seats if s.player_id)
@@ -144,7 +146,8 @@ class Table(Watch):
         cutter = self._cutter if kind not in _WITHOUT_A_SEAT else None
         if cutter and kind in _PLAYING:
             cutter.witness.player_acted()
-            if kind == "deal":
+            # At a tournament's table, the last Ready deals.
+            if kind == "deal" or (kind == "ready" and self.view.rules.HasField("tournament")):
                 await cutter.commit_if_due()
         answer = await self._session.play(command)
         seq = getattr(answer, kind).seq

@@ -35,6 +35,10 @@ def test_these_are_all_the_changes_that_a_moderator_may_make():
         "RenamePlayer",
         "CloseTable",
         "CloseReport",
+        "CreateTournament",
+        "CancelTournament",
+        "CreateSeries",
+        "StopSeries",
     }
 
 

@@ -142,10 +142,10 @@ class Tables:
 
     async def _load_unasked(self, table_id: str) -> None:
         try:
-            if shard_of(table_id) in self._shards:
-                if (await self.get(table_id, opening=True)).state.seq:
-                    # Its last commit may have succeeded unseen.
-                    self._context.on_append(table_id)
+            is_ours = shard_of(table_id) in self._shards
+            if is_ours and (await self.get(table_id, opening=True)).state.seq:
+                # Its last commit may have succeeded unseen.
+                self._context.on_append(table_id)
         except OUTAGES:
             self._to_load.add(table_id)
             raise

@@ -149,89 +149,107 @@ seq","uint"]},Cutter:{1:["playerId","string"],2:["commitment","bytes"],3:["waitM
 "bool"]},DealResponse:{1:["seq","uint"],2:["round","uint"]},DealerReset:{1:["cause","VoidCause"],2:[
 "epoch","string"],3:["nextSeed","SeedCommitment","?"]},Delivery:{1:["tags","uint","*"],2:["update","\
 WatchTableResponse","?"]},Duel:{1:["firstPlayerId","string"],2:["secondPlayerId","string"],3:["high",
-"Outcome"],4:["low","Outcome"],5:["special","bool"],6:["chips","sint"]},Entropy:{1:["playerId","stri\
-ng"],2:["value","bytes"]},Event:{1:["tableId","string"],2:["seq","uint"],3:["previousHash","bytes"],
-4:["atMs","int"],5:["version","uint"],6:["request","RequestStamp","?"],7:["tournamentId","string"],16:[
-"tableOpened","TableOpened","?"],17:["playerAdmitted","PlayerAdmitted","?"],18:["buyInReserved","Buy\
-InReserved","?"],19:["buyInCompleted","BuyInCompleted","?"],20:["buyInCancelled","BuyInCancelled","?"],
-21:["seatsChanged","SeatsChanged","?"],22:["sitOutChanged","SitOutChanged","?"],23:["leaveRequested",
-"LeaveRequested","?"],24:["playerStood","PlayerStood","?"],25:["waitingBegan","WaitingBegan","?"],26:[
-"seatOffered","SeatOffered","?"],27:["waitingEnded","WaitingEnded","?"],28:["betSet","BetSet","?"],29:[
-"playerReady","PlayerReady","?"],30:["roundDealt","RoundDealt","?"],31:["handSubmitted","HandSubmitt\
-ed","?"],32:["showdown","Showdown","?"],33:["clocksRestarted","ClocksRestarted","?"],34:["tableClose\
-d","TableClosed","?"],35:["roundVoided","RoundVoided","?"],36:["dealerReset","DealerReset","?"],37:[
-"closingBegan","ClosingBegan","?"],38:["cutCommitted","CutCommitted","?"],39:["roundLocked","RoundLo\
-cked","?"]},GetRoundResponse:{1:["round","Round","?"],2:["review","Review","?"]},GetTableResponse:{1:[
-"view","TableView","?"],2:["hand","Hand","?"],3:["lock","Receipt","?"]},Hand:{1:["round","uint"],2:[
-"cards","string","*"],3:["houseWayLow","string","*"],4:["submittedLow","string","*"],5:["splits","Sp\
-lit","*"],6:["entropyCommitment","bytes"],7:["hintLow","string","*"]},HandSubmitted:{1:["round","uin\
-t"],2:["playerId","string"],3:["setBy","SetBy"],4:["lowPositions","uint","*"],5:["entropy","bytes"],
-6:["entropyCommitment","bytes"]},HandValue:{1:["category","Category"],2:["ranks","uint","*"],3:["des\
-cription","string"]},JoinWaitingListResponse:{1:["seq","uint"]},LeaveRequested:{1:["playerId","strin\
-g"],2:["cause","LeaveCause"]},LeaveWaitingListResponse:{1:["seq","uint"]},ListRoundsResponse:{1:["ro\
-unds","Round","*"],2:["nextPageToken","string"]},PayTable:{1:["name","string"],2:["rows","PayTable.R\
-ow","*"]},"PayTable.Row":{1:["category","Category"],2:["win","uint"],3:["tie","uint"],4:["lose","uin\
-t"]},Place:{1:["playerId","string"],2:["seat","uint"]},PlayResponse:{1:["deliveries","Delivery","*"],
-2:["answers","Answer","*"]},PlayedHand:{1:["playerId","string"],2:["seat","uint"],3:["high","string",
-"*"],4:["low","string","*"],5:["highValue","HandValue","?"],6:["lowValue","HandValue","?"],7:["setBy",
-"SetBy"],8:["chips","sint"]},PlayerAdmitted:{1:["playerId","string"]},PlayerReady:{1:["playerId","st\
-ring"]},PlayerStood:{1:["playerId","string"],2:["stack","int"],3:["cause","LeaveCause"],4:["idle","b\
-ool"]},ReadyResponse:{1:["seq","uint"]},Receipt:{1:["event","bytes"],2:["epoch","string"],3:["keyId",
-"string"],4:["signature","bytes"]},RequestStamp:{1:["playerId","string"],2:["idHash","bytes"],3:["fi\
-ngerprint","bytes"]},Review:{1:["bestHigh","string","*"],2:["bestLow","string","*"],3:["bestHighValu\
-e","HandValue","?"],4:["bestLowValue","HandValue","?"],5:["bestExpected","double"],6:["gaveUp","doub\
-le"]},Round:{1:["reference","string"],2:["tableId","string"],3:["number","uint"],4:["atMs","int"],5:[
-"hands","PlayedHand","*"],6:["duels","Duel","*"],7:["showdown","Showdown","?"],8:["receipt","Receipt",
-"?"]},RoundDealt:{1:["round","uint"],2:["playerId","string"],3:["terms","Terms","?"],4:["players","P\
-lace","*"],5:["leftOut","ShortStack","*"],6:["deadlineMs","int"],7:["nextSeed","SeedCommitment","?"],
-8:["cut","CutOutcome","?"]},RoundLocked:{1:["round","uint"],2:["playerId","string"],3:["terms","Term\
-s","?"],4:["players","Place","*"],5:["leftOut","ShortStack","*"],6:["seedHash","bytes"],7:["entropy",
-"Entropy","*"],8:["cutters","Cutter","*"]},RoundVoided:{1:["round","uint"],2:["cause","VoidCause"]},
-SayResponse:{},SeatChanges:{1:["number","uint"],2:["playerId","string","?"],3:["bot","bool","?"],4:[
-"stack","int","?"],5:["arriving","bool","?"],6:["sittingOut","bool","?"],7:["leaving","bool","?"],8:[
-"inRound","bool","?"],9:["submitted","bool","?"],10:["ready","bool","?"],11:["stackNeeded","int","?"],
-12:["cutCommitment","bytes","?"],13:["idleUntilMs","int","?"]},SeatOffered:{1:["playerId","string"],
-2:["seat","uint"],3:["untilMs","int"]},SeatView:{1:["number","uint"],2:["playerId","string"],3:["bot",
-"bool"],4:["stack","int"],5:["arriving","bool"],6:["sittingOut","bool"],7:["leaving","bool"],8:["inR\
-ound","bool"],9:["submitted","bool"],10:["ready","bool"],11:["stackNeeded","int"],12:["cutCommitment",
-"bytes"],13:["idleUntilMs","int"]},SeatsChanged:{1:["places","Place","*"]},SeedCommitment:{1:["round",
-"uint"],2:["nonce","bytes"],3:["keyId","string"],4:["hash","bytes"]},SetBetResponse:{1:["seq","uint"]},
-Share:{1:["playerId","string"],2:["value","bytes"],3:["nextCommitment","bytes"]},ShortStack:{1:["pla\
-yerId","string"],2:["needed","int"]},Showdown:{1:["round","uint"],2:["terms","Terms","?"],3:["seed",
-"bytes"],4:["entropy","Entropy","*"],5:["hands","ShownHand","*"]},ShownHand:{1:["playerId","string"],
-2:["seat","uint"],3:["cards","string","*"],4:["lowPositions","uint","*"],5:["setBy","SetBy"],6:["chi\
-ps","sint"],7:["stack","int"]},SitOutChanged:{1:["playerId","string"],2:["sittingOut","bool"]},SitOutResponse:{
-1:["seq","uint"]},SitResponse:{1:["seq","uint"],2:["seat","uint"],3:["stack","int"]},Split:{1:["low",
-"string","*"],2:["legal","bool"],3:["highValue","HandValue","?"],4:["lowValue","HandValue","?"]},StandResponse:{
+"Outcome"],4:["low","Outcome"],5:["special","bool"],6:["chips","sint"]},EntrantJoined:{1:["playerId",
+"string"],2:["bot","bool"],3:["entropy","bytes"]},EntrantLeft:{1:["playerId","string"],2:["cause","L\
+eaveCause"]},Entropy:{1:["playerId","string"],2:["value","bytes"]},Event:{1:["tableId","string"],2:[
+"seq","uint"],3:["previousHash","bytes"],4:["atMs","int"],5:["version","uint"],6:["request","Request\
+Stamp","?"],7:["tournamentId","string"],16:["tableOpened","TableOpened","?"],17:["playerAdmitted","P\
+layerAdmitted","?"],18:["buyInReserved","BuyInReserved","?"],19:["buyInCompleted","BuyInCompleted","\
+?"],20:["buyInCancelled","BuyInCancelled","?"],21:["seatsChanged","SeatsChanged","?"],22:["sitOutCha\
+nged","SitOutChanged","?"],23:["leaveRequested","LeaveRequested","?"],24:["playerStood","PlayerStood",
+"?"],25:["waitingBegan","WaitingBegan","?"],26:["seatOffered","SeatOffered","?"],27:["waitingEnded",
+"WaitingEnded","?"],28:["betSet","BetSet","?"],29:["playerReady","PlayerReady","?"],30:["roundDealt",
+"RoundDealt","?"],31:["handSubmitted","HandSubmitted","?"],32:["showdown","Showdown","?"],33:["clock\
+sRestarted","ClocksRestarted","?"],34:["tableClosed","TableClosed","?"],35:["roundVoided","RoundVoid\
+ed","?"],36:["dealerReset","DealerReset","?"],37:["closingBegan","ClosingBegan","?"],38:["cutCommitt\
+ed","CutCommitted","?"],39:["roundLocked","RoundLocked","?"],40:["playersSeated","PlayersSeated","?"],
+41:["tournamentOpened","TournamentOpened","?"],42:["entrantJoined","EntrantJoined","?"],43:["entrant\
+Left","EntrantLeft","?"],44:["stageSeated","StageSeated","?"],45:["stageScored","StageScored","?"],46:[
+"tournamentEnded","TournamentEnded","?"]},GetRoundResponse:{1:["round","Round","?"],2:["review","Rev\
+iew","?"]},GetTableResponse:{1:["view","TableView","?"],2:["hand","Hand","?"],3:["lock","Receipt","?"]},
+Hand:{1:["round","uint"],2:["cards","string","*"],3:["houseWayLow","string","*"],4:["submittedLow","\
+string","*"],5:["splits","Split","*"],6:["entropyCommitment","bytes"],7:["hintLow","string","*"]},HandSubmitted:{
+1:["round","uint"],2:["playerId","string"],3:["setBy","SetBy"],4:["lowPositions","uint","*"],5:["ent\
+ropy","bytes"],6:["entropyCommitment","bytes"]},HandValue:{1:["category","Category"],2:["ranks","uin\
+t","*"],3:["description","string"]},JoinWaitingListResponse:{1:["seq","uint"]},LeaveRequested:{1:["p\
+layerId","string"],2:["cause","LeaveCause"]},LeaveWaitingListResponse:{1:["seq","uint"]},ListRoundsResponse:{
+1:["rounds","Round","*"],2:["nextPageToken","string"]},PayTable:{1:["name","string"],2:["rows","PayT\
+able.Row","*"]},"PayTable.Row":{1:["category","Category"],2:["win","uint"],3:["tie","uint"],4:["lose",
+"uint"]},Payment:{1:["playerId","string"],2:["place","uint"],3:["chips","int"]},Place:{1:["playerId",
+"string"],2:["seat","uint"]},PlayResponse:{1:["deliveries","Delivery","*"],2:["answers","Answer","*"]},
+PlayedHand:{1:["playerId","string"],2:["seat","uint"],3:["high","string","*"],4:["low","string","*"],
+5:["highValue","HandValue","?"],6:["lowValue","HandValue","?"],7:["setBy","SetBy"],8:["chips","sint"]},
+PlayerAdmitted:{1:["playerId","string"]},PlayerReady:{1:["playerId","string"]},PlayerStood:{1:["play\
+erId","string"],2:["stack","int"],3:["cause","LeaveCause"],4:["idle","bool"]},PlayersSeated:{1:["pla\
+yers","Seated","*"]},ReadyResponse:{1:["seq","uint"]},Receipt:{1:["event","bytes"],2:["epoch","strin\
+g"],3:["keyId","string"],4:["signature","bytes"]},RequestStamp:{1:["playerId","string"],2:["idHash",
+"bytes"],3:["fingerprint","bytes"]},Review:{1:["bestHigh","string","*"],2:["bestLow","string","*"],3:[
+"bestHighValue","HandValue","?"],4:["bestLowValue","HandValue","?"],5:["bestExpected","double"],6:["\
+gaveUp","double"]},Round:{1:["reference","string"],2:["tableId","string"],3:["number","uint"],4:["at\
+Ms","int"],5:["hands","PlayedHand","*"],6:["duels","Duel","*"],7:["showdown","Showdown","?"],8:["rec\
+eipt","Receipt","?"]},RoundDealt:{1:["round","uint"],2:["playerId","string"],3:["terms","Terms","?"],
+4:["players","Place","*"],5:["leftOut","ShortStack","*"],6:["deadlineMs","int"],7:["nextSeed","SeedC\
+ommitment","?"],8:["cut","CutOutcome","?"]},RoundLocked:{1:["round","uint"],2:["playerId","string"],
+3:["terms","Terms","?"],4:["players","Place","*"],5:["leftOut","ShortStack","*"],6:["seedHash","byte\
+s"],7:["entropy","Entropy","*"],8:["cutters","Cutter","*"]},RoundVoided:{1:["round","uint"],2:["caus\
+e","VoidCause"]},SayResponse:{},Score:{1:["playerId","string"],2:["rounds","uint"],3:["ownHands","ui\
+nt"],4:["points","sint"],5:["away","bool"]},SeatChanges:{1:["number","uint"],2:["playerId","string",
+"?"],3:["bot","bool","?"],4:["stack","int","?"],5:["arriving","bool","?"],6:["sittingOut","bool","?"],
+7:["leaving","bool","?"],8:["inRound","bool","?"],9:["submitted","bool","?"],10:["ready","bool","?"],
+11:["stackNeeded","int","?"],12:["cutCommitment","bytes","?"],13:["idleUntilMs","int","?"]},SeatOffered:{
+1:["playerId","string"],2:["seat","uint"],3:["untilMs","int"]},SeatView:{1:["number","uint"],2:["pla\
+yerId","string"],3:["bot","bool"],4:["stack","int"],5:["arriving","bool"],6:["sittingOut","bool"],7:[
+"leaving","bool"],8:["inRound","bool"],9:["submitted","bool"],10:["ready","bool"],11:["stackNeeded",
+"int"],12:["cutCommitment","bytes"],13:["idleUntilMs","int"]},Seated:{1:["playerId","string"],2:["bo\
+t","bool"],3:["away","bool"]},Seating:{1:["tableId","string"],2:["players","Seated","*"]},SeatsChanged:{
+1:["places","Place","*"]},SeedCommitment:{1:["round","uint"],2:["nonce","bytes"],3:["keyId","string"],
+4:["hash","bytes"]},SetBetResponse:{1:["seq","uint"]},Share:{1:["playerId","string"],2:["value","byt\
+es"],3:["nextCommitment","bytes"]},ShortStack:{1:["playerId","string"],2:["needed","int"]},Showdown:{
+1:["round","uint"],2:["terms","Terms","?"],3:["seed","bytes"],4:["entropy","Entropy","*"],5:["hands",
+"ShownHand","*"]},ShownHand:{1:["playerId","string"],2:["seat","uint"],3:["cards","string","*"],4:["\
+lowPositions","uint","*"],5:["setBy","SetBy"],6:["chips","sint"],7:["stack","int"]},SitOutChanged:{1:[
+"playerId","string"],2:["sittingOut","bool"]},SitOutResponse:{1:["seq","uint"]},SitResponse:{1:["seq",
+"uint"],2:["seat","uint"],3:["stack","int"]},Split:{1:["low","string","*"],2:["legal","bool"],3:["hi\
+ghValue","HandValue","?"],4:["lowValue","HandValue","?"]},StageScored:{1:["stage","uint"],2:["scores",
+"Score","*"]},StageSeated:{1:["stage","uint"],2:["tables","Seating","*"],3:["seed","bytes"]},StandResponse:{
 1:["seq","uint"]},SubmitResponse:{1:["seq","uint"],2:["receipt","Receipt","?"]},TableClosed:{},TableOpened:{
 1:["rules","TableRules","?"],2:["private","bool"],3:["nextSeed","SeedCommitment","?"]},TableRules:{1:[
 "stake","string"],2:["minBet","int"],3:["maxBet","int"],4:["seats","uint"],5:["payTable","PayTable",
 "?"],6:["timeLimitMs","uint"],7:["showdownWaitMs","uint"],8:["raiseWaitMs","uint"],9:["offerHoldMs",
 "uint"],10:["absenceMs","uint"],11:["emptyMs","uint"],12:["hints","bool"],13:["cutWaitMs","uint"],14:[
-"idleSeatMs","uint"]},TableView:{1:["tableId","string"],2:["seq","uint"],3:["rules","TableRules","?"],
-4:["private","bool"],5:["phase","Phase"],6:["bet","int"],7:["seats","SeatView","*"],8:["waiting","Wa\
-iterView","*"],9:["round","uint"],10:["deadlineMs","int"],11:["dealAfterMs","int"],12:["enoughPlayer\
-s","bool"],13:["seedHash","bytes"],14:["nextSeedHash","bytes"],15:["defaultBuyIn","int"],16:["takesC\
-uts","bool"],17:["lockedRound","uint"]},Terms:{1:["bet","int"],2:["payTable","PayTable","?"],3:["rul\
-esVersion","uint"],4:["shuffleVersion","uint"]},TopUpResponse:{1:["seq","uint"],2:["stack","int"]},ViewChanges:{
-5:["phase","Phase","?"],6:["bet","int","?"],7:["seats","SeatChanges","*"],8:["waiting","ViewChanges.\
-Waiting","?"],9:["round","uint","?"],10:["deadlineMs","int","?"],11:["dealAfterMs","int","?"],12:["e\
-noughPlayers","bool","?"],13:["seedHash","bytes","?"],14:["nextSeedHash","bytes","?"],16:["takesCuts",
-"bool","?"],17:["lockedRound","uint","?"]},"ViewChanges.Waiting":{1:["waiters","WaiterView","*"]},WaiterView:{
-1:["playerId","string"],2:["offeredSeat","uint"],3:["offerUntilMs","int"]},WaitingBegan:{1:["playerI\
-d","string"],2:["bot","bool"]},WaitingEnded:{1:["playerId","string"],2:["lapsed","bool"]},WatchTableResponse:{
+"idleSeatMs","uint"],15:["tournament","TournamentStage","?"]},TableView:{1:["tableId","string"],2:["\
+seq","uint"],3:["rules","TableRules","?"],4:["private","bool"],5:["phase","Phase"],6:["bet","int"],7:[
+"seats","SeatView","*"],8:["waiting","WaiterView","*"],9:["round","uint"],10:["deadlineMs","int"],11:[
+"dealAfterMs","int"],12:["enoughPlayers","bool"],13:["seedHash","bytes"],14:["nextSeedHash","bytes"],
+15:["defaultBuyIn","int"],16:["takesCuts","bool"],17:["lockedRound","uint"]},Terms:{1:["bet","int"],
+2:["payTable","PayTable","?"],3:["rulesVersion","uint"],4:["shuffleVersion","uint"]},TopUpResponse:{
+1:["seq","uint"],2:["stack","int"]},TournamentEnded:{1:["cancelled","Cancellation"],2:["fee","int"],
+3:["payments","Payment","*"]},TournamentOpened:{1:["rules","TournamentRules","?"],2:["seedHash","byt\
+es"]},TournamentRules:{1:["tables","TableRules","?"],2:["rounds","uint"],3:["roundsPerStage","uint"],
+4:["scoring","Scoring"],5:["minEntrants","uint"],6:["maxEntrants","uint"],7:["fee","int"],8:["prizeP\
+ercents","uint","*"],9:["startsAtMs","int"],10:["private","bool"],11:["peopleOnly","bool"]},TournamentStage:{
+1:["tournamentId","string"],2:["stage","uint"],3:["rounds","uint"],4:["roundsBefore","uint"],5:["rou\
+ndsInAll","uint"],6:["scoring","Scoring"],7:["arrivalWaitMs","uint"]},ViewChanges:{5:["phase","Phase",
+"?"],6:["bet","int","?"],7:["seats","SeatChanges","*"],8:["waiting","ViewChanges.Waiting","?"],9:["r\
+ound","uint","?"],10:["deadlineMs","int","?"],11:["dealAfterMs","int","?"],12:["enoughPlayers","bool",
+"?"],13:["seedHash","bytes","?"],14:["nextSeedHash","bytes","?"],16:["takesCuts","bool","?"],17:["lo\
+ckedRound","uint","?"]},"ViewChanges.Waiting":{1:["waiters","WaiterView","*"]},WaiterView:{1:["playe\
+rId","string"],2:["offeredSeat","uint"],3:["offerUntilMs","int"]},WaitingBegan:{1:["playerId","strin\
+g"],2:["bot","bool"]},WaitingEnded:{1:["playerId","string"],2:["lapsed","bool"]},WatchTableResponse:{
 1:["seq","uint"],2:["nowMs","int"],3:["snapshot","bool"],4:["events","Event","*"],5:["view","TableVi\
 ew","?"],6:["hand","Hand","?"],7:["rounds","Round","*"],8:["chat","ChatLine","*"],9:["lock","Receipt",
 "?"],10:["epoch","string"],11:["viewChanges","ViewChanges","?"],12:["review","Review","?"]}},ENUMS={
-Category:{0:"CATEGORY_UNSPECIFIED",1:"CATEGORY_HIGH_CARD",2:"CATEGORY_PAIR",3:"CATEGORY_TWO_PAIR",4:"\
-CATEGORY_THREE_OF_A_KIND",5:"CATEGORY_STRAIGHT",6:"CATEGORY_FLUSH",7:"CATEGORY_FULL_HOUSE",8:"CATEGO\
-RY_FOUR_OF_A_KIND",9:"CATEGORY_STRAIGHT_FLUSH",10:"CATEGORY_FIVE_ACES"},LeaveCause:{0:"LEAVE_CAUSE_U\
-NSPECIFIED",1:"LEAVE_CAUSE_ASKED",2:"LEAVE_CAUSE_ABSENT",3:"LEAVE_CAUSE_TIMED_OUT",4:"LEAVE_CAUSE_MA\
-DE_ROOM",5:"LEAVE_CAUSE_REMOVED",6:"LEAVE_CAUSE_TABLE_CLOSING"},Outcome:{0:"OUTCOME_UNSPECIFIED",1:"\
-OUTCOME_WIN",2:"OUTCOME_TIE",3:"OUTCOME_LOSE"},Phase:{0:"PHASE_UNSPECIFIED",1:"PHASE_BETWEEN_ROUNDS",
-2:"PHASE_SETTING",3:"PHASE_CLOSED"},SetBy:{0:"SET_BY_UNSPECIFIED",1:"SET_BY_PLAYER",2:"SET_BY_TIME_L\
-IMIT",3:"SET_BY_LEAVING"},VoidCause:{0:"VOID_CAUSE_UNSPECIFIED",1:"VOID_CAUSE_RESTORE",2:"VOID_CAUSE\
-_LOST_KEY"}};var SCALARS={bool:[!1,reader=>reader.readBoolean()],bytes:["",reader=>toBase64(reader.readBytes())],
+Cancellation:{0:"CANCELLATION_UNSPECIFIED",1:"CANCELLATION_BY_HOST",2:"CANCELLATION_BY_STAFF",3:"CAN\
+CELLATION_TOO_FEW_ENTRANTS",4:"CANCELLATION_MISSED_START",5:"CANCELLATION_NOBODY_PLACED"},Category:{
+0:"CATEGORY_UNSPECIFIED",1:"CATEGORY_HIGH_CARD",2:"CATEGORY_PAIR",3:"CATEGORY_TWO_PAIR",4:"CATEGORY_\
+THREE_OF_A_KIND",5:"CATEGORY_STRAIGHT",6:"CATEGORY_FLUSH",7:"CATEGORY_FULL_HOUSE",8:"CATEGORY_FOUR_O\
+F_A_KIND",9:"CATEGORY_STRAIGHT_FLUSH",10:"CATEGORY_FIVE_ACES"},LeaveCause:{0:"LEAVE_CAUSE_UNSPECIFIE\
+D",1:"LEAVE_CAUSE_ASKED",2:"LEAVE_CAUSE_ABSENT",3:"LEAVE_CAUSE_TIMED_OUT",4:"LEAVE_CAUSE_MADE_ROOM",
+5:"LEAVE_CAUSE_REMOVED",6:"LEAVE_CAUSE_TABLE_CLOSING"},Outcome:{0:"OUTCOME_UNSPECIFIED",1:"OUTCOME_W\
+IN",2:"OUTCOME_TIE",3:"OUTCOME_LOSE"},Phase:{0:"PHASE_UNSPECIFIED",1:"PHASE_BETWEEN_ROUNDS",2:"PHASE\
+_SETTING",3:"PHASE_CLOSED"},Scoring:{0:"SCORING_UNSPECIFIED",1:"SCORING_BETS",2:"SCORING_ACCURACY"},
+SetBy:{0:"SET_BY_UNSPECIFIED",1:"SET_BY_PLAYER",2:"SET_BY_TIME_LIMIT",3:"SET_BY_LEAVING",4:"SET_BY_A\
+WAY"},VoidCause:{0:"VOID_CAUSE_UNSPECIFIED",1:"VOID_CAUSE_RESTORE",2:"VOID_CAUSE_LOST_KEY"}};var SCALARS={bool:[!1,reader=>reader.readBoolean()],bytes:["",reader=>toBase64(reader.readBytes())],
 double:[0,reader=>reader.readDouble()],int:[0,reader=>reader.readVarint(!0)],sint:[0,reader=>reader.
 readSVarint()],string:["",reader=>reader.readString()],uint:[0,reader=>reader.readVarint()]};function decode(type,bytes){
 let fields=MESSAGES[type],message={};for(let[field2,kind,mark]of Object.values(fields))mark==="*"?message[field2]=
@@ -685,7 +703,9 @@ Your random value is not the one that you committed to.",ROUND_NOT_FOUND:"No fin
  are safe.",NOT_ADMITTED:"This club has not admitted you to play.",MUTED:"The staff have muted you f\
 or a time.",LINK_INVALID:"This link is mistyped, used or too old. Ask for another.",SIGN_ON_FAILED:"\
 Signing in that way did not work. Try again.",NOT_SET_UP:"This club has not set that up. Ask its sta\
-ff."};var reasons_vi_exports={};__export(reasons_vi_exports,{reasonsVi:()=>reasonsVi});var reasonsVi={INVALID_REQUEST:"Không hợp lệ: hãy kiểm tra {field}.",REQUEST_ID_REUSED:"Yêu \
+ff.",TOURNAMENT_NOT_FOUND:"There is no such tournament, or you need its invitation.",TOURNAMENT_STARTED:"\
+Too late: the tournament has started or ended.",TOURNAMENT_FULL:"The tournament is full.",TOURNAMENT_TABLE:"\
+That cannot be done at a tournament's table.",TOURNAMENTS_OFF:"Tournaments are turned off for now."};var reasons_vi_exports={};__export(reasons_vi_exports,{reasonsVi:()=>reasonsVi});var reasonsVi={INVALID_REQUEST:"Không hợp lệ: hãy kiểm tra {field}.",REQUEST_ID_REUSED:"Yêu \
 cầu này đã được dùng rồi. Hãy thử lại.",TOKEN_MISSING:"Bạn cần đăng nhập trước.",
 TOKEN_INVALID:"Phiên đăng nhập không hợp lệ. Hãy đăng nhập lại.",TOKEN_EXPIRED:"Phi\
 ên đăng nhập đã hết hạn. Hãy thử lại.",SESSION_ENDED:"Bạn đã bị đăng xuất. Hãy đăng \
@@ -720,7 +740,10 @@ mã này.",MAINTENANCE:"Tạm ngừng chia bài để bảo trì. Ván đang ch�
 an toàn.",NOT_ADMITTED:"Câu lạc bộ chưa cho phép bạn chơi.",MUTED:"Ban quản trị đã tạm cấ\
 m bạn trò chuyện.",LINK_INVALID:"Liên kết này bị gõ sai, đã dùng hoặc đã hết hạn. Hãy xin liên \
 kết khác.",SIGN_ON_FAILED:"Không đăng nhập được bằng cách đó. Hãy thử lại.",NOT_SET_UP:"\
-Câu lạc bộ chưa thiết lập tính năng này. Hãy hỏi ban quản trị."};var vi_exports={};__export(vi_exports,{vi:()=>vi});var accounts_exports2={};__export(accounts_exports2,{accounts:()=>accounts2});var accounts2={unknownPlayer:"Người chơi {id}",guest:"Khách",namesake:"Mã để phân biệt những ng\
+Câu lạc bộ chưa thiết lập tính năng này. Hãy hỏi ban quản trị.",TOURNAMENT_NOT_FOUND:"\
+Không có giải đấu này, hoặc bạn cần lời mời.",TOURNAMENT_STARTED:"Đã muộn: giải đấ\
+u đã bắt đầu hoặc kết thúc.",TOURNAMENT_FULL:"Giải đấu đã đủ người.",TOURNAMENT_TABLE:"\
+Không thể làm vậy ở bàn của giải đấu.",TOURNAMENTS_OFF:"Giải đấu đang tạm tắt."};var vi_exports={};__export(vi_exports,{vi:()=>vi});var accounts_exports2={};__export(accounts_exports2,{accounts:()=>accounts2});var accounts2={unknownPlayer:"Người chơi {id}",guest:"Khách",namesake:"Mã để phân biệt những ng\
 ười trùng tên","welcome.lead":"Bảy lá bài, hai chi, không có nhà cái: chỉ so bài với nhau.",
 "welcome.invited":"Có một bàn đang chờ bạn. Nhập tên để vào bàn.","welcome.play":"V\
 ào chơi","welcome.howToPlay":"Cách chơi","welcome.playChips":"Chỉ dùng chip ảo. Ván nào cũng kiể\

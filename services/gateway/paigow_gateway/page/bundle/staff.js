@@ -332,7 +332,9 @@ Your random value is not the one that you committed to.",ROUND_NOT_FOUND:"No fin
  are safe.",NOT_ADMITTED:"This club has not admitted you to play.",MUTED:"The staff have muted you f\
 or a time.",LINK_INVALID:"This link is mistyped, used or too old. Ask for another.",SIGN_ON_FAILED:"\
 Signing in that way did not work. Try again.",NOT_SET_UP:"This club has not set that up. Ask its sta\
-ff."};var reasonsVi={INVALID_REQUEST:"Không hợp lệ: hãy kiểm tra {field}.",REQUEST_ID_REUSED:"Yêu \
+ff.",TOURNAMENT_NOT_FOUND:"There is no such tournament, or you need its invitation.",TOURNAMENT_STARTED:"\
+Too late: the tournament has started or ended.",TOURNAMENT_FULL:"The tournament is full.",TOURNAMENT_TABLE:"\
+That cannot be done at a tournament's table.",TOURNAMENTS_OFF:"Tournaments are turned off for now."};var reasonsVi={INVALID_REQUEST:"Không hợp lệ: hãy kiểm tra {field}.",REQUEST_ID_REUSED:"Yêu \
 cầu này đã được dùng rồi. Hãy thử lại.",TOKEN_MISSING:"Bạn cần đăng nhập trước.",
 TOKEN_INVALID:"Phiên đăng nhập không hợp lệ. Hãy đăng nhập lại.",TOKEN_EXPIRED:"Phi\
 ên đăng nhập đã hết hạn. Hãy thử lại.",SESSION_ENDED:"Bạn đã bị đăng xuất. Hãy đăng \
@@ -367,7 +369,10 @@ mã này.",MAINTENANCE:"Tạm ngừng chia bài để bảo trì. Ván đang ch�
 an toàn.",NOT_ADMITTED:"Câu lạc bộ chưa cho phép bạn chơi.",MUTED:"Ban quản trị đã tạm cấ\
 m bạn trò chuyện.",LINK_INVALID:"Liên kết này bị gõ sai, đã dùng hoặc đã hết hạn. Hãy xin liên \
 kết khác.",SIGN_ON_FAILED:"Không đăng nhập được bằng cách đó. Hãy thử lại.",NOT_SET_UP:"\
-Câu lạc bộ chưa thiết lập tính năng này. Hãy hỏi ban quản trị."};var accounts2={unknownPlayer:"Người chơi {id}",guest:"Khách",namesake:"Mã để phân biệt những ng\
+Câu lạc bộ chưa thiết lập tính năng này. Hãy hỏi ban quản trị.",TOURNAMENT_NOT_FOUND:"\
+Không có giải đấu này, hoặc bạn cần lời mời.",TOURNAMENT_STARTED:"Đã muộn: giải đấ\
+u đã bắt đầu hoặc kết thúc.",TOURNAMENT_FULL:"Giải đấu đã đủ người.",TOURNAMENT_TABLE:"\
+Không thể làm vậy ở bàn của giải đấu.",TOURNAMENTS_OFF:"Giải đấu đang tạm tắt."};var accounts2={unknownPlayer:"Người chơi {id}",guest:"Khách",namesake:"Mã để phân biệt những ng\
 ười trùng tên","welcome.lead":"Bảy lá bài, hai chi, không có nhà cái: chỉ so bài với nhau.",
 "welcome.invited":"Có một bàn đang chờ bạn. Nhập tên để vào bàn.","welcome.play":"V\
 ào chơi","welcome.howToPlay":"Cách chơi","welcome.playChips":"Chỉ dùng chip ảo. Ván nào cũng kiể\
@@ -902,10 +907,12 @@ d a ban","act.lift-mute":"Lifted a mute","act.link":"Made a link","act.maintenan
 ct.mute":"Muted","act.rank":"Put back on the leaderboard","act.rebuild":"Rebuilt","act.release":"Rel\
 eased a table","act.remove":"Removed","act.rename":"Renamed","act.reset-password":"Reset a password",
 "act.revoke":"Revoked a token","act.staff":"Changed a role","act.suspects":"Published suspects","act\
-.take-back":"Took chips back","act.token":"Issued a token","act.turn-away":"Refused or ended a membe\
-rship","act.unrank":"Took off the leaderboard","detail.on":"on","detail.off":"off","detail.taken dow\
-n":"taken down","detail.their own wish":"at their own wish","detail.none":"not staff","detail.modera\
-tor":"moderator","detail.operator":"operator","detail.auditor":"auditor"};var vi2={console:"Ban quản trị",own:"Ngôn ngữ và đăng xuất",toGame:"Vào trò chơi",more:"\
+.tournament":"Opened a tournament","act.cancel":"Cancelled a tournament","act.series":"Made a tourna\
+ment recur","act.stop-series":"Stopped a recurring tournament","act.take-back":"Took chips back","ac\
+t.token":"Issued a token","act.turn-away":"Refused or ended a membership","act.unrank":"Took off the\
+ leaderboard","detail.on":"on","detail.off":"off","detail.taken down":"taken down","detail.their own\
+ wish":"at their own wish","detail.none":"not staff","detail.moderator":"moderator","detail.operator":"\
+operator","detail.auditor":"auditor"};var vi2={console:"Ban quản trị",own:"Ngôn ngữ và đăng xuất",toGame:"Vào trò chơi",more:"\
 Xem thêm",done:"Đã xong.",reason:"Lý do","reason.kept":"Nhật ký không bao giờ bị xóa và người ch\
 ơi có thể tải về. Đừng ghi thông tin cá nhân.",howLong:"Trong bao lâu",noEnd:"Vô thời\
  hạn",newName:"Tên mới",chips:"Chip",role:"Vai trò",bet:"Cược {bet}",round:"Ván {reference}",
@@ -985,12 +992,13 @@ y liên kết","act.close":"Đóng bàn","act.close-report":"Đóng báo cáo","
 .mute":"Cấm chat","act.rank":"Đưa lại vào bảng xếp hạng","act.rebuild":"Dựng lại dữ liệ\
 u","act.release":"Mở lại bàn bị giữ","act.remove":"Mời ra khỏi bàn","act.rename":"Đổi \
 tên","act.reset-password":"Đặt lại mật khẩu","act.revoke":"Thu hồi mã truy cập","act.\
-staff":"Đổi vai trò","act.suspects":"Công bố nghi vấn","act.take-back":"Thu hồi chip","ac\
-t.token":"Cấp mã truy cập","act.turn-away":"Từ chối hoặc xóa tư cách hội viên","act\
-.unrank":"Loại khỏi bảng xếp hạng","detail.on":"bật","detail.off":"tắt","detail.taken \
-down":"đã gỡ","detail.their own wish":"theo yêu cầu của họ","detail.none":"không thuộc ba\
-n quản trị","detail.moderator":"điều hành viên","detail.operator":"quản trị viên","det\
-ail.auditor":"kiểm toán viên"};var TEXTS2={en:en2,vi:vi2},say=(key,values={})=>fill(TEXTS2[currentLanguage()][key],values),sayOr=(key,fallback=key)=>Object.
+staff":"Đổi vai trò","act.suspects":"Công bố nghi vấn","act.tournament":"Mở giải đấu",
+"act.cancel":"Hủy giải đấu","act.series":"Đặt giải đấu định kỳ","act.stop-series":"\
+Dừng giải đấu định kỳ","act.take-back":"Thu hồi chip","act.token":"Cấp mã truy cập",
+"act.turn-away":"Từ chối hoặc xóa tư cách hội viên","act.unrank":"Loại khỏi bảng xếp hạn\
+g","detail.on":"bật","detail.off":"tắt","detail.taken down":"đã gỡ","detail.their own wish":"\
+theo yêu cầu của họ","detail.none":"không thuộc ban quản trị","detail.moderator":"điều\
+ hành viên","detail.operator":"quản trị viên","detail.auditor":"kiểm toán viên"};var TEXTS2={en:en2,vi:vi2},say=(key,values={})=>fill(TEXTS2[currentLanguage()][key],values),sayOr=(key,fallback=key)=>Object.
 hasOwn(en2,key)?say(key):fallback,moment=atMs=>new Date(atMs).toLocaleString(currentLanguage(),{dateStyle:"\
 medium",timeStyle:"short"});var[HOUR,DAY]=[3600,86400],afterAct=()=>{};function whenActed(listener){afterAct=listener}function actButton(label,act){
 return button(label,()=>ask(label,act),{key:label,class:act.isGrave?"danger":""})}function ask(label,{

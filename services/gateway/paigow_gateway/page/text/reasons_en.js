@@ -56,4 +56,9 @@ export const reasonsEn = {
   LINK_INVALID: "This link is mistyped, used or too old. Ask for another.",
   SIGN_ON_FAILED: "Signing in that way did not work. Try again.",
   NOT_SET_UP: "This club has not set that up. Ask its staff.",
+  TOURNAMENT_NOT_FOUND: "There is no such tournament, or you need its invitation.",
+  TOURNAMENT_STARTED: "Too late: the tournament has started or ended.",
+  TOURNAMENT_FULL: "The tournament is full.",
+  TOURNAMENT_TABLE: "That cannot be done at a tournament's table.",
+  TOURNAMENTS_OFF: "Tournaments are turned off for now.",
 };

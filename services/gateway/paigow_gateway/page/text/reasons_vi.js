@@ -59,4 +59,9 @@ export const reasonsVi = {
   LINK_INVALID: "Liên kết này bị gõ sai, đã dùng hoặc đã hết hạn. Hãy xin liên kết khác.",
   SIGN_ON_FAILED: "Không đăng nhập được bằng cách đó. Hãy thử lại.",
   NOT_SET_UP: "Câu lạc bộ chưa thiết lập tính năng này. Hãy hỏi ban quản trị.",
+  TOURNAMENT_NOT_FOUND: "Không có giải đấu này, hoặc bạn cần lời mời.",
+  TOURNAMENT_STARTED: "Đã muộn: giải đấu đã bắt đầu hoặc kết thúc.",
+  TOURNAMENT_FULL: "Giải đấu đã đủ người.",
+  TOURNAMENT_TABLE: "Không thể làm vậy ở bàn của giải đấu.",
+  TOURNAMENTS_OFF: "Giải đấu đang tạm tắt.",
 };

@@ -149,7 +149,8 @@ class Plans:
 
     async def nearly_due(self, now_ms: int, until_ms: int) -> dict[str, bool]:
         """Lists those that may need a step by a time, and says of each whether it does now."""
-        return {i: due for i, due in await self._database.fetch(_NEARLY_DUE, now_ms, until_ms)}
+        rows = await self._database.fetch(_NEARLY_DUE, now_ms, until_ms)
+        return {row[0]: row[1] for row in rows}
 
     async def barred(self, player_ids: list[str]) -> list[str]:
         """Says which of these players are banned or erased."""
