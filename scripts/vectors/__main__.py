@@ -15,6 +15,7 @@ from . import (
     proof_faults,
     receipt_faults,
     round_faults,
+    tournament_faults,
 )
 from .cases import must_fail_vectors
 from .cut import cut_vectors
@@ -29,6 +30,7 @@ FAULTS = (
     hand_faults,
     receipt_faults,
     proof_faults,
+    tournament_faults,
 )
 
 

@@ -10,6 +10,7 @@ import pytest
 from paigow_api.v1.events_pb2 import Event
 from tests.simulation.runs import Totals, run_seed
 from tests.support.checkout import ROOT
+from tests.tools.audit.made_tournaments import TOURNAMENT_KINDS
 
 # Any seeds would do. The first three of these are short, and between them log every kind of event.
 FIXED_SEEDS = range(82, 182)
@@ -34,6 +35,8 @@ def test_the_service_survives_the_seeds_asked_for(request, tmp_path, capsys):
 
 def test_the_service_survives_fixed_seeds_that_log_every_kind_of_event(tmp_path):
     kinds = {field.name for field in Event.DESCRIPTOR.oneofs_by_name["kind"].fields}
+    # The lobby runs tournaments, and is not simulated. The fault suite plays them.
+    kinds -= TOURNAMENT_KINDS
     totals = Totals()
     for count, seed in enumerate(FIXED_SEEDS, 1):
         totals.add(run_seed(seed, tmp_path))

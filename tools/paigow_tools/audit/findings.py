@@ -35,6 +35,7 @@ class Rule(StrEnum):
     WALLET = "wallet"
     WITNESS = "witness"
     EXTENDS = "extends"
+    TOURNAMENT = "tournament"
     # Only an archive has these.
     SEGMENT = "segment"
     STATEMENT = "statement"
@@ -74,6 +75,11 @@ class Broken(Exception):
         self.detail = detail
 
 
+def require(condition: object, otherwise: str, rule: Rule = Rule.ALLOWED) -> None:
+    if not condition:
+        raise Broken(rule, otherwise)
+
+
 class Finding(NamedTuple):
     table: str
     seq: int
@@ -86,13 +92,40 @@ class Finding(NamedTuple):
         return f"{table}, event {self.seq}" if self.seq else table
 
 
+class Claim(NamedTuple):
+    """One log's word on a tournament's table. The table's own and the tournament's must agree."""
+
+    log_id: str
+    seq: int
+    at_ms: int
+    digest: bytes
+
+
+Subject = tuple[str, str]
+"""A table's id, and what is claimed of it."""
+
+
 @dataclass
 class Tally:
-    """Gathers counts, findings and examples. Its size is bounded, and tallies add in any order."""
+    """Gathers counts, findings and examples. Tallies add in any order.
+
+    Its size is bounded, but for a claim or two of each tournament's table until its match comes.
+    """
 
     counts: Counter[str] = field(default_factory=Counter)
     findings: list[Finding] = field(default_factory=list)
     examples: dict[str, list[str]] = field(default_factory=dict)
+    claims: dict[Subject, Claim] = field(default_factory=dict)
+
+    def claim(self, subject: Subject, claim: Claim) -> None:
+        if (earlier := self.claims.pop(subject, None)) is None:
+            self.claims[subject] = claim
+            return
+        table_id, what = subject
+        blamed, other = (claim, earlier) if earlier.log_id == table_id else (earlier, claim)
+        if other.log_id != table_id or blamed.digest != other.digest:
+            detail = f"the log of table {table_id} does not show the {what} that it gives"
+            self.find(blamed.log_id, blamed.seq, Rule.TOURNAMENT, detail)
 
     def find(self, table: str, seq: int, rule: Rule, detail: str) -> None:
         self.counts["findings"] += 1
@@ -109,6 +142,8 @@ class Tally:
     def add(self, other: "Tally") -> None:
         self.counts.update(other.counts)
         self.findings += other.findings
+        for subject, claim in other.claims.items():
+            self.claim(subject, claim)
         self.sort_and_trim()
         for what, examples in other.examples.items():
             both = self.examples.get(what, []) + examples

@@ -225,7 +225,7 @@ class CreateTournamentRequest(_message.Message):
     rounds: _builtins.int
     """1 to 200, and 12 if 0."""
     rounds_per_stage: _builtins.int
-    """How often everyone is seated again. 4 if 0."""
+    """How often everyone is seated again. 4 if 0. The stages times `max_entrants` are at most 12,000."""
     scoring: _game_pb2.Scoring.ValueType
     """By bets, if unset."""
     pay_table: _builtins.str

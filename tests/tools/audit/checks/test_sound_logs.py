@@ -5,9 +5,11 @@ import json
 import pytest
 
 from paigow_api.v1 import events_pb2 as ev
+from paigow_lobby.tournaments.domain import course
 from paigow_rules import STANDARD
 from paigow_table.domain import commands
-from tests.tools.audit.made_logs import ANN, BEN, CAT, Game, export_lines, table_id, the
+from tests.tools.audit.made_logs import ANN, BEN, CAT, PLAYERS, Game, export_lines, table_id, the
+from tests.tools.audit.made_tournaments import SEED, Tournament
 
 
 def fumbled(number):
@@ -16,6 +18,17 @@ def fumbled(number):
         waits["cut_wait_ms"] = [0, 800, 8000][number // 3 % 3]
     game = Game(number, seats=2 + number % 6, private=number % 5 == 0, cuts=cuts, **waits)
     return game.fumble(1200)
+
+
+def fumbled_tournament(number):
+    asked = {"rounds": 5, "rounds_per_stage": 2, "seats": 2 + number, "no_waits": number == 3}
+    made = Tournament(100 * (number + 1), max_entrants=7, scoring=1 + number % 2, **asked)
+    made.enter(*PLAYERS[:7])
+    while course.next_groups(made.state, SEED):
+        for table in made.seat(cuts=number < 3).tables:
+            table.fumble(80)
+        made.leave(PLAYERS[made.state.stage]).score()
+    return made.play_out()
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +43,8 @@ def logs():
     locked = Game(34, cuts=True).sit(ANN, BEN).lock()
     locked.reset_dealer(ev.VOID_CAUSE_RESTORE)
     games = [*map(fumbled, range(15)), reset.play(2), closed, shut, locked.play(1)]
-    return [game.events for game in games]
+    made = [log for number in range(6) for log in fumbled_tournament(number).logs]
+    return [game.events for game in games] + made
 
 
 def test_random_play_with_every_kind_of_event_is_sound(logs, verdict):
@@ -40,6 +54,8 @@ def test_random_play_with_every_kind_of_event_is_sound(logs, verdict):
     assert said["findings"] == []
     assert said["events"] == sum(map(len, logs))
     assert said["rounds"] == sum(e.HasField("showdown") for events in logs for e in events) > 150
+    assert said["tournaments"] + said["tournaments_cancelled"] == 6
+    assert "unmatched_scores" not in said["unchecked"]
     for remark in ("missed_cuts", "deals_without_lock", "voided_locks"):
         assert said["cut"][remark]["count"] > 0
 

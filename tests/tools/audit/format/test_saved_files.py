@@ -83,7 +83,7 @@ UNREADABLE = {
     'line 3: its "bytes" is missing': [*LINES[:2], '{"event":{"seq":1}}', *LINES[2:]],
     "line 2 comes before any table's line": [LINES[0], *LINES[2:]],
     "nested too deeply": [*LINES[:2], '{"event":' + "[" * 1900 + "]" * 1900 + "}"],
-    "more than 2,000 objects and lists": [*LINES[:2], '{"event":' + "[" * 90_000],
+    "more than 5,000 objects and lists": [*LINES[:2], '{"event":' + "[" * 90_000],
     "a number that is too long": [*LINES[:2], '{"event":{"seq":' + "9" * 9000 + "}}"],
 }
 
@@ -105,8 +105,8 @@ def test_a_missing_file_or_a_folder(audit, tmp_path, command):
 @pytest.mark.parametrize(
     ("filler", "cause"),
     [
-        (b"x", "a record has at most 100,000 characters"),
-        (b"{\n", "a record has at most 100,000 characters"),
+        (b"x", "a record has at most 500,000 characters"),
+        (b"{\n", "a record has at most 500,000 characters"),
         (b" " * 63 + b"\n", "unpacks to over 100 times its size"),
     ],
 )

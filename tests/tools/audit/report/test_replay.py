@@ -107,7 +107,7 @@ def test_a_locked_table_is_shown_as_locked(audit, save):
 
 def test_every_kind_of_event_has_its_own_sentence():
     kinds = [field.name for field in ev.Event.DESCRIPTOR.oneofs_by_name["kind"].fields]
-    sentences = {tell_event(ev.Event(**{kind: {}}), {}) for kind in kinds}
+    sentences = {tell_event(ev.Event(tournament_id="T", **{kind: {}}), {}) for kind in kinds}
     assert len(sentences - {tell_event(ev.Event(), {})}) == len(kinds)
 
 

@@ -13,7 +13,7 @@ from paigow_api.v1 import events_pb2 as events
 from paigow_api.v1.events_pb2 import Event
 from paigow_api.v1.game_pb2 import TableRules
 from paigow_rules import STANDARD
-from paigow_tools.audit.findings import Broken, Rule
+from paigow_tools.audit.findings import Broken, Rule, require
 
 TIMEOUTS_IN_A_ROW = 2
 _NOT_WHILE_CLOSING = {"buy_in_reserved", "waiting_began", "round_locked", "closing_began"}
@@ -37,11 +37,6 @@ class _Seat:
 class _Waiter:
     bot: bool
     offered_seat: int = 0
-
-
-def _require(condition: object, otherwise: str, rule: Rule = Rule.ALLOWED) -> None:
-    if not condition:
-        raise Broken(rule, otherwise)
 
 
 class AllowedEventCheck:
@@ -76,12 +71,12 @@ class AllowedEventCheck:
 
     def _seated(self, player: str) -> _Seat:
         seat = self._seat(player)
-        _require(not seat.arriving, "the player has no chips at the table yet")
+        require(not seat.arriving, "the player has no chips at the table yet")
         return seat
 
     def _require_newcomer(self, player: str) -> None:
-        _require(player and player not in self._seats, "the player already has a seat")
-        _require(self._admitted is None or player in self._admitted, "the player was not invited")
+        require(player and player not in self._seats, "the player already has a seat")
+        require(self._admitted is None or player in self._admitted, "the player was not invited")
 
     def _has_people(self) -> bool:
         return any(not seat.bot and not seat.arriving for seat in self._seats.values())
@@ -95,8 +90,9 @@ class AllowedEventCheck:
 
     def _on_table_opened(self, opened: events.TableOpened, event: Event) -> None:
         rules = opened.rules
-        _require(2 <= rules.seats <= 7, "a table has 2 to 7 seats")
-        _require(1 <= rules.min_bet <= rules.max_bet, "the bet's limits make no sense", Rule.TERMS)
+        require(not rules.HasField("tournament"), "it is a tournament's table, and does not say so")
+        require(2 <= rules.seats <= 7, "a table has 2 to 7 seats")
+        require(1 <= rules.min_bet <= rules.max_bet, "the bet's limits make no sense", Rule.TERMS)
         try:
             self._pay_table = pay_table_of(rules.pay_table)
         except ValueError as problem:
@@ -111,17 +107,17 @@ class AllowedEventCheck:
 
     def _on_buy_in_reserved(self, reserved: events.BuyInReserved, event: Event) -> None:
         player = reserved.player_id
-        _require(reserved.amount > 0, "a buy-in is for at least one chip")
+        require(reserved.amount > 0, "a buy-in is for at least one chip")
         if reserved.top_up:
             seat = self._seated(player)
-            _require(seat.buy_in is None, "the player's last buy-in is not over")
-            _require(seat.number == reserved.seat, "that is not the player's seat")
+            require(seat.buy_in is None, "the player's last buy-in is not over")
+            require(seat.number == reserved.seat, "that is not the player's seat")
         else:
             self._require_newcomer(player)
             waiter = self._waiting.pop(player, None)
             offered = waiter is not None and waiter.offered_seat == reserved.seat != 0
             is_free = offered or reserved.seat in self._open_seats(reserved.bot)
-            _require(is_free, "that seat is not free")
+            require(is_free, "that seat is not free")
             seat = self._seats[player] = _Seat(reserved.seat, reserved.bot)
         seat.buy_in = event.seq, reserved
 
@@ -149,10 +145,10 @@ class AllowedEventCheck:
         moves = {place.player_id: place.seat for place in changed.places}
         movers = [self._seat(player) for player in moves]
         is_due = self._has_people() and any(seat.bot and seat.number == 1 for seat in movers)
-        _require(is_due and len(changed.places) <= 2, "players move only for a bot to leave seat 1")
+        require(is_due and len(changed.places) <= 2, "players move only for a bot to leave seat 1")
         targets, vacated = set(moves.values()), {seat.number for seat in movers}
         is_free = len(targets) == len(movers) and targets <= self._open_seats(False) | vacated
-        _require(is_free, "that seat is not free")
+        require(is_free, "that seat is not free")
         for seat, number in zip(movers, moves.values(), strict=True):
             seat.number = number
 
@@ -164,71 +160,71 @@ class AllowedEventCheck:
         seat = self._seat(player)
         if cause == events.LEAVE_CAUSE_TIMED_OUT:
             ran_out = seat.timeouts >= TIMEOUTS_IN_A_ROW
-            _require(ran_out, "the player has not timed out twice in a row", Rule.TIMEOUT)
+            require(ran_out, "the player has not timed out twice in a row", Rule.TIMEOUT)
         elif cause == events.LEAVE_CAUSE_MADE_ROOM:
-            _require(seat.bot, "only a bot is made to give up its seat")
+            require(seat.bot, "only a bot is made to give up its seat")
         elif cause == events.LEAVE_CAUSE_TABLE_CLOSING:
-            _require(self._is_closing, "the table is not closing")
-            _require(not self._playing, "a closing table first plays out its round")
+            require(self._is_closing, "the table is not closing")
+            require(not self._playing, "a closing table first plays out its round")
         else:
             known = cause in (
                 events.LEAVE_CAUSE_ASKED,
                 events.LEAVE_CAUSE_ABSENT,
                 events.LEAVE_CAUSE_REMOVED,
             )
-            _require(known, "no cause is given for leaving")
+            require(known, "no cause is given for leaving")
         return seat.buy_in is not None or player in self._playing
 
     def _on_leave_requested(self, asked: events.LeaveRequested, event: Event) -> None:
         must_wait = self._must_wait_to_leave(asked.player_id, asked.cause)
-        _require(must_wait, "the player has no round or buy-in to wait for")
+        require(must_wait, "the player has no round or buy-in to wait for")
         self._seats[asked.player_id].leaving = True
 
     def _on_player_stood(self, stood: events.PlayerStood, event: Event) -> None:
         must_wait = self._must_wait_to_leave(stood.player_id, stood.cause)
-        _require(not must_wait, "the player's round or buy-in is not over")
+        require(not must_wait, "the player's round or buy-in is not over")
         if stood.idle:
             self._require_idle(stood)
         del self._seats[stood.player_id]
         self._unready.discard(stood.player_id)
 
     def _require_idle(self, stood: events.PlayerStood) -> None:
-        _require(stood.cause == events.LEAVE_CAUSE_ABSENT, "an idle seat is freed as an absent one")
+        require(stood.cause == events.LEAVE_CAUSE_ABSENT, "an idle seat is freed as an absent one")
         waiters = self._waiting.values()
-        _require(any(not (w.bot or w.offered_seat) for w in waiters), "no person waits for a seat")
+        require(any(not (w.bot or w.offered_seat) for w in waiters), "no person waits for a seat")
         is_short = stood.player_id in self._who_can_play()[1]
-        _require(self._seats[stood.player_id].sitting_out or is_short, "the player is not idle")
+        require(self._seats[stood.player_id].sitting_out or is_short, "the player is not idle")
 
     def _on_waiting_began(self, began: events.WaitingBegan, event: Event) -> None:
         self._require_newcomer(began.player_id)
-        _require(began.player_id not in self._waiting, "the player is already waiting")
-        _require(not self._open_seats(began.bot), "a seat is free")
+        require(began.player_id not in self._waiting, "the player is already waiting")
+        require(not self._open_seats(began.bot), "a seat is free")
         self._waiting[began.player_id] = _Waiter(began.bot)
 
     def _on_seat_offered(self, offer: events.SeatOffered, event: Event) -> None:
         line = [player for player, waiter in self._waiting.items() if not waiter.offered_seat]
         first = min(line, key=lambda player: self._waiting[player].bot, default=None)
-        _require(first == offer.player_id, "the player is not next on the waiting list")
+        require(first == offer.player_id, "the player is not next on the waiting list")
         waiter = self._waiting[offer.player_id]
-        _require(offer.seat in self._open_seats(waiter.bot), "that seat is not free")
+        require(offer.seat in self._open_seats(waiter.bot), "that seat is not free")
         in_full = offer.until_ms == event.at_ms + self._rules.offer_hold_ms
-        _require(in_full, "the seat is not held for the table's time", Rule.TIMEOUT)
+        require(in_full, "the seat is not held for the table's time", Rule.TIMEOUT)
         waiter.offered_seat = offer.seat
 
     def _on_waiting_ended(self, ended: events.WaitingEnded, event: Event) -> None:
-        _require(self._waiting.pop(ended.player_id, None), "the player is not waiting")
+        require(self._waiting.pop(ended.player_id, None), "the player is not waiting")
 
     def _on_bet_set(self, change: events.BetSet, event: Event) -> None:
         rules = self._rules
-        _require(self._seated(change.player_id).number == 1, "only seat 1 sets the bet")
-        _require(not self._playing, "the bet cannot change during a round")
-        _require(rules.min_bet <= change.bet <= rules.max_bet, "the bet is outside its limits")
+        require(self._seated(change.player_id).number == 1, "only seat 1 sets the bet")
+        require(not self._playing, "the bet cannot change during a round")
+        require(rules.min_bet <= change.bet <= rules.max_bet, "the bet is outside its limits")
         if change.bet > self._bet:
             self._raise_ends_ms = event.at_ms + rules.raise_wait_ms
         self._bet = change.bet
 
     def _on_player_ready(self, ready: events.PlayerReady, event: Event) -> None:
-        _require(ready.player_id in self._unready, "the table was not waiting for this player")
+        require(ready.player_id in self._unready, "the table was not waiting for this player")
         self._unready.remove(ready.player_id)
 
     def _on_cut_committed(self, committed: events.CutCommitted, event: Event) -> None:
@@ -241,10 +237,10 @@ class AllowedEventCheck:
 
     def _on_round_dealt(self, dealt: events.RoundDealt, event: Event) -> None:
         if not self._is_locked:
-            _require(not self._is_closing, "the table is closing")
+            require(not self._is_closing, "the table is closing")
             self._require_may_begin(dealt, event.at_ms)
         in_full = dealt.deadline_ms == event.at_ms + self._rules.time_limit_ms
-        _require(in_full, "the deadline is not the table's time limit away", Rule.TIMEOUT)
+        require(in_full, "the deadline is not the table's time limit away", Rule.TIMEOUT)
         if not self._is_locked:
             self._bind_players(dealt)
         self._is_locked = False
@@ -252,21 +248,21 @@ class AllowedEventCheck:
     def _require_may_begin(self, round: _Beginning, at_ms: int) -> None:
         dealer, terms = round.player_id, round.terms
         bot_deals = self._seated(dealer).bot
-        _require(not (bot_deals and self._has_people()), "a bot deals while a person is seated")
-        _require(round.round == self._rounds_begun + 1, "a round's number is skipped or repeated")
+        require(not (bot_deals and self._has_people()), "a bot deals while a person is seated")
+        require(round.round == self._rounds_begun + 1, "a round's number is skipped or repeated")
         agreed = terms.bet == self._bet and terms.pay_table == self._rules.pay_table
-        _require(agreed, "the bet or the pay table is not the table's", Rule.TERMS)
-        _require(at_ms >= self._raise_ends_ms, "the deal does not wait after the raise")
+        require(agreed, "the bet or the pay table is not the table's", Rule.TERMS)
+        require(at_ms >= self._raise_ends_ms, "the deal does not wait after the raise")
         has_waited = at_ms >= self._pause_ends_ms or self._unready <= {dealer}
-        _require(has_waited, "the deal does not wait after the showdown")
+        require(has_waited, "the deal does not wait after the showdown")
 
     def _bind_players(self, round: _Beginning) -> None:
         due, short = self._who_can_play()
-        _require(len(due) >= 2, "a round needs two players who cover the worst loss")
+        require(len(due) >= 2, "a round needs two players who cover the worst loss")
         dealt_in = [(place.seat, place.player_id) for place in round.players[:]]
-        _require(dealt_in == due, "these are not the players due, in seat order", Rule.DEAL)
+        require(dealt_in == due, "these are not the players due, in seat order", Rule.DEAL)
         left_out = {each.player_id: each.needed for each in round.left_out[:]}
-        _require(left_out == short, "those left out are not the short stacks", Rule.DEAL)
+        require(left_out == short, "those left out are not the short stacks", Rule.DEAL)
         self._playing, self._unready = {player for _, player in due}, set()
         self._rounds_begun += 1
 
@@ -290,7 +286,8 @@ class AllowedEventCheck:
         elif set_by == events.SET_BY_TIME_LIMIT:
             seat.timeouts += 1
         else:
-            _require(seat.leaving, "the hand is set for a player who is not leaving", Rule.TIMEOUT)
+            require(set_by != events.SET_BY_AWAY, "only a tournament has players who are away")
+            require(seat.leaving, "the hand is set for a player who is not leaving", Rule.TIMEOUT)
 
     def _on_showdown(self, showdown: events.Showdown, event: Event) -> None:
         for hand in showdown.hands[:]:
@@ -305,26 +302,33 @@ class AllowedEventCheck:
         deadline_ms = event.at_ms + self._rules.time_limit_ms if is_dealt else 0
         until_ms = event.at_ms + self._rules.offer_hold_ms if offers else 0
         in_full = (clocks.deadline_ms, clocks.offers_until_ms) == (deadline_ms, until_ms)
-        _require(in_full, "the clocks do not start again in full", Rule.TIMEOUT)
+        require(in_full, "the clocks do not start again in full", Rule.TIMEOUT)
 
     def _on_round_voided(self, voided: events.RoundVoided, event: Event) -> None:
-        _require_void_cause(voided.cause)
+        require_void_cause(voided.cause)
         self._playing, self._is_locked = set(), False
 
     def _on_dealer_reset(self, reset: events.DealerReset, event: Event) -> None:
-        _require_void_cause(reset.cause)
+        require_void_cause(reset.cause)
 
     def _on_closing_began(self, began: events.ClosingBegan, event: Event) -> None:
         self._is_closing = True
 
     def _on_table_closed(self, closed: events.TableClosed, event: Event) -> None:
-        _require(not self._seats and not self._waiting, "players are still at the table")
+        require(not self._seats and not self._waiting, "players are still at the table")
         self._has_closed = True
 
+    def _only_in_tournaments(self, body: object, event: Event) -> None:
+        raise Broken(Rule.ALLOWED, "this is no tournament, and no table of one")
 
-def _require_void_cause(cause: int) -> None:
+    _on_players_seated = _on_tournament_opened = _on_tournament_ended = _only_in_tournaments
+    _on_entrant_joined = _on_entrant_left = _only_in_tournaments
+    _on_stage_seated = _on_stage_scored = _only_in_tournaments
+
+
+def require_void_cause(cause: int) -> None:
     known = cause in (events.VOID_CAUSE_RESTORE, events.VOID_CAUSE_LOST_KEY)
-    _require(known, "only a restore or a lost key voids anything")
+    require(known, "only a restore or a lost key voids anything")
 
 
 # A new kind of event without its rules fails here, at import.

@@ -50,7 +50,7 @@ class CommitmentCheck:
             case "round_locked":
                 self._locked(event.round_locked)
             case "showdown":
-                self._showdown(event.showdown)
+                self._showdown(event.showdown, for_points=bool(event.tournament_id))
             case "table_opened":
                 self._start_afresh(event.table_opened.next_seed)
             case "dealer_reset":
@@ -65,6 +65,9 @@ class CommitmentCheck:
                 player = event.buy_in_reserved.player_id
                 self._commitments[player] = event.buy_in_reserved.entropy_commitment
                 self._stacks[player] = 0
+            case "players_seated":
+                self._stacks = {each.player_id: 0 for each in event.players_seated.players}
+                self._commitments = dict.fromkeys(self._stacks, b"")
             case "buy_in_completed" if event.buy_in_completed.player_id in self._stacks:
                 self._stacks[event.buy_in_completed.player_id] += event.buy_in_completed.amount
             case "buy_in_cancelled" if not event.buy_in_cancelled.top_up:
@@ -155,7 +158,7 @@ class CommitmentCheck:
             self._tally.note(Remark.WITHHELD, f"{reference} by {player}")
         self._commitments[player] = hand.entropy_commitment
 
-    def _showdown(self, showdown: events.Showdown) -> None:
+    def _showdown(self, showdown: events.Showdown, *, for_points: bool) -> None:
         hands = showdown.hands[:]
         if round := self._round_numbered(showdown.round):
             _check_against_deal(showdown, hands, round)
@@ -163,7 +166,7 @@ class CommitmentCheck:
         for hand in hands:
             player, stack, chips = hand.player_id, hand.stack, hand.chips
             before = self._stacks.get(player, stack - chips)
-            if stack != before + chips or stack < 0:
+            if stack != before + chips or (stack < 0 and not for_points):
                 change = f"seat {hand.seat} had {before:,} chips and is paid {chips:+,}"
                 raise Broken(Rule.STACK, f"{change}, but is left with {stack:,}")
             self._stacks[player] = stack

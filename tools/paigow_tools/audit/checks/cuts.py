@@ -83,6 +83,9 @@ class CutCheck:
             case "buy_in_reserved" if not event.buy_in_reserved.top_up:
                 self._commitments[event.buy_in_reserved.player_id] = b""
                 self._bots[event.buy_in_reserved.player_id] = event.buy_in_reserved.bot
+            case "players_seated":
+                self._bots = {each.player_id: each.bot for each in event.players_seated.players}
+                self._commitments = dict.fromkeys(self._bots, b"")
             case "buy_in_cancelled" if not event.buy_in_cancelled.top_up:
                 self._left(event.buy_in_cancelled.player_id)
             case "player_stood":

@@ -5,7 +5,7 @@ from operator import attrgetter, itemgetter
 from paigow_api.log import event_hash
 from paigow_api.v1 import settlement_pb2 as kinds
 from paigow_api.v1.audit_pb2 import LedgerEntry, TableRange
-from paigow_api.v1.events_pb2 import Event
+from paigow_api.v1.events_pb2 import Event, TournamentEnded
 from paigow_tools.audit.findings import Rule, Tally
 
 MAX_OPEN_BUY_INS = 1000
@@ -15,6 +15,7 @@ _PARTS = attrgetter("player_id", "account", "chips")
 _MOVES_CHIPS = frozenset(
     {"showdown", "buy_in_reserved", "buy_in_completed", "buy_in_cancelled", "player_stood"}
 )
+_MOVES_CHIPS_IN_TOURNAMENTS = _MOVES_CHIPS - {"showdown"} | {"tournament_ended"}
 
 
 class LedgerCheck:
@@ -35,7 +36,7 @@ class LedgerCheck:
     def take_event(self, event: Event, seq: int, kind: str, encoded: bytes) -> None:
         if self._due is not None:
             self.finish()
-        if kind in _MOVES_CHIPS:
+        if kind in (_MOVES_CHIPS_IN_TOURNAMENTS if event.tournament_id else _MOVES_CHIPS):
             if seq <= self._posted_seq:
                 self._due = event
                 self._move_stacks(event, kind)
@@ -76,6 +77,8 @@ class LedgerCheck:
             )
         elif kind == kinds.ENTRY_KIND_ROUND:
             self._tally.counts["rounds_posted"] += 1
+        elif event.HasField("tournament_ended"):
+            self._tally.counts["tournaments_paid"] += 1
 
     def _owed(self, event: Event, posted: int) -> tuple[kinds.EntryKind.ValueType, list[_Posting]]:
         """Returns the kind of entry and the postings that an event calls for.
@@ -110,6 +113,8 @@ class LedgerCheck:
                 paid = self._paid_for(cancelled.buy_in, posted)
                 moves = _move(cancelled.player_id, paid, "escrow", "wallet")
                 return kinds.ENTRY_KIND_REFUND, moves if paid else []
+            case "tournament_ended":
+                return _paid_out(event.tournament_ended)
         stood = event.player_stood
         return kinds.ENTRY_KIND_CASH_OUT, _move(stood.player_id, stood.stack, "stack", "wallet")
 
@@ -125,6 +130,8 @@ class LedgerCheck:
             stacks[bought.player_id] = stacks.get(bought.player_id, 0) + bought.amount
         elif kind == "player_stood":
             stacks.pop(event.player_stood.player_id, None)
+        elif kind == "tournament_ended":
+            stacks.clear()
 
     def _compare_position(self, encoded: bytes) -> None:
         if event_hash(encoded) != self._position.hash:
@@ -143,6 +150,13 @@ class LedgerCheck:
 
 def _move(player: str, chips: int, source: str, target: str) -> list[_Posting]:
     return [(player, source, -chips), (player, target, chips)]
+
+
+def _paid_out(ended: TournamentEnded) -> tuple[kinds.EntryKind.ValueType, list[_Posting]]:
+    kind = kinds.ENTRY_KIND_FEES_RETURNED if ended.cancelled else kinds.ENTRY_KIND_PRIZES
+    fees = [(each.player_id, "stack", -ended.fee) for each in ended.payments]
+    paid = [(each.player_id, "wallet", each.chips) for each in ended.payments]
+    return kind, [posting for posting in (*fees, *paid) if posting[2]]
 
 
 def _name(kind: kinds.EntryKind.ValueType) -> str:

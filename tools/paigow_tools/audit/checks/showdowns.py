@@ -6,7 +6,7 @@ from paigow_rules import spell
 from paigow_rules.versions import Rules, UnknownVersion, rules_of
 from paigow_tools.audit.findings import Broken, Rule, Unreadable
 
-_SET_BY_THE_HOUSE = (events.SET_BY_TIME_LIMIT, events.SET_BY_LEAVING)
+_SET_BY_THE_HOUSE = (events.SET_BY_TIME_LIMIT, events.SET_BY_LEAVING, events.SET_BY_AWAY)
 
 
 def redo_showdown(showdown: events.Showdown) -> None:

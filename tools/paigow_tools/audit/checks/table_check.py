@@ -12,12 +12,16 @@ from paigow_tools.audit.checks.cuts import CutCheck
 from paigow_tools.audit.checks.ledger_check import LedgerCheck
 from paigow_tools.audit.checks.receipts import ReceiptSearch
 from paigow_tools.audit.checks.showdowns import redo_showdown
+from paigow_tools.audit.checks.tournaments.own_log import TournamentCheck
+from paigow_tools.audit.checks.tournaments.table import TournamentTableCheck
 from paigow_tools.audit.findings import Broken, Remark, Rule, Tally, Unreadable
 from paigow_tools.audit.format.records import Line
 from paigow_tools.output.text import printable
 
 LINES_PER_RUN = 128
 VOID_CAUSES = {events.VOID_CAUSE_RESTORE: "restore", events.VOID_CAUSE_LOST_KEY: "lost key"}
+
+_Rules = AllowedEventCheck | TournamentCheck | TournamentTableCheck
 
 
 class TableCheck:
@@ -36,7 +40,8 @@ class TableCheck:
         self._owes_a_reset = False
         whole = table_range.first_seq == 1
         self._hash = b"" if whole else None
-        self._allowed = AllowedEventCheck() if whole else None
+        self._allowed: _Rules | None = AllowedEventCheck() if whole else None
+        self._tournament_id: str | None = None
         if not whole:
             tally.note("mid_stream", self._id)
         if table_range.ledger.hold:
@@ -126,6 +131,12 @@ class TableCheck:
         self._seq, self._at_ms, self._hash = seq, at_ms, sha256(encoded).digest()
 
     def _check_in_context(self, event: Event, kind: str) -> None:
+        if event.tournament_id != self._tournament_id:
+            self._learn_tournament(event.tournament_id)
+        if self._tournament_id == self._id:
+            if self._allowed is not None:
+                self._allowed.take(event, kind)
+            return
         owed, self._owes_a_reset = self._owes_a_reset, kind == "round_voided"
         if owed and kind != "dealer_reset":
             raise Broken(Rule.ALLOWED, "a round was voided, and the dealer is not reset")
@@ -133,6 +144,15 @@ class TableCheck:
         if self._allowed is not None:
             self._allowed.take(event, kind)
         self._commitments.take(event, kind)
+
+    def _learn_tournament(self, tournament_id: str) -> None:
+        """The first event says what kind of log this is, and so which rules it has."""
+        if self._tournament_id is not None:
+            raise Broken(Rule.TOURNAMENT, "it does not name the tournament of the log's others")
+        self._tournament_id = tournament_id
+        if tournament_id and self._allowed is not None:
+            rules = TournamentCheck if tournament_id == self._id else TournamentTableCheck
+            self._allowed = rules(self._tally)
 
     def _lose_track(self) -> None:
         """Goes on as from mid-stream, so that one fault is not reported again at every event."""

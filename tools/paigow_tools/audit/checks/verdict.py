@@ -23,6 +23,10 @@ COUNTS = (
     "receipts",
     "witnessed_seeds",
     "witnessed_entropy",
+    "tournaments",
+    "tournaments_cancelled",
+    "tournaments_cancelled_in_play",
+    "entrants_removed",
 )
 REMARKS = {
     Remark.UNCUT: "Rounds that no person cut",
@@ -53,6 +57,8 @@ _GAPS = {
     "state_lost": ("table", "Seating after the first finding, at {}"),
     "quarantined": ("table", "The ledger at {} that settlement has quarantined"),
     "rounds_not_yet_posted": ("round", "The ledger for {} that settlement had not yet posted"),
+    "unmatched_scores": ("table", "The scores that a tournament took from {} not here in full"),
+    "unmatched_tables": ("table", "The seating of {} whose tournament is not here in full"),
     "receipts_outside": ("receipt", "{} from outside the export's tables or time"),
     "lost_in_restore": (
         "receipt",

@@ -33,6 +33,7 @@ from paigow_tools.audit.checks.receipts import (
 )
 from paigow_tools.audit.checks.receipts_alone import check_receipts_alone
 from paigow_tools.audit.checks.scan import Gathering, Progress, scan
+from paigow_tools.audit.checks.tournaments.claims import judge_unmatched
 from paigow_tools.audit.checks.verdict import Verdict
 from paigow_tools.audit.findings import Rule, Tally, Unreadable, UnreadableEarlier
 from paigow_tools.audit.format.checkpoint_file import is_checkpoint_file, read_checkpoint
@@ -149,6 +150,7 @@ def _verify_export(
         verdict.manifest, verdict.tree = scanned.manifest, side and side.tree
         if verdict.manifest is None:
             return
+        judge_unmatched(tally, verdict.manifest)
         check_witnesses(verdict.tree, given.witnesses, tally)
         if side and scanned.opening.claim:
             _check_coverage(verdict, side, scanned.opening)

@@ -92,3 +92,4 @@ def empty(tally: Tally) -> None:
     tally.findings.clear()
     tally.counts.clear()
     tally.examples.clear()
+    tally.claims.clear()

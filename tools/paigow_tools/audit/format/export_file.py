@@ -16,7 +16,8 @@ from paigow_tools.audit.format.records import (
 from paigow_tools.audit.format.text_file import CutShort, TextFile
 from paigow_tools.output.text import printable
 
-MAX_RECORD_CHARACTERS = 100_000
+# The longest is the entry for the prizes of 1,000 entrants.
+MAX_RECORD_CHARACTERS = 500_000
 READ_AHEAD = 1 << 16
 
 

@@ -25,7 +25,7 @@ HEADERS = {n: f'{{"header":{{"format":"{FORMAT}","version":{n}}}}}' for n in (1,
 HEADER = HEADERS[1]
 PROOF_KINDS = ("checkpoint", "leaf", "minted", "balance")
 """The kinds of line that format 2 adds."""
-MAX_BRACKETS = 2000
+MAX_BRACKETS = 5000
 
 _MESSAGES: dict[str, Any] = {
     "table": pb.TableRange,

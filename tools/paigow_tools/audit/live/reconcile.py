@@ -23,6 +23,7 @@ COUNTS = (
     "rounds_not_yet_posted",
     "entries",
     "buy_ins_matched",
+    "tournaments_paid",
     "stacks_equal",
     "accounts",
     "tables_behind",
@@ -160,4 +161,4 @@ def _take(part: pb.ExportLogResponse, ledger_check: LedgerCheck, tally: Tally) -
             event = decoded_event(encoded)
             ledger_check.take_event(event, event.seq, event.WhichOneof("kind") or "", encoded)
             tally.counts["events"] += 1
-            tally.counts["rounds"] += event.HasField("showdown")
+            tally.counts["rounds"] += event.HasField("showdown") and not event.tournament_id

@@ -9,6 +9,7 @@ from paigow_api.v1.events_pb2 import Event
 from paigow_rules import Duel
 from paigow_table.domain.state import Seat, Table
 from paigow_tools.audit.checks.table_check import VOID_CAUSES
+from paigow_tools.audit.report.tournament_story import tell_of_tournament
 from paigow_tools.output.text import printable
 
 MAX_LINE = 300
@@ -26,6 +27,7 @@ _SET_BY = {
     events.SET_BY_PLAYER: "submits",
     events.SET_BY_TIME_LIMIT: "runs out of time, and is set by the house way",
     events.SET_BY_LEAVING: "is leaving, and is set by the house way",
+    events.SET_BY_AWAY: "is away, and is set by the house way",
 }
 _RESULTS = {1: "wins", 0: "ties", -1: "loses"}
 _Begun = events.RoundLocked | events.RoundDealt
@@ -131,7 +133,9 @@ def _duel(duel: Duel, first: int, second: int) -> str:
 def tell_event(event: Event, seats: Mapping[str, int]) -> str:
     body = getattr(event, event.WhichOneof("kind") or "request")
     player = getattr(body, "player_id", "")
-    who = f"Seat {seats[player]}" if player in seats else player
+    who = f"Seat {seats[player]}" if player in seats else player or "The table"
+    if event.tournament_id and (told := tell_of_tournament(event, body, who)):
+        return printable(told, MAX_LINE)
     return printable(_sentence(body, who, event.at_ms), MAX_LINE)
 
 

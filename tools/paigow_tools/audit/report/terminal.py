@@ -34,6 +34,17 @@ def what_was_checked(verdict: Verdict) -> list[str]:
     if verdict.is_export:
         entries = counted(counts["entries"], "ledger entry", "ledger entries")
         lines[0] += f", from {counted(counts['events'], 'event')} and {entries}"
+    if finished := counts["tournaments"]:
+        lines.append(f"Redid the draw, standings and prizes of {counted(finished, 'tournament')}")
+    if cancelled := counts["tournaments_cancelled"]:
+        by_staff = f"{counts['tournaments_cancelled_in_play']:,} of them by staff during play"
+        lines.append(
+            f"Checked the refunds of {counted(cancelled, 'cancelled tournament')}, {by_staff}"
+        )
+    if removed := counts["entrants_removed"]:
+        lines.append(
+            f"It says that {counted(removed, 'entrant')} lost their place by a ban or erasure"
+        )
     if manifest is not None:
         lines.append(f"It claims to hold {describe_scope(manifest)}")
         for restore in manifest.lineage.restores[-RESTORES_SHOWN:]:
@@ -101,6 +112,8 @@ def show_reconciliation(result: "Reconciliation") -> None:
         ("Accounts summed", f"{counts['accounts']:,}"),
         ("Total of all accounts", f"{result.ledger_total:,}"),
     ]
+    if paid := counts["tournaments_paid"]:
+        rows.insert(3, ("Tournaments paid once", f"{paid:,}"))
     for title, figure in rows:
         click.echo(f"  {title:<23}{figure}")
     show_findings(tally)

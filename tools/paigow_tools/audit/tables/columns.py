@@ -55,6 +55,7 @@ def _rounds(
         "players": np.bincount(batch.round),
         "chips_moved": _sums(np.maximum(chips, 0), batch.round),
         "lacked_a_share": [each.lacked_a_share for each in rounds],
+        "tournament_id": [each.tournament_id for each in played],
     }
 
 

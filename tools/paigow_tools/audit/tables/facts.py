@@ -23,6 +23,7 @@ class Played(NamedTuple):
     private: bool | None
     hands: list[ShownHand]
     bots: list[bool | None]
+    tournament_id: str | None
 
 
 class Posted(NamedTuple):
@@ -75,6 +76,8 @@ class FactReader:
                 self._is_bot.pop(event.buy_in_cancelled.player_id, None)
             case "player_stood":
                 self._is_bot.pop(event.player_stood.player_id, None)
+            case "players_seated":
+                self._is_bot = {each.player_id: each.bot for each in event.players_seated.players}
             case "round_locked":
                 self._is_bot |= {each.player_id: each.bot for each in event.round_locked.cutters[:]}
             case "round_dealt":
@@ -87,7 +90,16 @@ class FactReader:
         seconds = None if self._dealt_ms is None else (event.at_ms - self._dealt_ms) / 1000
         bots = [self._is_bot.get(player) for player in round.players]
         hands = event.showdown.hands[:]
-        return Played(round, event.seq, seconds, self._stake, self._private, hands, bots)
+        return Played(
+            round,
+            event.seq,
+            seconds,
+            self._stake,
+            self._private,
+            hands,
+            bots,
+            event.tournament_id or None,
+        )
 
     def _take_entry(self, entry: LedgerEntry) -> Posted:
         cause = self._last_event

@@ -7,7 +7,7 @@ TEXT, INTEGER, FLAG, BETS = pa.string(), pa.int64(), pa.bool_(), pa.float64()
 TIME = pa.timestamp("ms")
 BET_DECIMALS = 6
 
-IDS = frozenset({"round_id", "table_id", "player_id", "opponent_id"})
+IDS = frozenset({"round_id", "table_id", "player_id", "opponent_id", "tournament_id"})
 NAMES = frozenset({"stake", "pay_table", "account"})
 """These hold text as the export has it, which could be anything."""
 
@@ -27,6 +27,7 @@ SCHEMAS = {
             "players": INTEGER,
             "chips_moved": INTEGER,
             "lacked_a_share": FLAG,
+            "tournament_id": TEXT,
         }
     ),
     "hands": pa.schema(

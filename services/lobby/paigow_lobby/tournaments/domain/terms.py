@@ -12,6 +12,8 @@ STAKE = "tournament"
 MAX_ENTRANTS = 1000
 ENTRANTS_WITHOUT_A_TIME = 6
 MAX_ROUNDS, DEFAULT_ROUNDS, DEFAULT_ROUNDS_PER_STAGE = 200, 12, 4
+# Each stage logs every entrant twice, and a whole log must fit in one Kafka record.
+MAX_SEATINGS = 12_000
 MAX_FEE = 10**9
 MAX_PRIZES = 100
 USUAL_PRIZES, ENTRANTS_FOR_USUAL_PRIZES = (50, 30, 20), 6
@@ -29,15 +31,21 @@ def rules_of(asked: CreateTournamentRequest, options: Options) -> pb.TournamentR
     tables = options.rules(table)
     tables.stake, tables.min_bet, tables.max_bet = STAKE, BET, BET
     most = asked.max_entrants or (MAX_ENTRANTS if asked.starts_at_ms else ENTRANTS_WITHOUT_A_TIME)
-    rounds = asked.rounds or DEFAULT_ROUNDS
+    most = _within("max_entrants", most, MIN_PLAYERS, MAX_ENTRANTS)
+    rounds = _within("rounds", asked.rounds or DEFAULT_ROUNDS, 1, MAX_ROUNDS)
+    shortest_stage = -(-rounds // (MAX_SEATINGS // most))
+    per_stage = min(asked.rounds_per_stage or max(DEFAULT_ROUNDS_PER_STAGE, shortest_stage), rounds)
+    if per_stage < shortest_stage:
+        problem = f"must be at least {shortest_stage}, for {rounds} rounds and {most:,} entrants"
+        raise invalid("rounds_per_stage", problem)
     if asked.scoring not in pb.Scoring.values():
         raise invalid("scoring", "must be by bets or by accuracy")
     return pb.TournamentRules(
         tables=tables,
-        rounds=_within("rounds", rounds, 1, MAX_ROUNDS),
-        rounds_per_stage=min(asked.rounds_per_stage or DEFAULT_ROUNDS_PER_STAGE, rounds),
+        rounds=rounds,
+        rounds_per_stage=per_stage,
         scoring=asked.scoring or pb.SCORING_BETS,
-        max_entrants=_within("max_entrants", most, MIN_PLAYERS, MAX_ENTRANTS),
+        max_entrants=most,
         min_entrants=_within("min_entrants", asked.min_entrants or MIN_PLAYERS, MIN_PLAYERS, most),
         fee=_within("fee", asked.fee, 0, MAX_FEE),
         prize_percents=_prize_percents(list(asked.prize_percents), most),

@@ -1,0 +1,1 @@
+"""Checks tournaments: their own logs, their tables, and that the two agree."""
