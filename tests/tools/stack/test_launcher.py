@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import venv
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -80,6 +81,18 @@ def checkout(tmp_path):
     return root
 
 
+@pytest.fixture(scope="module")
+def a_pip(tmp_path_factory):
+    venv.create(folder := tmp_path_factory.mktemp("pip"), symlinks=True, with_pip=True)
+    return next(folder.glob("lib/*/site-packages"))
+
+
+@pytest.fixture
+def lent_pip(a_pip, monkeypatch):
+    """Spares a test the installing of pip itself, which the first test goes through."""
+    monkeypatch.setenv("PYTHONPATH", str(a_pip))
+
+
 def run(checkout, *arguments, **env):
     env = os.environ | {"PAIGOW_PYTHON": sys.executable} | env
     return subprocess.run(
@@ -118,6 +131,7 @@ def test_it_sets_up_once_quietly_and_adds_the_extra_at_its_first_use(checkout):
     assert second.stderr == ""
 
 
+@pytest.mark.usefixtures("lent_pip")
 def test_dev_packages_come_with_test_and_outlast_a_change_of_the_run_lock(checkout):
     everything = ["needed", "dev_tool", "large"]
     assert run(checkout, "test", "-x").stdout == f"['test', '-x'] {everything} /\n"
@@ -131,6 +145,7 @@ def test_dev_packages_come_with_test_and_outlast_a_change_of_the_run_lock(checko
     assert done.stdout == f"['up'] {everything} /\n"
 
 
+@pytest.mark.usefixtures("lent_pip")
 def test_a_package_that_differs_from_the_lock_is_refused_until_it_is_right(checkout):
     file = checkout / "wheels/needed-1-py3-none-any.whl"
     genuine = file.read_bytes()
@@ -156,6 +171,7 @@ def python_3_15(path):
     return path
 
 
+@pytest.mark.usefixtures("lent_pip")
 def test_a_python_that_is_too_new_is_passed_over_unless_it_is_named(checkout, tmp_path):
     newest = python_3_15(tmp_path / "bin/python3")
     (tmp_path / "bin/dirname").symlink_to(shutil.which("dirname"))
