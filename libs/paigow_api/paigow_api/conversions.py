@@ -1,9 +1,13 @@
 """The rules library's values as API messages, and back."""
 
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from paigow_api.v1 import events_pb2, game_pb2
+from paigow_api.v1 import events_pb2, game_pb2, table_pb2
 from paigow_rules import Category, HandValue, PayTable, Setting, card
+
+if TYPE_CHECKING:
+    from paigow_rules import Review
 
 
 def category_message(category: Category) -> game_pb2.Category.ValueType:
@@ -41,3 +45,15 @@ def setting_of(hand: events_pb2.ShownHand) -> Setting:
     # A slice reads a repeated field in one step, where a loop takes one for each item.
     first, second = hand.low_positions[:]
     return Setting.of([card(name) for name in hand.cards[:]], (first, second))
+
+
+def review_message(review: "Review") -> table_pb2.Review:
+    best = review.best.setting
+    return table_pb2.Review(
+        best_high=[each.name for each in best.high],
+        best_low=[each.name for each in best.low],
+        best_high_value=hand_value_message(best.high_value),
+        best_low_value=hand_value_message(best.low_value),
+        best_expected=review.best.expected,
+        gave_up=review.gave_up,
+    )

@@ -9,6 +9,7 @@ from paigow_api.cut.cutter import cutter_at
 from paigow_api.cut.witness import new_share
 from paigow_api.entropy import EntropyPouch, Pouches
 from paigow_api.errors import Reason, Refusal
+from paigow_api.practice import Practice
 from paigow_api.retries import new_request_id
 from paigow_api.seasons import board_request, winners_request
 from paigow_api.session import Session
@@ -238,6 +239,10 @@ class Player(Session):
     async def progress(self, player_id: str = "") -> seasons_pb2.GetProgressResponse:
         request = seasons_pb2.GetProgressRequest(player_id=player_id)
         return await self.call(self.connection.seasons.GetProgress, request)
+
+    @property
+    def practice(self) -> Practice:
+        return Practice(self)
 
     async def claim_refill(self) -> settlement_pb2.Balance:
         request = settlement_pb2.ClaimRefillRequest(request_id=new_request_id())

@@ -12,10 +12,12 @@ from paigow_api.v1 import (
     internal_pb2,
     lobby_pb2,
     members_pb2,
+    practice_pb2,
 )
 from paigow_lobby.domain.options import Options
 from paigow_lobby.feed.kafka import DirectoryConsumer
 from paigow_lobby.game_file import load_game
+from paigow_lobby.practice.rpc import PracticeApi
 from paigow_lobby.rpc.accounts import AccountsApi
 from paigow_lobby.rpc.admin import AdminApi
 from paigow_lobby.rpc.audit import AuditApi
@@ -139,6 +141,8 @@ async def wire(service: Service, settings: LobbySettings) -> None:
     order = conduct_pb2.DESCRIPTOR.services_by_name["ModerationService"]
     service.serve(order, moderation, SuspectsApi(database))
     serve_tournaments(service, database, follower, options, settings.tournaments)
+    practice = PracticeApi(database, service.peers, options)
+    service.serve(practice_pb2.DESCRIPTOR.services_by_name["PracticeService"], practice)
     replica = roll_call.this_replica("lobby", settings)
     roll_call.keep_answering(service, database, lambda: replica)
     roll_call.serve(service, database)

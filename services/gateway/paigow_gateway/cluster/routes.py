@@ -14,6 +14,7 @@ from paigow_api.v1 import (
     lobby_pb2,
     members_pb2,
     play_pb2,
+    practice_pb2,
     seasons_pb2,
     settlement_pb2,
     table_pb2,
@@ -30,6 +31,7 @@ MAX_ADDRESS_LENGTH = 64
 def public_services(peers: Peers) -> dict[ServiceDescriptor, grpc.aio.Channel]:
     return {
         lobby_pb2.DESCRIPTOR.services_by_name["LobbyService"]: peers.lobby,
+        practice_pb2.DESCRIPTOR.services_by_name["PracticeService"]: peers.lobby,
         table_pb2.DESCRIPTOR.services_by_name["TableService"]: peers.table,
         play_pb2.DESCRIPTOR.services_by_name["PlayService"]: peers.table,
         tree_pb2.DESCRIPTOR.services_by_name["TreeService"]: peers.table,

@@ -214,6 +214,9 @@ declare namespace pb {
     waitMs: number;
     bot: boolean;
   }
+  interface DealPracticeHandResponse {
+    hand: PracticeHand;
+  }
   interface DealResponse {
     seq: number;
     round: number;
@@ -391,6 +394,11 @@ declare namespace pb {
     name: string;
     minBet: number;
     maxBet: number;
+  }
+  interface GetHandOfTheDayResponse {
+    hand: PracticeHand;
+    day: string;
+    nextAtMs: number;
   }
   interface GetLeaderboardResponse {
     leaders: GetLeaderboardResponseLeader[];
@@ -768,6 +776,10 @@ declare namespace pb {
   interface PlayersSeated {
     players: Seated[];
   }
+  interface PracticeHand {
+    cards: string[];
+    payTable: PayTable;
+  }
   interface Progress {
     events: number;
     tablesHeld: number;
@@ -899,6 +911,13 @@ declare namespace pb {
     bestLowValue: HandValue;
     bestExpected: number;
     gaveUp: number;
+  }
+  interface ReviewSettingResponse {
+    review: Review;
+    mistake: string;
+    highValue: HandValue;
+    lowValue: HandValue;
+    houseWayGaveUp: number;
   }
   interface RevokeStaffTokenResponse {
     issuedTokenIds: string[];
@@ -1458,6 +1477,9 @@ interface Answers {
   "ConductService/ReportPlayer": pb.ReportPlayerResponse;
   "ConductService/SetBlock": pb.SetBlockResponse;
   "ConductService/ListBlocks": pb.ListBlocksResponse;
+  "PracticeService/DealPracticeHand": pb.DealPracticeHandResponse;
+  "PracticeService/GetHandOfTheDay": pb.GetHandOfTheDayResponse;
+  "PracticeService/ReviewSetting": pb.ReviewSettingResponse;
   "TournamentService/CreateTournament": pb.CreateTournamentResponse;
   "TournamentService/ListTournaments": pb.ListTournamentsResponse;
   "TournamentService/GetTournament": pb.GetTournamentResponse;

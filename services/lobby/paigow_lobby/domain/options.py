@@ -5,6 +5,7 @@ from paigow_api.errors import invalid
 from paigow_api.v1 import lobby_pb2 as pb
 from paigow_api.v1.game_pb2 import TableRules
 from paigow_lobby.domain.game import MAX_SEATS, MAX_TIME_LIMIT, MIN_SEATS, MIN_TIME_LIMIT, Game
+from paigow_rules import PayTable
 
 
 class Options:
@@ -26,10 +27,13 @@ class Options:
     def stake(self, name: str) -> str:
         return _chosen("stake", name, list(self._game.stakes))
 
+    def pay_table(self, name: str) -> PayTable:
+        return self._game.pay_table(_chosen("pay_table", name, self._game.pay_table_names()))
+
     def rules(self, request: pb.CreateTableRequest) -> TableRules:
         game, seconds = self._game, self._game.seconds
         stake = self.stake(request.stake)
-        pay_table = game.pay_table(_chosen("pay_table", request.pay_table, game.pay_table_names()))
+        pay_table = self.pay_table(request.pay_table)
         seats = request.seats or game.seats
         if not MIN_SEATS <= seats <= MAX_SEATS:
             raise invalid("seats", f"must be from {MIN_SEATS} to {MAX_SEATS}")

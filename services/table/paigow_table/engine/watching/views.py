@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from paigow_api.conversions import hand_value_message, pay_table_of
+from paigow_api.conversions import pay_table_of, review_message
 from paigow_api.log import round_reference
 from paigow_api.showdowns import duels_of, shown_settings
 from paigow_api.v1 import table_pb2 as pb
@@ -117,16 +117,7 @@ def own_review(showdown: Showdown, player: PlayerId) -> pb.Review | None:
     if hand is None:
         return None
     (setting,) = shown_settings(showdown, [hand])
-    compared = review(setting, pay_table_of(showdown.terms.pay_table))
-    best = compared.best.setting
-    return pb.Review(
-        best_high=_names(best.high),
-        best_low=_names(best.low),
-        best_high_value=hand_value_message(best.high_value),
-        best_low_value=hand_value_message(best.low_value),
-        best_expected=compared.best.expected,
-        gave_up=compared.gave_up,
-    )
+    return review_message(review(setting, pay_table_of(showdown.terms.pay_table)))
 
 
 def _names(cards: Sequence[Card]) -> list[str]:
