@@ -10,7 +10,9 @@ export const tableLink = (tableId) => `#/table/${tableId}`;
 export function route() {
   // Chat programs glue punctuation to the end of a link.
   const [, place = "room", code = ""] =
-    /^#\/(rules|table|join|link|sign-on|leaders)\/?([\w-]*)/.exec(location.hash) ?? [];
+    /^#\/(rules|table|join|link|sign-on|leaders|progress|practice)\/?([\w-]*)/.exec(
+      location.hash,
+    ) ?? [];
   return { place, code };
 }
 

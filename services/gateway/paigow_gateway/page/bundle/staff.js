@@ -186,13 +186,13 @@ sSeat":"You already have a seat. Another one takes more chips from your wallet, 
  at both.","room.anotherSeat":"Take another seat","room.tables":"Tables","room.yourTables":"Your tab\
 les","room.enter":"Enter","room.return":"Return","room.doubleClick":"Double-click a table to go to i\
 t.","room.noTables":"No public table is open. Start one above.","room.seated":"{seated} of {seats} s\
-eats","room.waiting":"{count} waiting","place.leaders":"Leaderboards",tableNamed:"Table {id}","tag.s\
-takes":"Bet {stakes}","tag.hints":"Hints allowed","tag.private":"Private",payTable:"Pay table","payT\
-able.special":"Special hands","payTable.standard":"Standard",newTable:"New table","newTable.title":"\
-Title (optional)","newTable.stakes":"Stakes","newTable.seats":"Seats","newTable.timeLimit":"Time to \
-set a hand","newTable.private":"Private: by invitation only","newTable.hints":"Allow hints of the be\
-st setting","newTable.noWaits":"No waits between rounds","newTable.open":"Open the table",otherTables:"\
-Other tables"};var rules={rules:"Rules","rules.setting":"Seven cards, two hands","rules.setting.text":"Each player \
+eats","room.waiting":"{count} waiting","place.leaders":"Leaderboards","place.practice":"Practice","p\
+lace.progress":"Your progress",tableNamed:"Table {id}","tag.stakes":"Bet {stakes}","tag.hints":"Hint\
+s allowed","tag.private":"Private",payTable:"Pay table","payTable.special":"Special hands","payTable\
+.standard":"Standard",newTable:"New table","newTable.title":"Title (optional)","newTable.stakes":"St\
+akes","newTable.seats":"Seats","newTable.timeLimit":"Time to set a hand","newTable.private":"Private\
+: by invitation only","newTable.hints":"Allow hints of the best setting","newTable.noWaits":"No wait\
+s between rounds","newTable.open":"Open the table",otherTables:"Other tables"};var rules={rules:"Rules","rules.setting":"Seven cards, two hands","rules.setting.text":"Each player \
 gets seven cards from the bottom of a deck of 52 and one joker, and sets them as a five-card hand an\
 d a two-card hand. The five must be greater than the two.","rules.legal":"Legal: a pair of nines ove\
 r K-Q","rules.foul":"Not allowed: the two cards are greater","rules.ranking":"Hands, best first","ru\
@@ -555,13 +555,14 @@ bài ở cả hai bàn.","room.anotherSeat":"Ngồi thêm ghế nữa","room.tab
 om.yourTables":"Bàn của bạn","room.enter":"Vào","room.return":"Quay lại","room.doubleClick":"\
 Nhấp đúp vào một bàn để vào bàn đó.","room.noTables":"Chưa có bàn công khai nào. Hãy \
 mở một bàn ở trên.","room.seated":"{seated}/{seats} ghế","room.waiting":"{count} đang chờ",
-"place.leaders":"Bảng xếp hạng",tableNamed:"Bàn {id}","tag.stakes":"Cược {stakes}","tag.hi\
-nts":"Có gợi ý","tag.private":"Bàn riêng",payTable:"Bảng thưởng","payTable.special":"Bài \
-đặc biệt","payTable.standard":"Tiêu chuẩn",newTable:"Mở bàn mới","newTable.title":"Tên \
-bàn (không bắt buộc)","newTable.stakes":"Mức cược","newTable.seats":"Số ghế","newTabl\
-e.timeLimit":"Thời gian xếp bài","newTable.private":"Bàn riêng: chỉ vào bằng lời mời",
-"newTable.hints":"Cho phép gợi ý cách xếp tốt nhất","newTable.noWaits":"Không chờ giữa cá\
-c ván","newTable.open":"Mở bàn",otherTables:"Bàn khác"};var rules2={rules:"Luật chơi","rules.setting":"Bảy lá, hai chi","rules.setting.text":"Mỗi ngườ\
+"place.leaders":"Bảng xếp hạng","place.practice":"Luyện tập","place.progress":"Tiến bộ của\
+ bạn",tableNamed:"Bàn {id}","tag.stakes":"Cược {stakes}","tag.hints":"Có gợi ý","tag.priva\
+te":"Bàn riêng",payTable:"Bảng thưởng","payTable.special":"Bài đặc biệt","payTable.stan\
+dard":"Tiêu chuẩn",newTable:"Mở bàn mới","newTable.title":"Tên bàn (không bắt buộc)",
+"newTable.stakes":"Mức cược","newTable.seats":"Số ghế","newTable.timeLimit":"Thời gian xếp \
+bài","newTable.private":"Bàn riêng: chỉ vào bằng lời mời","newTable.hints":"Cho phép gợi\
+ ý cách xếp tốt nhất","newTable.noWaits":"Không chờ giữa các ván","newTable.open":"Mở\
+ bàn",otherTables:"Bàn khác"};var rules2={rules:"Luật chơi","rules.setting":"Bảy lá, hai chi","rules.setting.text":"Mỗi ngườ\
 i được chia bảy lá từ đáy bộ bài gồm 52 lá và một Joker, rồi xếp thành chi năm lá và chi hai lá. Chi\
  năm lá phải lớn hơn chi hai lá.","rules.legal":"Hợp lệ: Đôi 9 lớn hơn Rác K-Q","r\
 ules.foul":"Binh lủng: chi hai lá lớn hơn","rules.ranking":"Thứ tự các bộ, từ lớn đến nhỏ",

@@ -1,18 +1,16 @@
-/** People by what they have won. */
+/** People by all that they have ever won, for a dialog. */
 
-import { playerName } from "../identity/player_name.js";
 import { call } from "../net/calls.js";
-import { myId } from "../net/session.js";
+import { route } from "../route.js";
 import { amount, t } from "../text/translate.js";
-import { gain, grid } from "../ui/controls.js";
+import { gain } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Pages } from "../ui/pages.js";
+import { leadersGrid } from "./rows.js";
 import { say } from "./text/say.js";
 
-/** @typedef {pb.GetLeaderboardResponseLeader} Leader */
-
 export function allRoundsBoard() {
-  /** @type {Leader | undefined} */
+  /** @type {pb.GetLeaderboardResponseLeader | undefined} */
   let own;
   const leaders = new Pages(
     async (pageToken) => {
@@ -25,35 +23,16 @@ export function allRoundsBoard() {
   );
   return () => {
     const { items, isLoaded } = leaders;
-    const isListed = items.some(({ playerId }) => playerId === myId());
-    const rows = [...items, ...(own && !isListed ? [own] : [])].map(row);
+    const rows = leadersGrid([t("rounds"), t("winnings")], items, own, (leader) => [
+      amount(leader.rounds),
+      gain(leader.winnings),
+    ]);
     return [
-      rows.length > 0 &&
-        h(
-          "div.leaders",
-          { class: own && !isListed && "own-below" },
-          grid([t("player"), t("rounds"), t("winnings")], rows),
-        ),
-      isLoaded && !rows.length && h("p", {}, say("empty")),
+      route().place !== "leaders" && h("a", { href: "#/leaders" }, say("seasons")),
+      rows || (isLoaded && h("p", {}, say("empty"))),
       leaders.footer(),
-      isLoaded && !own && rows.length > 0 && h("p.faint", {}, say("unranked")),
-      h("p.faint", {}, say("noBots")),
+      isLoaded && !own && rows && h("p.faint", {}, say("unranked")),
+      h("p.faint", {}, say("allRounds"), ". ", say("noBots")),
     ];
   };
-}
-
-/** @param {Leader} leader @param {number} at */
-function row({ playerId, place, rounds, winnings }, at) {
-  const isOwn = playerId === myId();
-  return [
-    h(
-      "span.leader",
-      {},
-      h("span.place", {}, amount(place || at + 1)),
-      playerName(playerId, { class: isOwn && "own-name" }),
-      isOwn && h("span.spoken", {}, " ", say("you")),
-    ),
-    amount(rounds),
-    gain(winnings),
-  ];
 }

@@ -18,8 +18,8 @@ import { screenOnDemand } from "../ui/on_demand.js";
  * The folder of each place in route.js. Two places may share one.
  * @type {Record<string, Exclude<keyof import("../ui/on_demand.js").Bundles, "on_demand">>}
  */
-const FOLDERS = { leaders: "leaders" };
-const LINKED = /** @type {const} */ (["leaders"]);
+const FOLDERS = { leaders: "leaders", practice: "practice", progress: "progress" };
+const LINKED = /** @type {const} */ (["practice", "progress", "leaders"]);
 
 /** @type {(() => Child) | null} */
 let view = null;
@@ -38,6 +38,20 @@ export function sideScreen() {
 }
 
 export function sideLinks() {
-  const links = LINKED.map((place) => h("a", { href: `#/${place}` }, t(`place.${place}`)));
+  const others = LINKED.filter((place) => place !== route().place);
+  const links = others.map((place) =>
+    h("a", { key: place, href: `#/${place}` }, t(`place.${place}`)),
+  );
   return h("p.links", {}, links);
+}
+
+/**
+ * Lays a screen out under its title. Its bundle must import styles/side_screens.css.
+ * @param {string} name its class
+ * @param {string} title
+ * @param {Child[]} children
+ */
+export function sideFrame(name, title, ...children) {
+  const head = h("div.screen-head", {}, h("h1", {}, title), sideLinks());
+  return h(`main.room.side-screen.${name}`, { key: name }, head, children);
 }

@@ -23,9 +23,9 @@ export class Arrangement {
   isSent = false;
   #key;
 
-  /** @param {string} tableId @param {pb.Hand} hand */
+  /** @param {string} tableId empty in practice, which keeps nothing @param {pb.Hand} hand */
   constructor(tableId, hand) {
-    this.#key = `${myId()}/${tableId}-${hand.round}`;
+    this.#key = tableId && `${myId()}/${tableId}-${hand.round}`;
     this.hand = hand;
     const before = saved.get(this.#key);
     this.cards =
@@ -81,6 +81,6 @@ export class Arrangement {
   /** @param {string[]} cards */
   #lay(cards) {
     [this.cards, this.selected] = [cards, null];
-    saved.put(this.#key, cards);
+    if (this.#key) saved.put(this.#key, cards);
   }
 }

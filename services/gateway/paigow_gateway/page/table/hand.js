@@ -93,7 +93,8 @@ function onKey(arrangement, position, press) {
       ?.focus();
   else if (/^[1-7]$/.test(press.key))
     move(arrangement, () => arrangement.pick(Number(press.key) - 1));
-  else if (press.key.toLowerCase() === "h") layOut(arrangement, arrangement.hand.houseWayLow);
+  else if (press.key.toLowerCase() === "h" && arrangement.hand.houseWayLow.length)
+    layOut(arrangement, arrangement.hand.houseWayLow);
   else if (press.key === "Escape") move(arrangement, () => (arrangement.selected = null));
   else return;
   press.preventDefault();

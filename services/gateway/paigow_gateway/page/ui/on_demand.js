@@ -12,6 +12,8 @@ import { Loading } from "./loading.js";
  * @typedef {object} Bundles what each folder's index.js exports
  * @property {typeof import("../on_demand/index.js")} on_demand
  * @property {typeof import("../leaders/index.js")} leaders
+ * @property {typeof import("../practice/index.js")} practice
+ * @property {typeof import("../progress/index.js")} progress
  */
 
 /** @type {Partial<Bundles>} */

@@ -20,6 +20,8 @@ export const room = {
   "room.seated": "{seated} of {seats} seats",
   "room.waiting": "{count} waiting",
   "place.leaders": "Leaderboards",
+  "place.practice": "Practice",
+  "place.progress": "Your progress",
   tableNamed: "Table {id}",
   "tag.stakes": "Bet {stakes}",
   "tag.hints": "Hints allowed",

@@ -20,6 +20,8 @@ export const room = {
   "room.seated": "{seated}/{seats} ghế",
   "room.waiting": "{count} đang chờ",
   "place.leaders": "Bảng xếp hạng",
+  "place.practice": "Luyện tập",
+  "place.progress": "Tiến bộ của bạn",
   tableNamed: "Bàn {id}",
   "tag.stakes": "Cược {stakes}",
   "tag.hints": "Có gợi ý",

@@ -1,0 +1,4 @@
+/** Practice's bundle. */
+
+export { openScreen } from "./screen.js";
+export { TEXTS } from "./text/say.js";
