@@ -6,15 +6,14 @@ from paigow_api.session import Session
 from paigow_api.v1 import practice_pb2 as pb
 from paigow_api.v1.practice_pb2_grpc import PracticeServiceStub
 from paigow_api.v1.seasons_pb2 import GetProgressRequest
-from paigow_api.v1.seasons_pb2_grpc import SeasonServiceStub
 from paigow_rules import Card
 
 
 class Practice:
     def __init__(self, session: Session) -> None:
         self._call = session.call
-        self._channel = session.connection.channel
-        self._service = PracticeServiceStub(self._channel)
+        self._seasons = session.connection.seasons
+        self._service = PracticeServiceStub(session.connection.channel)
 
     async def deal(self, kind: str = "", *, pay_table: str = "") -> pb.PracticeHand:
         """Deals a hand that invites a kind of `Mistake`, or else one that people often make."""
@@ -26,8 +25,7 @@ class Practice:
 
     async def own_mistakes(self) -> list[pb.PracticeHand]:
         """Returns the latest hands that the player set wrongly, costliest first."""
-        rpc = SeasonServiceStub(self._channel).GetProgress
-        progress = (await self._call(rpc, GetProgressRequest())).progress
+        progress = (await self._call(self._seasons.GetProgress, GetProgressRequest())).progress
         hands = [hand for total in progress.mistakes for hand in total.hands]
         hands.sort(key=lambda hand: -hand.gave_up)
         return [pb.PracticeHand(cards=hand.cards, pay_table=hand.pay_table) for hand in hands]

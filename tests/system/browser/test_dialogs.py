@@ -1,14 +1,16 @@
 """Dialogs open at once, keep up with the game, and leave alone what the player is typing."""
 
 import asyncio
+import re
 
 import pytest
 from playwright.async_api import expect
 
 from paigow_api import Client
 from tests.support import playing
-from tests.support.playing import NO_SIGN_IN_LIMITS, seated
+from tests.support.playing import NO_SIGN_IN_LIMITS, query, seated
 from tests.support.waiting import eventually
+from tests.system.browser.club import require_usable, see
 
 HOLD_CALLS = """calls => {
     const [send, held] = [WebSocket.prototype.send, []];
@@ -108,11 +110,11 @@ async def test_a_table_that_opens_late_is_listed_and_leaves_a_form_alone(browse)
 async def quiet_stack(start_page_stack):
     """A stack on which no other test's round ends, and so reorders the leaderboard."""
     async with start_page_stack(env=NO_SIGN_IN_LIMITS) as stack, Client(stack.address) as client:
-        yield stack.public_url, client
+        yield stack, client
 
 
-async def test_the_leaderboard_has_ones_own_row_more_pages_and_shared_places(quiet_stack, browse):
-    url, client = quiet_stack
+async def test_the_leaderboards_have_ones_own_row_more_pages_and_shared_places(quiet_stack, browse):
+    stack, client = quiet_stack
 
     async def duel():
         async with seated(client) as (players, tables):
@@ -131,7 +133,7 @@ async def test_the_leaderboard_has_ones_own_row_more_pages_and_shared_places(qui
     unlisted = next(player for player in players if player.id not in first_page)
     await unlisted.upgrade("Far down", "long enough")
 
-    tab = await browse(at=url)
+    tab = await browse(at=stack.public_url)
     await tab.sign_in("Far down", "long enough")
     await tab.click("Leaderboard")
     rows = tab.dialog.locator("tbody tr")
@@ -146,3 +148,40 @@ async def test_the_leaderboard_has_ones_own_row_more_pages_and_shared_places(qui
     places, shown = zip(*await rows.evaluate_all(LEADERS), strict=True)
     assert len(set(shown)) < len(shown)
     assert list(places) == [1 + sum(other > score for other in shown) for score in shown]
+
+    async def all_are_counted():
+        return (await unlisted.board("all")).players == 24
+
+    await eventually(all_are_counted, timeout=120)
+    await tab.dialog.get_by_role("link").click()
+    await tab.click("All time")
+    await see(tab, f"Your place: {(await unlisted.board('all')).own.place} of 24.")
+    await tab.click("Show more")
+    rows = tab.page.locator("main tbody tr")
+    await expect(rows).to_have_count(24)
+    assert await rows.evaluate_all(LEADERS) == [
+        list(row) for row in zip(places, shown, strict=True)
+    ]
+    await tab.click("Accuracy")
+    await see(tab, "Anyone can top this board by asking a solver")
+    await see(tab, "Hands that you still need for a place")
+    await tab.click("Winnings")
+    await tab.page.get_by_label("Rounds that count").select_option("with_bots")
+    await tab.page.reload()
+    await expect(tab.button("All time")).to_have_attribute("aria-pressed", "true")
+    await see(tab, "Nobody has a place on this board.")
+
+    # The week of the rounds becomes one that ended long ago.
+    for table in ("season_standings", "season_counts"):
+        table = f"paigow_settlement.{table}"
+        week = f"(SELECT max(season) FROM {table} WHERE season LIKE '%-W%')"
+        statement = f"UPDATE {table} SET season = '2020-W53' WHERE season = {week}"
+        await query(stack.database_url("settlement"), statement)
+    await tab.page.get_by_label("Rounds that count").select_option("public")
+    await tab.click("Week")
+    await tab.page.get_by_role("button", name=re.compile(r"Dec 28, 2020\W+Jan 3, 2021")).click()
+    await expect(rows.first.locator(".place")).to_have_text("1")
+    await require_usable(tab)
+    await tab.click("Later")
+    await see(tab, re.compile(r"Jan 4\W+10, 2021"))
+    await see(tab, "You have no place on this board.")

@@ -14,23 +14,23 @@ kind.straight_or_flush_choice":"The wrong straight or flush","why.straight_or_fl
 s more than one straight or flush. Nearly any will win the five cards, so look at the two that each \
 leaves.","kind.four_of_a_kind":"Misplaying four of a kind","why.four_of_a_kind":"Four of a kind can \
 stay whole or be split. It depends on its rank, on what it pays, and on the two cards that you have \
-without it.","kind.full_house":"Misplaying a full house","why.full_house":"A full house usually does\
- best as three of a kind, with the pair as the two cards. It stays whole when the other two are stro\
-ng enough.","kind.three_of_a_kind_split":"Splitting three of a kind","why.three_of_a_kind_split":"Ke\
-ep the three together here: as three of a kind they win more than one of them adds to the two cards.",
-"kind.three_of_a_kind_kept":"Keeping three of a kind whole","why.three_of_a_kind_kept":"Split the th\
-ree here: a pair this high still wins most five-card hands, and the third card lifts your two.","kin\
-d.three_pair":"Misplaying three pair","why.three_pair":"With three pair, the highest nearly always m\
-akes the two-card hand, since the other two are still two pair.","kind.two_pair_split":"Splitting tw\
-o pair","why.two_pair_split":"Keep both pairs together here: your single cards make a good enough tw\
-o, and one pair alone leaves the five too weak.","kind.two_pair_kept":"Keeping two pair together","w\
-hy.two_pair_kept":"Split the pairs here: with one in each hand, you have a better chance of winning \
-both.","kind.pair_broken":"Breaking up a pair","why.pair_broken":"A pair was parted, with one card i\
-n each hand. Together they beat any high card.","kind.low_too_weak":"Too weak a two-card hand","why.\
-low_too_weak":"High single cards seldom decide the five-card hand, and often decide the two. Put bet\
-ter ones there.","kind.high_too_weak":"Too weak a five-card hand","why.high_too_weak":"Here one of y\
-our two cards does more in the five-card hand, where it decides close contests.","kind.other":"Anoth\
-er kind of mistake","why.other":"Compare your setting with the best one."};var mistakesVi={"kind.straight_or_flush_missed":"Bỏ lỡ Sảnh hoặc Thùng","why.straight_or_fl\
+without it.","kind.full_house":"Misplaying a full house","why.full_house":"Make the two-card hand of\
+ your best pair, and keep the three together. A full house stays whole only if two strong cards are \
+left beside it.","kind.three_of_a_kind_split":"Splitting three of a kind","why.three_of_a_kind_split":"\
+Keep the three together here: as three of a kind they win more than one of them adds to the two card\
+s.","kind.three_of_a_kind_kept":"Keeping three of a kind whole","why.three_of_a_kind_kept":"Split th\
+e three here: a pair this high still wins most five-card hands, and the third card lifts your two.",
+"kind.three_pair":"Misplaying three pair","why.three_pair":"With three pair, the highest nearly alwa\
+ys makes the two-card hand, since the other two are still two pair.","kind.two_pair_split":"Splittin\
+g two pair","why.two_pair_split":"Keep both pairs together here: your single cards make a good enoug\
+h two, and one pair alone leaves the five too weak.","kind.two_pair_kept":"Keeping two pair together",
+"why.two_pair_kept":"Split the pairs here: with one in each hand, you have a better chance of winnin\
+g both.","kind.pair_broken":"Breaking up a pair","why.pair_broken":"A pair was parted, with one card\
+ in each hand. Together they beat any high card.","kind.low_too_weak":"Too weak a two-card hand","wh\
+y.low_too_weak":"High single cards seldom decide the five-card hand, and often decide the two. Put b\
+etter ones there.","kind.high_too_weak":"Too weak a five-card hand","why.high_too_weak":"Here one of\
+ your two cards does more in the five-card hand, where it decides close contests.","kind.other":"Ano\
+ther kind of mistake","why.other":"Compare your setting with the best one."};var mistakesVi={"kind.straight_or_flush_missed":"Bỏ lỡ Sảnh hoặc Thùng","why.straight_or_fl\
 ush_missed":"Bài này có Sảnh hoặc Thùng, và giữ nó lợi hơn cách bạn đã xếp.","\
 kind.straight_or_flush_kept":"Cố giữ Sảnh hoặc Thùng","why.straight_or_flush_kept":"Ở đây g\
 iữ Sảnh hoặc Thùng không đáng: phá nó đi thì tính chung hai chi sẽ mạnh hơn.","k\
@@ -38,8 +38,8 @@ ind.straight_or_flush_choice":"Chọn sai Sảnh hoặc Thùng","why.straight_or
 này có nhiều cách xếp Sảnh hoặc Thùng. Cách nào cũng gần như chắc thắng chi năm lá, nên hãy xem mỗi \
 cách để lại hai lá nào.","kind.four_of_a_kind":"Xếp sai Tứ quý","why.four_of_a_kind":"T\
 ứ quý có thể giữ nguyên hoặc tách ra, tùy nó lớn hay nhỏ, được thưởng bao nhiêu, và không tách thì c\
-hi hai lá còn gì.","kind.full_house":"Xếp sai Cù lũ","why.full_house":"Cù lũ thường nên tách:\
- giữ Xám chi ở chi năm lá, đưa đôi sang chi hai lá. Chỉ giữ nguyên khi hai lá còn lại đã đủ mạnh.",
+hi hai lá còn gì.","kind.full_house":"Xếp sai Cù lũ","why.full_house":"Hãy đưa đôi lớn nhất s\
+ang chi hai lá và giữ Xám chi ở chi năm lá. Chỉ giữ nguyên Cù lũ khi hai lá còn lại đã đủ mạnh.",
 "kind.three_of_a_kind_split":"Tách Xám chi khi nên giữ","why.three_of_a_kind_split":"Ở đây nên \
 giữ nguyên Xám chi: đưa một lá sang chi hai lá thì được ít mà mất nhiều.","kind\
 .three_of_a_kind_kept":"Giữ Xám chi khi nên tách","why.three_of_a_kind_kept":"Ở đây nên tách Xá\
@@ -67,8 +67,8 @@ ck",next:"Next hand",more:"Practise new hands",tomorrow:"The next hand of the da
  bets per opponent.",almost:"Yours is within 0.001 of a bet of the best setting.",special:"{hand} is\
  a special hand, which this pay table rewards.",yours:"Your setting",best:"The best setting",worth:"\
 {bets} bets per opponent, on average","house.best":"The house way finds the best setting too.","hous\
-e.gaveUp":"The house way gives up {bets} with this hand.",score:"Best settings so far: {best} of {ha\
-nds}",keys:"By keyboard: with a card in focus, type two positions from 1 to 7 to swap them."};var vi={...mistakesVi,lead:"Không cần ghế, không mất chip, không tính giờ. Kết quả không được lưu lạ\
+e.gaveUp":"The house way gives up {bets} bets with this hand.",score:"Best settings so far: {best} o\
+f {hands}",keys:"By keyboard: with a card in focus, type two positions from 1 to 7 to swap them."};var vi={...mistakesVi,lead:"Không cần ghế, không mất chip, không tính giờ. Kết quả không được lưu lạ\
 i.",sources:"Chọn bài luyện","source.new":"Bài mới","source.today":"Bài trong ngày","sourc\
 e.mine":"Lỗi của bạn","about.new":"Một dạng bài mà nhiều người hay xếp sai.","abo\
 ut.today":"Ngày {day}, mọi người cùng xếp bài này.","about.own":"Bạn đã xếp sai bài này l\
@@ -90,16 +90,17 @@ review)} ${mistakeLesson(mistake)} ${say("best")}: ${t("arranged",names)}`}funct
 arrangement},answer){let{review,mistake,highValue,lowValue,houseWayGaveUp}=answer,{cards,low}=arrangement,
 high=cards.filter(card=>!low.includes(card)),own=[namedHand(high,highValue),namedHand(low,lowValue)],
 best=[namedHand(review.bestHigh,review.bestHighValue),namedHand(review.bestLow,review.bestLowValue)];
-return h("section.box",{key:"review"},mistake?[h("h2",{},mistakeName(mistake)),h("p",{},mistakeLesson(
-mistake)," ",specialNote(hand.payTable,answer))]:h("h2.won",{},icon("check"),say("best")),h("div.set\
-tings",{},settingView("best",mistake&&say("best"),best,review.bestExpected),mistake&&settingView("yo\
-urs",say("yours"),own,review.bestExpected-review.gaveUp)),houseWayGaveUp>=LEAST_SHOWN&&h("p.faint",{},
-say("house.gaveUp",{bets:houseWayGaveUp})),!houseWayGaveUp&&h("p.faint",{},say("house.best")))}function specialNote({
-rows},{review,highValue}){let[best,own]=[review.bestHighValue,highValue].map(value=>rows.find(row=>row.
-category===value.category)?.win??100);return best>own&&say("special",{hand:categoryName(review.bestHighValue.
-category)})}function settingView(key,title,hands,expected){return h(`div.setting.${key}`,{key},title&&
-h("h3",{},title),h("div.two-hands",{},hands),h("p.worth",{},say("worth",{bets:signed(Math.round(expected*
-1e3)/1e3)})))}var turns=0,Drill=class{turn=null;isOver=!1;score={best:0,hands:0};payTable="";loading=new Loading;#source;#signal;constructor(source,signal){
+return h("section.box",{key:"review",after:bringIntoSight},mistake?[h("h2",{},mistakeName(mistake)),
+h("p",{},mistakeLesson(mistake)," ",specialNote(hand.payTable,answer))]:h("h2.won",{},icon("check"),
+say("best")),h("div.settings",{},settingView("best",mistake&&say("best"),best,review.bestExpected),mistake&&
+settingView("yours",say("yours"),own,review.bestExpected-review.gaveUp)),houseWayGaveUp>=LEAST_SHOWN&&
+h("p.faint",{},say("house.gaveUp",{bets:houseWayGaveUp})),!houseWayGaveUp&&h("p.faint",{},say("house\
+.best")))}var seen=new WeakSet;function bringIntoSight(box){seen.has(box)||box.querySelector(".best")?.
+scrollIntoView({block:"nearest"}),seen.add(box)}function specialNote({rows},{review,highValue}){let[
+best,own]=[review.bestHighValue,highValue].map(value=>rows.find(row=>row.category===value.category)?.
+win??100);return best>own&&say("special",{hand:categoryName(review.bestHighValue.category)})}function settingView(key,title,hands,expected){
+return h(`div.setting.${key}`,{key},title&&h("h3",{},title),h("div.two-hands",{},hands),h("p.worth",
+{},say("worth",{bets:signed(Math.round(expected*1e3)/1e3)})))}var turns=0,Drill=class{turn=null;isOver=!1;score={best:0,hands:0};payTable="";loading=new Loading;#source;#signal;constructor(source,signal){
 this.#source=source,this.#signal=signal,this.next()}next(){this.loading.run(async()=>{let exercise,payTable;
 do exercise=await this.#source(payTable=this.payTable);while(payTable!==this.payTable);this.isOver=!exercise,
 this.turn=exercise&&{...exercise,arrangement:arrangementOf(exercise.hand)};let cards=this.turn?.arrangement.
@@ -143,5 +144,5 @@ next(),{key:"next",class:"primary","data-next":!0,"aria-busy":drill.loading.isRu
 hand}){let offered=knownOptions()?.payTables??[],onchange=({target})=>{drill.payTable=target.value,drill.
 next()},options=offered.map(payTable=>[payTable.name,payTableName(payTable)]),box=choice(t("payTable"),
 "payTable",options,hand.payTable.name);return offered.length>1&&h("div.pay-table",{onchange},box)}export{TEXTS,openScreen};
-export const styles = ".room.side-screen{gap:16px;width:min(100%,44rem)}.side-screen .screen-head{display:flex;flex-wrap:wrap;\nalign-items:baseline;justify-content:space-between;gap:0 16px}.side-screen .screen-head .links{justify-content:start;\ngap:4px 16px;font-size:.9rem}.side-screen .tabs{display:flex;gap:2px;padding:3px;border-radius:var(--radius);\nbackground:var(--surface)}.side-screen .tabs>*{flex:auto;min-height:38px;padding:0 8px;border-color:transparent;\nborder-radius:8px;background:none;color:var(--faint);font-size:.9rem;text-align:center}.side-screen .tabs>\n:is([aria-pressed=true],[aria-current]){border-color:var(--gold);background:var(--raised);color:var(--text)}\n.side-screen .box{display:grid;grid-template-columns:minmax(0,1fr);gap:10px;padding:14px;border-radius:var(--radius);\nbackground:var(--surface)}.side-screen summary{padding:4px 0;color:var(--gold);font-size:.9rem;cursor:pointer}.practice .exercise{--slot: min(11.6vw, 17svh, 80px);justify-items:center;gap:8px;padding:14px 4px;border-radius:14px;\nbackground:#12402e;text-align:center}.practice .exercise>p:not(.tag){padding:0 8px}.practice .exercise\n.tag{max-width:90%;margin-bottom:10px}.practice .about{font-size:.92rem}.practice .says{display:grid;\nalign-items:center;min-height:2.5em;font-size:.92rem;line-height:1.25}.practice .next-step{display:grid;\nwidth:min(90%,14rem);min-height:46px}.practice .box h2{display:flex;align-items:center;gap:6px}.practice\n.settings{--card: min(8.6vw, 34px);display:grid;grid-template-columns:repeat(auto-fit,minmax(min(100%,18rem),1fr));\ngap:8px}.practice .setting{display:grid;align-content:start;gap:6px;padding:10px 12px;border-radius:var(--radius);\nbackground:var(--night)}.practice .setting.best{background:#12402e}.practice .setting .two-hands{max-width:20rem}\n.practice .worth{font-size:.85rem}.practice .pay-table{max-width:16rem}@media(hover:none){.practice .keys{\ndisplay:none}}\n";
-export const digest = "b52bf4a6afb39bde";
+export const styles = ".room.side-screen{gap:16px;width:min(100%,44rem)}.side-screen .screen-head{display:flex;flex-wrap:wrap;\nalign-items:baseline;justify-content:space-between;gap:0 16px}.side-screen .screen-head .links{justify-content:start;\ngap:4px 16px;font-size:.9rem}.side-screen .tabs{display:flex;gap:2px;padding:3px;border-radius:var(--radius);\nbackground:var(--surface)}.side-screen .tabs>*{flex:auto;min-height:38px;padding:0 8px;border-color:transparent;\nborder-radius:8px;background:none;color:var(--faint);font-size:.9rem;text-align:center}.side-screen .tabs>\n:is([aria-pressed=true],[aria-current]){border-color:var(--gold);background:var(--raised);color:var(--text)}\n.side-screen .box{display:grid;grid-template-columns:minmax(0,1fr);gap:10px;padding:14px;border-radius:var(--radius);\nbackground:var(--surface)}.side-screen summary{padding:4px 0;color:var(--gold);font-size:.9rem;cursor:pointer}.practice .exercise{--slot: min(11.6vw, 17svh, 80px);justify-items:center;gap:8px;padding:14px 4px;border-radius:14px;\nbackground:#12402e;text-align:center}.practice .hand{grid-area:auto}.practice .exercise>p:not(.tag){\npadding:0 8px}.practice .exercise .tag{max-width:90%;margin-bottom:10px}.practice .about{font-size:.92rem}\n.practice .says{display:grid;align-items:center;min-height:2.5em;font-size:.92rem;line-height:1.25}.practice\n.next-step{display:grid;width:min(90%,14rem);min-height:46px}.practice .box h2{display:flex;align-items:center;\ngap:6px}.practice .settings{--card: min(8.6vw, 34px);display:grid;grid-template-columns:repeat(auto-fit,minmax(min(100%,18rem),1fr));\ngap:8px}.practice .setting{display:grid;align-content:start;gap:6px;padding:10px 12px;border-radius:var(--radius);\nbackground:var(--night)}.practice .setting.best{scroll-margin:12px;background:#12402e}.practice .setting\n.two-hands{max-width:20rem}.practice .worth{font-size:.85rem}.practice .pay-table{max-width:16rem}@media(hover:none){\n.practice .keys{display:none}}\n";
+export const digest = "0d3583ffc05d8b72";

@@ -15,11 +15,11 @@ h("polyline",{points:points.join(" ")}),values.length<=MOST_DOTS&&h("path.points
 .${key}`,{},label))),h("div.ticks",{},ticks.map(tick=>h("span",{},format(tick)))),h("svg",{viewBox,preserveAspectRatio:"\
 none"},ticks.map(rule),lines.map(drawn)),h("div.ends",{},[...new Set(ends)].map(end=>h("span",{},end))))}var en={empty:"You have not played a round yet. After your first, this page shows your winnings, you\
 r luck and your mistakes.",catchingUp:"Earlier rounds are still being counted.",luck:"Luck",rated:"R\
-ated hands",bestShare:"Set best",gaveUp:"Bets given up a hand",chips:"Winnings and luck","chips.abou\
-t":"Luck is what your cards would have won had everyone set every hand in the best way. The gap betw\
-een the lines comes from how you and your opponents set them.","chips.cost":"Your own mistakes were \
-expected to cost {chips} chips.","chips.chart":"A chart of running totals from {from} to {to}. Winni\
-ngs end at {winnings}, and luck at {luck}.","chips.none":"You have not played for chips yet.",accuracy:"\
+ated hands",bestShare:"Best settings",gaveUp:"Bets given up a hand",chips:"Winnings and luck","chips\
+.about":"Luck is what your cards would have won had everyone set every hand in the best way. The gap\
+ between the lines comes from how you and your opponents set them.","chips.cost":"Your own mistakes \
+were expected to cost {chips} chips.","chips.chart":"A chart of running totals from {from} to {to}. \
+Winnings end at {winnings}, and luck at {luck}.","chips.none":"You have not played for chips yet.",accuracy:"\
 Accuracy","accuracy.about":"What your settings gave up against the best ones, in bets per opponent. \
 Luck plays no part, and 0 is perfect. Only hands that you set yourself, without hints, are rated.","\
 accuracy.chart":"A chart of bets given up a hand: {first} for {from}, and {last} for {to}.","accurac\
@@ -76,23 +76,23 @@ kind.straight_or_flush_choice":"The wrong straight or flush","why.straight_or_fl
 s more than one straight or flush. Nearly any will win the five cards, so look at the two that each \
 leaves.","kind.four_of_a_kind":"Misplaying four of a kind","why.four_of_a_kind":"Four of a kind can \
 stay whole or be split. It depends on its rank, on what it pays, and on the two cards that you have \
-without it.","kind.full_house":"Misplaying a full house","why.full_house":"A full house usually does\
- best as three of a kind, with the pair as the two cards. It stays whole when the other two are stro\
-ng enough.","kind.three_of_a_kind_split":"Splitting three of a kind","why.three_of_a_kind_split":"Ke\
-ep the three together here: as three of a kind they win more than one of them adds to the two cards.",
-"kind.three_of_a_kind_kept":"Keeping three of a kind whole","why.three_of_a_kind_kept":"Split the th\
-ree here: a pair this high still wins most five-card hands, and the third card lifts your two.","kin\
-d.three_pair":"Misplaying three pair","why.three_pair":"With three pair, the highest nearly always m\
-akes the two-card hand, since the other two are still two pair.","kind.two_pair_split":"Splitting tw\
-o pair","why.two_pair_split":"Keep both pairs together here: your single cards make a good enough tw\
-o, and one pair alone leaves the five too weak.","kind.two_pair_kept":"Keeping two pair together","w\
-hy.two_pair_kept":"Split the pairs here: with one in each hand, you have a better chance of winning \
-both.","kind.pair_broken":"Breaking up a pair","why.pair_broken":"A pair was parted, with one card i\
-n each hand. Together they beat any high card.","kind.low_too_weak":"Too weak a two-card hand","why.\
-low_too_weak":"High single cards seldom decide the five-card hand, and often decide the two. Put bet\
-ter ones there.","kind.high_too_weak":"Too weak a five-card hand","why.high_too_weak":"Here one of y\
-our two cards does more in the five-card hand, where it decides close contests.","kind.other":"Anoth\
-er kind of mistake","why.other":"Compare your setting with the best one."};var mistakesVi={"kind.straight_or_flush_missed":"Bỏ lỡ Sảnh hoặc Thùng","why.straight_or_fl\
+without it.","kind.full_house":"Misplaying a full house","why.full_house":"Make the two-card hand of\
+ your best pair, and keep the three together. A full house stays whole only if two strong cards are \
+left beside it.","kind.three_of_a_kind_split":"Splitting three of a kind","why.three_of_a_kind_split":"\
+Keep the three together here: as three of a kind they win more than one of them adds to the two card\
+s.","kind.three_of_a_kind_kept":"Keeping three of a kind whole","why.three_of_a_kind_kept":"Split th\
+e three here: a pair this high still wins most five-card hands, and the third card lifts your two.",
+"kind.three_pair":"Misplaying three pair","why.three_pair":"With three pair, the highest nearly alwa\
+ys makes the two-card hand, since the other two are still two pair.","kind.two_pair_split":"Splittin\
+g two pair","why.two_pair_split":"Keep both pairs together here: your single cards make a good enoug\
+h two, and one pair alone leaves the five too weak.","kind.two_pair_kept":"Keeping two pair together",
+"why.two_pair_kept":"Split the pairs here: with one in each hand, you have a better chance of winnin\
+g both.","kind.pair_broken":"Breaking up a pair","why.pair_broken":"A pair was parted, with one card\
+ in each hand. Together they beat any high card.","kind.low_too_weak":"Too weak a two-card hand","wh\
+y.low_too_weak":"High single cards seldom decide the five-card hand, and often decide the two. Put b\
+etter ones there.","kind.high_too_weak":"Too weak a five-card hand","why.high_too_weak":"Here one of\
+ your two cards does more in the five-card hand, where it decides close contests.","kind.other":"Ano\
+ther kind of mistake","why.other":"Compare your setting with the best one."};var mistakesVi={"kind.straight_or_flush_missed":"Bỏ lỡ Sảnh hoặc Thùng","why.straight_or_fl\
 ush_missed":"Bài này có Sảnh hoặc Thùng, và giữ nó lợi hơn cách bạn đã xếp.","\
 kind.straight_or_flush_kept":"Cố giữ Sảnh hoặc Thùng","why.straight_or_flush_kept":"Ở đây g\
 iữ Sảnh hoặc Thùng không đáng: phá nó đi thì tính chung hai chi sẽ mạnh hơn.","k\
@@ -100,8 +100,8 @@ ind.straight_or_flush_choice":"Chọn sai Sảnh hoặc Thùng","why.straight_or
 này có nhiều cách xếp Sảnh hoặc Thùng. Cách nào cũng gần như chắc thắng chi năm lá, nên hãy xem mỗi \
 cách để lại hai lá nào.","kind.four_of_a_kind":"Xếp sai Tứ quý","why.four_of_a_kind":"T\
 ứ quý có thể giữ nguyên hoặc tách ra, tùy nó lớn hay nhỏ, được thưởng bao nhiêu, và không tách thì c\
-hi hai lá còn gì.","kind.full_house":"Xếp sai Cù lũ","why.full_house":"Cù lũ thường nên tách:\
- giữ Xám chi ở chi năm lá, đưa đôi sang chi hai lá. Chỉ giữ nguyên khi hai lá còn lại đã đủ mạnh.",
+hi hai lá còn gì.","kind.full_house":"Xếp sai Cù lũ","why.full_house":"Hãy đưa đôi lớn nhất s\
+ang chi hai lá và giữ Xám chi ở chi năm lá. Chỉ giữ nguyên Cù lũ khi hai lá còn lại đã đủ mạnh.",
 "kind.three_of_a_kind_split":"Tách Xám chi khi nên giữ","why.three_of_a_kind_split":"Ở đây nên \
 giữ nguyên Xám chi: đưa một lá sang chi hai lá thì được ít mà mất nhiều.","kind\
 .three_of_a_kind_kept":"Giữ Xám chi khi nên tách","why.three_of_a_kind_kept":"Ở đây nên tách Xá\
@@ -133,5 +133,5 @@ SeasonService/GetProgress")),()=>sideFrame("progress",t("place.progress"),answer
 ummary",{},say("catchingUp")),answer?progressView(answer.progress):loading.view())}function progressView(progress){
 return progress.points.length?[totalsView(progress.total),chipsView(progress),accuracyView(progress),
 progress.total.ratedHands>0&&mistakesView(progress.mistakes)]:h("p.empty-list",{},say("empty"))}export{TEXTS,openScreen};
-export const styles = ".room.side-screen{gap:16px;width:min(100%,44rem)}.side-screen .screen-head{display:flex;flex-wrap:wrap;\nalign-items:baseline;justify-content:space-between;gap:0 16px}.side-screen .screen-head .links{justify-content:start;\ngap:4px 16px;font-size:.9rem}.side-screen .tabs{display:flex;gap:2px;padding:3px;border-radius:var(--radius);\nbackground:var(--surface)}.side-screen .tabs>*{flex:auto;min-height:38px;padding:0 8px;border-color:transparent;\nborder-radius:8px;background:none;color:var(--faint);font-size:.9rem;text-align:center}.side-screen .tabs>\n:is([aria-pressed=true],[aria-current]){border-color:var(--gold);background:var(--raised);color:var(--text)}\n.side-screen .box{display:grid;grid-template-columns:minmax(0,1fr);gap:10px;padding:14px;border-radius:var(--radius);\nbackground:var(--surface)}.side-screen summary{padding:4px 0;color:var(--gold);font-size:.9rem;cursor:pointer}.progress .figures div{display:grid;align-content:space-between}.progress .chart{display:grid;grid-template:\"\\\nlegend legend\" auto \"ticks lines\" 11rem \". ends\" auto / auto minmax(0,1fr);gap:14px 10px;color:var(--faint);\nfont-size:.78rem;font-variant-numeric:tabular-nums}.progress .legend{grid-area:legend;display:flex;gap:16px;\nfont-size:.85rem}.progress .legend span:before{content:\"\";display:inline-block;width:22px;margin-right:6px;\nborder-top:3px solid;vertical-align:middle}.progress .ticks{grid-area:ticks;display:grid;align-content:space-between;\nline-height:0;text-align:end}.progress .ends{grid-area:ends;display:flex;justify-content:space-between;\nmargin-top:-6px}.progress .ends :only-child{margin:auto}.progress .chart svg{grid-area:lines;width:100%;\nheight:100%;overflow:visible;fill:none}.progress .chart :is(path,polyline){stroke:currentColor;stroke-width:2.5;\nstroke-linecap:round;stroke-linejoin:round;vector-effect:non-scaling-stroke}.progress .chart .points{\nstroke-width:7}.progress .chart .rule{color:var(--line);stroke-width:1}.progress .chart .zero{color:var(--faint)}\n.progress .winnings{color:var(--gold)}.progress .gave-up{color:var(--won)}.progress .luck{color:var(--focus)}\n.progress .luck polyline{stroke-dasharray:5 6}.progress .legend .luck:before{border-top-style:dashed}\n.progress .mistakes{display:grid;grid-template-columns:minmax(0,1fr);gap:8px}.progress .section-head{\ngap:12px}.progress .mistaken{display:grid;grid-template-columns:minmax(0,1fr) auto 4rem;align-items:center;\ngap:6px 12px;padding:8px 0;border-top:1px solid var(--line);font-size:.9rem}.progress .mistaken .gain{\ntext-align:end}@media(width<560px){.progress .mistaken{grid-template-columns:minmax(0,1fr) auto}.progress\n.mistaken>:first-child{grid-column:1 / -1;display:flex;flex-wrap:wrap;align-items:baseline;justify-content:space-between;\ngap:0 12px}}@media(width>=560px){.progress .figures{grid-template-columns:repeat(3,1fr)}}\n";
-export const digest = "0002b9d764260ba7";
+export const styles = ".room.side-screen{gap:16px;width:min(100%,44rem)}.side-screen .screen-head{display:flex;flex-wrap:wrap;\nalign-items:baseline;justify-content:space-between;gap:0 16px}.side-screen .screen-head .links{justify-content:start;\ngap:4px 16px;font-size:.9rem}.side-screen .tabs{display:flex;gap:2px;padding:3px;border-radius:var(--radius);\nbackground:var(--surface)}.side-screen .tabs>*{flex:auto;min-height:38px;padding:0 8px;border-color:transparent;\nborder-radius:8px;background:none;color:var(--faint);font-size:.9rem;text-align:center}.side-screen .tabs>\n:is([aria-pressed=true],[aria-current]){border-color:var(--gold);background:var(--raised);color:var(--text)}\n.side-screen .box{display:grid;grid-template-columns:minmax(0,1fr);gap:10px;padding:14px;border-radius:var(--radius);\nbackground:var(--surface)}.side-screen summary{padding:4px 0;color:var(--gold);font-size:.9rem;cursor:pointer}.progress .figures div{display:grid;align-content:space-between}.progress .chart{display:grid;grid-template:\"\\\nlegend legend\" auto \"ticks lines\" 11rem \". ends\" auto / auto minmax(0,1fr);gap:14px 10px;color:var(--faint);\nfont-size:.78rem;font-variant-numeric:tabular-nums}.progress .legend{grid-area:legend;display:flex;gap:16px;\nfont-size:.85rem}.progress .legend span:before{content:\"\";display:inline-block;width:22px;margin-right:6px;\nborder-top:3px solid;vertical-align:middle}.progress .ticks{grid-area:ticks;display:grid;align-content:space-between;\nline-height:0;text-align:end}.progress .ends{grid-area:ends;display:flex;justify-content:space-between;\nmargin-top:-6px}.progress .ends :only-child{margin:auto}.progress .chart svg{grid-area:lines;width:100%;\nheight:100%;overflow:visible;fill:none}.progress .chart :is(path,polyline){stroke:currentColor;stroke-width:2.5;\nstroke-linecap:round;stroke-linejoin:round;vector-effect:non-scaling-stroke}.progress .chart .points{\nstroke-width:7}.progress .chart .rule{color:var(--line);stroke-width:1}.progress .chart .zero{color:var(--faint)}\n.progress .winnings{color:var(--gold)}.progress .gave-up{color:var(--won)}.progress .luck{color:var(--focus)}\n.progress .luck polyline{stroke-dasharray:5 6}.progress .legend .luck:before{border-top-style:dashed}\n.progress .mistakes{display:grid;grid-template-columns:minmax(0,1fr);gap:8px}.progress .section-head{\ngap:12px}.progress .mistaken{display:grid;grid-template-columns:minmax(0,1fr) auto 4rem;align-items:center;\ngap:6px 12px;padding:8px 0;border-top:1px solid var(--line);font-size:.9rem}.progress .mistaken .setting-row{\ngap:16px}.progress .mistaken .gain{text-align:end}@media(width<560px){.progress .mistaken{grid-template-columns:minmax(0,1fr)\nauto}.progress .mistaken>:first-child{grid-column:1 / -1;display:flex;flex-wrap:wrap;align-items:baseline;\njustify-content:space-between;gap:0 12px}}@media(width>=560px){.progress .figures{grid-template-columns:repeat(3,1fr)}}\n";
+export const digest = "5705f26b52e2ff7e";

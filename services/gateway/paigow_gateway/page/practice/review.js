@@ -39,7 +39,7 @@ export function reviewView({ hand, arrangement }, answer) {
   ];
   return h(
     "section.box",
-    { key: "review" },
+    { key: "review", after: bringIntoSight },
     mistake
       ? [
           h("h2", {}, mistakeName(mistake)),
@@ -56,6 +56,18 @@ export function reviewView({ hand, arrangement }, answer) {
       h("p.faint", {}, say("house.gaveUp", { bets: houseWayGaveUp })),
     !houseWayGaveUp && h("p.faint", {}, say("house.best")),
   );
+}
+
+/** @type {WeakSet<Element>} */
+const seen = new WeakSet();
+
+/**
+ * Scrolls once to the best setting, which on a phone is below the screen's edge.
+ * @param {Element} box
+ */
+function bringIntoSight(box) {
+  if (!seen.has(box)) box.querySelector(".best")?.scrollIntoView({ block: "nearest" });
+  seen.add(box);
 }
 
 /**

@@ -27,7 +27,7 @@ export const en = {
   best: "The best setting",
   worth: "{bets} bets per opponent, on average",
   "house.best": "The house way finds the best setting too.",
-  "house.gaveUp": "The house way gives up {bets} with this hand.",
+  "house.gaveUp": "The house way gives up {bets} bets with this hand.",
   score: "Best settings so far: {best} of {hands}",
   keys: "By keyboard: with a card in focus, type two positions from 1 to 7 to swap them.",
 };

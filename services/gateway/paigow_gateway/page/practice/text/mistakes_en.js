@@ -14,7 +14,7 @@ export const mistakesEn = {
     "Four of a kind can stay whole or be split. It depends on its rank, on what it pays, and on the two cards that you have without it.",
   "kind.full_house": "Misplaying a full house",
   "why.full_house":
-    "A full house usually does best as three of a kind, with the pair as the two cards. It stays whole when the other two are strong enough.",
+    "Make the two-card hand of your best pair, and keep the three together. A full house stays whole only if two strong cards are left beside it.",
   "kind.three_of_a_kind_split": "Splitting three of a kind",
   "why.three_of_a_kind_split":
     "Keep the three together here: as three of a kind they win more than one of them adds to the two cards.",

@@ -13,7 +13,7 @@ export const mistakesVi = {
     "Tứ quý có thể giữ nguyên hoặc tách ra, tùy nó lớn hay nhỏ, được thưởng bao nhiêu, và không tách thì chi hai lá còn gì.",
   "kind.full_house": "Xếp sai Cù lũ",
   "why.full_house":
-    "Cù lũ thường nên tách: giữ Xám chi ở chi năm lá, đưa đôi sang chi hai lá. Chỉ giữ nguyên khi hai lá còn lại đã đủ mạnh.",
+    "Hãy đưa đôi lớn nhất sang chi hai lá và giữ Xám chi ở chi năm lá. Chỉ giữ nguyên Cù lũ khi hai lá còn lại đã đủ mạnh.",
   "kind.three_of_a_kind_split": "Tách Xám chi khi nên giữ",
   "why.three_of_a_kind_split":
     "Ở đây nên giữ nguyên Xám chi: đưa một lá sang chi hai lá thì được ít mà mất nhiều.",

@@ -5,7 +5,7 @@ export const en = {
   catchingUp: "Earlier rounds are still being counted.",
   luck: "Luck",
   rated: "Rated hands",
-  bestShare: "Set best",
+  bestShare: "Best settings",
   gaveUp: "Bets given up a hand",
   chips: "Winnings and luck",
   "chips.about":
