@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import random
+from collections.abc import Awaitable, Callable
 
 from paigow_api.conversions import pay_table_of
 from paigow_api.errors import Reason, Refusal
@@ -36,7 +37,8 @@ class Bot:
     """Plays the seat that `player` already has at `table`.
 
     It takes up to `pause` seconds to submit or deal. It leaves after `rounds`, when it runs out of
-    chips, or, if it `needs_company`, when no person sits or waits at the table.
+    chips, or, if it `needs_company`, when no person sits or waits at the table. It awaits
+    `before_hand` with each round's number, which in a tournament counts from its first stage.
     """
 
     def __init__(
@@ -48,6 +50,7 @@ class Bot:
         pause: float = 0,
         rounds: int | None = None,
         needs_company: bool = False,
+        before_hand: Callable[[int], Awaitable[None]] | None = None,
     ) -> None:
         self.player = player
         self.table = table
@@ -56,6 +59,7 @@ class Bot:
         self._pause = pause
         self._rounds = rounds
         self._needs_company = needs_company
+        self._before_hand = before_hand
 
     async def play(self) -> None:
         """Plays until the seat is gone. If cancelled, it leaves the seat as it is."""
@@ -103,6 +107,8 @@ class Bot:
         seven = [card(name) for name in hand.cards]
         setting = bot_setting(seven, self._strength, pay_table_of(rules.pay_table))
         await asyncio.sleep(min(self._pause, rules.time_limit_ms / 4000) * random.uniform(0.4, 1))
+        if self._before_hand:
+            await self._before_hand(rules.tournament.rounds_before + hand.round)
         await self.table.submit(setting.low, round=hand.round)
         self.rounds_played += 1
 

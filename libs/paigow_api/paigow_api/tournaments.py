@@ -78,15 +78,15 @@ class Tournaments:
 
     async def get(self, tournament: str) -> pb.GetTournamentResponse:
         """Returns a tournament, its first 20 entrants, and the player's own standing."""
-        return await self._player.call(self._stub.GetTournament, _naming(tournament))
+        return await self._player.call(self._stub.GetTournament, naming(tournament))
 
     def standings(self, tournament: str) -> AsyncIterator[pb.Entrant]:
         """Yields every entrant, best first. While it runs, they may move between pages."""
-        return self._player.paged(self._stub.GetTournament, _naming(tournament), "standings")
+        return self._player.paged(self._stub.GetTournament, naming(tournament), "standings")
 
     async def enter(self, tournament: str) -> pb.Tournament:
         """Enters, pays the fee, and adds a random value to the draw."""
-        named = _naming(tournament)
+        named = naming(tournament)
         request = pb.EnterTournamentRequest(
             tournament_id=named.tournament_id,
             invitation=named.invitation,
@@ -108,7 +108,7 @@ class Tournaments:
         return (await self._player.call(self._stub.CancelTournament, request)).tournament
 
     async def _id_of(self, tournament: str) -> str:
-        known = _naming(tournament).tournament_id
+        known = naming(tournament).tournament_id
         return known or (await self.get(tournament)).tournament.tournament_id
 
     async def watch(
@@ -118,7 +118,7 @@ class Tournaments:
 
         Without standings, only a new phase or stage, or the player's own new table, is a change.
         """
-        named = _naming(tournament)
+        named = naming(tournament)
         request = pb.WatchTournamentRequest(
             tournament_id=named.tournament_id,
             invitation=named.invitation,
@@ -144,7 +144,8 @@ class Tournaments:
                     yield (last := update.own.table_id)
 
 
-def _naming(tournament: str) -> pb.GetTournamentRequest:
+def naming(tournament: str) -> pb.GetTournamentRequest:
+    """Reads a tournament's id, its invitation, or a link that ends in either."""
     code = tournament.strip().rstrip("/").rpartition("/")[2]
     if is_table_id(code.upper()):
         return pb.GetTournamentRequest(tournament_id=code.upper())

@@ -15,7 +15,7 @@ from paigow_tools.errors import CannotRun, ToolError
 # Each name is a module of `paigow_tools.cli` that defines `command`. Help loads them all, so
 # they import what is slow only once they run.
 SECTIONS = {
-    "Play": ["up", "demo", "bots", "leaders"],
+    "Play": ["up", "demo", "bots", "tournament", "leaders"],
     "Study the game, offline": ["hand", "duel", "simulate"],
     "Operate": [
         "serve",

@@ -19,6 +19,9 @@ MAX_BOTS = 200
     help="A table's id, address or invitation link.  [default: any public table with room]",
 )
 @click.option(
+    "--tournament", metavar="ID|LINK", help="Enter this tournament instead, and play it out."
+)
+@click.option(
     "--strength",
     type=click.Choice(["beginner", "house", "expert"]),
     default="house",
@@ -44,6 +47,7 @@ MAX_BOTS = 200
 def command(
     count: int,
     table: str | None,
+    tournament: str | None,
     strength: str,
     rounds: int | None,
     pause: float,
@@ -58,26 +62,24 @@ def command(
     Examples:
       paigow bots
       paigow bots --count 2 --strength expert --table 7K3QF9XM
+      paigow bots --count 5 --tournament 7K3QF9XM
       paigow bots --address 192.168.1.20:8701 --rounds 100 --pause 0
     """
     import asyncio
 
     from paigow_api import Refusal
     from paigow_rules import Strength
-    from paigow_tools.bots.play import play_bots
+    from paigow_tools.bots.play import enter_bots, play_bots
 
+    if tournament and (table or rounds):
+        raise click.UsageError("a tournament has its own tables and rounds")
     gateway = address or _running_address(data)
+    bots = gateway, count, Strength(strength)
     try:
         asyncio.run(
-            play_bots(
-                gateway,
-                count,
-                Strength(strength),
-                table=table,
-                rounds=rounds,
-                pause=pause,
-                say=click.echo,
-            )
+            enter_bots(*bots, tournament, pause=pause, say=click.echo)
+            if tournament
+            else play_bots(*bots, table=table, rounds=rounds, pause=pause, say=click.echo)
         )
     except (KeyboardInterrupt, asyncio.CancelledError):
         click.echo("Stopped")

@@ -1,1 +1,1 @@
-"""Bots play on a throwaway stack, through a crash of the table service."""
+"""Bots play on a throwaway stack, through a crash."""

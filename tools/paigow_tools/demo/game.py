@@ -146,17 +146,24 @@ class Demo:
         return views
 
     async def _await_settlement(self) -> None:
-        """Waits for every stack to reach its wallet. If time runs out, the report shows the gap."""
-        deadline = time.monotonic() + SETTLEMENT_SECONDS
-        for bot in self.report.bots:
-            while (balance := await bot.player.balance()).total != balance.wallet:
-                if time.monotonic() > deadline:
-                    break
-                await asyncio.sleep(0.05)
-            bot.wallet = balance.wallet
+        wallets = await settled_wallets([bot.player for bot in self.report.bots])
+        for bot, wallet in zip(self.report.bots, wallets, strict=True):
+            bot.wallet = wallet
         status = await self.auditor.settlement_status()
         for count in ("rounds_settled", "events_via_kafka", "events_via_log", "ledger_total"):
             setattr(self.report, count, getattr(status, count))
+
+
+async def settled_wallets(players: list[Player]) -> list[int]:
+    """Waits for every stack to reach its wallet. If time runs out, the wallets show the gap."""
+    deadline, wallets = time.monotonic() + SETTLEMENT_SECONDS, []
+    for player in players:
+        while (balance := await player.balance()).total != balance.wallet:
+            if time.monotonic() > deadline:
+                break
+            await asyncio.sleep(0.05)
+        wallets.append(balance.wallet)
+    return wallets
 
 
 async def _see_deal(bot: Bot, number: int) -> None:

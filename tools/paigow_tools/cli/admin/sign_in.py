@@ -1,11 +1,10 @@
 """`paigow admin sign-in`."""
 
-import sys
-
 import click
 
 from paigow_tools.cli.options.access import Access, json_option, with_access
 from paigow_tools.cli.options.act_record import TEXT
+from paigow_tools.cli.options.password import read_password
 from paigow_tools.output.message_fields import fields
 from paigow_tools.output.terminal import show_result
 
@@ -24,9 +23,6 @@ def command(name: str, as_json: bool, access: Access) -> None:
     """
     from paigow_tools.admin.tokens import issue_to_account
 
-    if sys.stdin.isatty():
-        password = click.prompt("Password", hide_input=True, err=True)
-    else:
-        password = sys.stdin.readline(1024).rstrip("\r\n").encode(errors="replace").decode()
+    password = read_password()
     issued = access.run(None, lambda anyone: issue_to_account(anyone, name, password))
     show_result(as_json, fields(issued, "token", "expires_in_ms"), issued.token)

@@ -1,0 +1,1 @@
+"""Opens, enters and shows tournaments, for the command line."""
