@@ -11,10 +11,11 @@ from paigow_api import Client, CutProblem, Refusal
 from paigow_api.v1.events_pb2 import SET_BY_TIME_LIMIT, Event
 from paigow_runtime.outages import OUTAGES
 from paigow_table.engine.watching.views import redact
-from tests.support.playing import logged_events
+from tests.support.playing import logged_events, staff_token
 from tests.support.waiting import eventually
 from tests.system.faults.archive.forks import outcome_of
 from tests.system.faults.checkpoints import rival_writer, tree_findings
+from tests.system.faults.league import League
 from tests.system.faults.players import Party
 
 PATIENCE_SECONDS = 180
@@ -105,15 +106,29 @@ async def play_or_explain(stack, party, calm):
 
 
 async def play_through(
-    strike, stack, witness, address, folder, *, tables, seed, settling_seconds=90, **manner
+    strike,
+    stack,
+    witness,
+    address,
+    folder,
+    *,
+    tables,
+    seed,
+    settling_seconds=90,
+    league=False,
+    **manner,
 ):
     """Returns what is wrong afterwards, and what was played. `strike(parties)` deals the faults."""
     async with Client(address, deadline=PATIENCE_SECONDS) as client:
         parties = [Party(client, f"{seed} {number}", **manner) for number in range(tables)]
         calm = asyncio.Event()
+        token = staff_token(stack, "operator", seconds=7 * 86_400)
+        leagues = [League(client, token, seed, manner["pace"])] if league else []
         async with asyncio.TaskGroup() as playing:
             for party in parties:
                 playing.create_task(play_or_explain(stack, party, calm))
+            for each in leagues:
+                playing.create_task(each.play(lambda: not calm.is_set()))
             await eventually(lambda: all(party.rounds for party in parties), timeout=120)
             playing.create_task(await rival_writer(stack, witness, calm))
             await strike(parties)
@@ -125,9 +140,14 @@ async def play_through(
         assert export.exists(), findings
         events = exported_events(export)
         findings += [each for p in parties async for each in party_findings(events[p.table_id], p)]
+        findings += [finding for each in leagues async for finding in each.findings()]
         findings += service_findings(stack)
         struck = sum(map(cuts_struck, events.values()))
         missed = sum(len(w.table.cut_reports) for party in parties for w in party.witnesses)
     rounds = sum(party.rounds for party in parties)
     played = f"{rounds:,} rounds, {struck} cuts interrupted, {missed} shares left out"
+    for each in leagues:
+        played += ", {finished} tournaments finished and {cancelled} cancelled".format_map(
+            each.ended
+        )
     return findings, f"{played}, {len(witness.seen):,} checkpoints"

@@ -51,7 +51,15 @@ async def test_no_acknowledged_move_and_no_chip_is_lost(kafka_bootstrap, tmp_pat
     async with asyncio.timeout(minutes * 60 + 900), Site() as site:
         address = f"127.0.0.1:{site.to_gateway.port}"
         findings, played = await play_through(
-            strike, site.stack, site.witness, address, tmp_path, tables=TABLES, seed=seed, pace=pace
+            strike,
+            site.stack,
+            site.witness,
+            address,
+            tmp_path,
+            tables=TABLES,
+            seed=seed,
+            pace=pace,
+            league=True,
         )
         stored = await require_whole_store(site.stack, site.bucket)
     with capsys.disabled():

@@ -2,6 +2,8 @@ import json
 import subprocess
 import sys
 
+from paigow_tools.audit.checks.verify import verify
+
 
 def demo(*arguments):
     command = [sys.executable, "-m", "paigow_tools", "demo", *arguments]
@@ -24,3 +26,17 @@ def test_without_json_it_tells_the_story():
     assert "Round 1 (" in story
     assert "rebuilt the same table" in story
     assert "Settled 1 of 1 rounds" in story
+
+
+def test_a_tournament_outlives_each_service_and_its_export_verifies(tmp_path):
+    export = tmp_path / "cup.jsonl"
+    asked = "--tournament", "--players", "8", "--rounds", "3", "--bus", "direct"
+    report = json.loads(demo(*asked, "--json", "--export", str(export)))
+    assert {each["service"] for each in report["killed"]} == {"lobby", "table", "settlement"}
+    standings = report["standings"]
+    assert [(each["rounds"], each["own_hands"]) for each in standings] == [(3, 3)] * 8
+    assert [each["wallet"] - each["prize"] for each in standings] == [99_000] * 8
+    assert (sum(each["prize"] for each in standings), report["ledger_total"]) == (8000, 0)
+    verdict = verify(export, jobs=1)
+    assert (verdict.tally.findings, verdict.tally.counts["tournaments"]) == ([], 1)
+    assert not {"unmatched_scores", "unmatched_tables"} & verdict.unchecked.keys()

@@ -1,11 +1,12 @@
 """`paigow tournament open`, `cancel` and `stop`."""
 
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from paigow_tools.cli.options.access import Access, json_option, with_access
+from paigow_tools.cli.options.access import Access, Command, json_option, with_access
 from paigow_tools.cli.options.act_record import TEXT, as_option, who_and_why
 from paigow_tools.cli.options.ids import TABLE_ID
 from paigow_tools.cli.options.schedule import RECURRENCE, START
@@ -24,7 +25,7 @@ def _percents(ctx: click.Context, param: click.Parameter, typed: str | None) -> 
     return [int(word) for word in words]
 
 
-def _count(*names: str, most: int, help: str) -> Any:
+def _count(*names: str, most: int, help: str) -> Callable[[Command], Command]:
     return click.option(*names, type=click.IntRange(1, most), metavar="N", help=help)
 
 
