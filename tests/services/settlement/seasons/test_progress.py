@@ -10,6 +10,10 @@ from paigow_rules import review
 from paigow_rules.mistakes import mistake_of
 from paigow_settlement.seasons.calendar import Calendar
 from paigow_settlement.seasons.tally import Cursor, Tally
+from paigow_tools.audit.integrity.batch import Batch
+from paigow_tools.audit.integrity.evening import Evening
+from paigow_tools.audit.integrity.rounds import RoundReader
+from paigow_tools.audit.integrity.scores import Scores
 from tests.services.settlement.seasons.club import play
 from tests.support.pure_table import PureTable
 
@@ -40,6 +44,21 @@ async def test_mistakes_are_listed_by_cost_each_with_its_latest_five_hands(club)
         total.ClearField("hands")
         assert of_club == total
     assert not (await club.progress("ann")).progress.mistakes
+
+
+async def test_luck_and_what_was_given_up_are_as_audit_integrity_has_them(club):
+    table = await club.table("ann", "worst", "bot")
+    play(table, 15)
+    await club.count()
+    reader = RoundReader()
+    rounds = [reader.take(Event.FromString(logged.encoded)) for logged in table.log]
+    scores = Scores(Batch([round for round in rounds if round]))
+    for player in ("ann", "worst"):
+        evening, total = Evening(player), (await club.progress(player)).progress.total
+        evening.take(scores)
+        assert (total.hands, total.winnings, total.luck) == (15, evening.chips, evening.luck)
+        assert total.gave_up_chips == pytest.approx(evening.gave_up_chips, abs=0.01)
+        assert total.luck != total.winnings
 
 
 async def test_older_days_merge_into_months_and_years_in_whatever_order_they_are_counted(club):
