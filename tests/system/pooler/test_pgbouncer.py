@@ -111,6 +111,9 @@ async def test_a_game_is_played_restored_and_archived_in_transaction_mode(databa
         async with connected(url) as connection:
             assert (await archive_older(connection, None, 0)).rounds == 1
         assert (await reconciled(stack))["rounds_posted"] == 2
+        assert (await done("admin", "rebuild", "seasons", "--data", stack.data))["equal"]
+        leaders = (await done("leaders", "all", "--data", stack.data))["leaders"]
+        assert [each["hands"] for each in leaders] == [2, 2]
         await done("audit", "export", "-o", tmp_path / "all.jsonl", "--data", stack.data)
         assert (await done("audit", "verify", tmp_path / "all.jsonl"))["wallets"]["players"] == 2
         assert await left_in_sessions(url) == set()

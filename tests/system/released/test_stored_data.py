@@ -103,6 +103,11 @@ async def test_todays_services_finish_the_open_round_from_its_snapshot(old, rele
                 await table.stand()
         assert sum([(await cashed_out(player)).wallet for player in players]) == 200_000
         assert (await reconciled(stack))["rounds_posted"] == 4
+
+        async def all_are_on_the_board():
+            return (await players[0].board("all", rounds="all")).own.hands == 4
+
+        await eventually(all_are_on_the_board, timeout=120, poll_seconds=0.3)
         await eventually(lambda: tree_is_whole(stack), timeout=60, poll_seconds=0.3)
         export = await exported(stack, tmp_path / "today.jsonl")
         async with Staff(stack.address, staff_token(stack, "auditor")) as auditor:

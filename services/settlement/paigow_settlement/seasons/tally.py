@@ -56,6 +56,8 @@ class Cursor(NamedTuple):
         match event.WhichOneof("kind"):
             case "table_opened":
                 private, hints = event.table_opened.private, event.table_opened.rules.hints
+            case "players_seated":
+                bots = tuple(each.player_id for each in event.players_seated.players if each.bot)
             case "buy_in_reserved" if event.buy_in_reserved.bot:
                 bots = tuple(sorted({*bots, event.buy_in_reserved.player_id}))
             case "buy_in_cancelled" if not event.buy_in_cancelled.top_up:

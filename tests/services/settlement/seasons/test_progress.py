@@ -101,3 +101,8 @@ def test_a_tournaments_round_counts_for_accuracy_and_not_for_chips():
 def test_a_released_round_whose_hands_cannot_be_read_counts_for_chips_alone(field):
     hand, sums = tally_of(lambda event: event.showdown.hands[0].ClearField(field))
     assert (sums.hands, sums.winnings, sums.rated_hands) == (1, hand.chips, 0)
+
+
+def test_a_tournaments_table_learns_of_its_bots_from_their_seating():
+    players = [{"player_id": "ann"}, {"player_id": "bob", "bot": True}]
+    assert Cursor("TAB1E000").after(Event(players_seated={"players": players})).bots == ("bob",)
