@@ -311,7 +311,7 @@ def _serve(
     keeper: TreeKeeper,
 ) -> None:
     me = roll_call.this_replica("table", settings, "dealer", "receipt")
-    me.relays = replica.relay is not None
+    me.relays, me.keeps_old_readers = replica.relay is not None, not options.cut
     admin = AdminApi(
         database,
         replica.tables,

@@ -37,6 +37,7 @@ def test_these_are_all_the_changes_that_a_moderator_may_make():
         "CloseReport",
         "CreateTournament",
         "CancelTournament",
+        "RetitleTournament",
         "CreateSeries",
         "StopSeries",
     }

@@ -7,8 +7,9 @@ from paigow_api import Client
 from paigow_api.bot import Bot
 from paigow_tools.stack import Stack
 from paigow_tools.stack.data_folder import DataFolder
+from tests.support.club import comes_to, outcome
 from tests.support.command_line import paigow
-from tests.support.playing import NO_SIGN_IN_LIMITS, logged_events, play_round, seated
+from tests.support.playing import NO_SIGN_IN_LIMITS, logged_events, play_round, seated, staff_token
 from tests.support.waiting import eventually
 from tests.tools.backup.operating import done, exported, reconciled
 
@@ -59,11 +60,14 @@ async def test_no_lock_is_logged_until_the_last_released_replica_has_gone(releas
         old = {name: int(name != "gateway") for name in SERVICES}
         await asyncio.gather(*(replace(name, old[name], release.env) for name in SERVICES))
         await eventually(lambda: is_held_off_by(", ".join(sorted(SERVICES))))
+        staff = client.with_token(staff_token(stack, "operator"))
         async with seated(client) as (_, tables):
             for upgraded, name in enumerate(SERVICES, 1):
                 await play_round(tables)
                 events = await logged_events(stack, tables[0].id)
                 assert NEW_KINDS.isdisjoint(event.WhichOneof("kind") for event in events)
+                # A released lobby or gateway does not know the call, which is refused another way.
+                assert await outcome(staff.tournaments.create()) != "OK"
                 await replace(name, old[name], {"PYTHONPATH": ""})
                 left = [", ".join(sorted(SERVICES[upgraded:]))] if upgraded < len(SERVICES) else []
                 await eventually(lambda left=left: is_held_off_by(*left))
@@ -77,6 +81,7 @@ async def test_no_lock_is_logged_until_the_last_released_replica_has_gone(releas
             )
             assert not any(report.accuses for table in tables for report in table.cut_reports)
         assert (await reconciled(stack))["rounds_posted"] == len(SERVICES) + 2
+        await comes_to("OK", staff.tournaments.create)
 
 
 async def test_a_table_that_the_release_left_mid_round_is_cut_from_its_next(

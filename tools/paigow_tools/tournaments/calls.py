@@ -61,6 +61,17 @@ async def cancel(caller: Staff, tournament: str, reason: str) -> Json:
     return described.tournament((await caller.call(rpc, request)).tournament)
 
 
+async def retitle(staff: Staff, tournament: str, title: str, reason: str) -> Json:
+    request = pb.RetitleTournamentRequest(
+        tournament_id=(await _get(staff, tournament)).tournament_id,
+        title=title,
+        reason=reason,
+        request_id=new_request_id(),
+    )
+    await staff.call(TournamentServiceStub(staff.channel).RetitleTournament, request)
+    return described.tournament(await _get(staff, request.tournament_id))
+
+
 async def listed(caller: Staff, mine: bool, ended: bool, limit: int) -> Json:
     request = pb.ListTournamentsRequest(mine=mine, ended=ended, page_size=limit)
     found: list[pb.Tournament] = []

@@ -190,6 +190,7 @@ class Replica(_message.Message):
     MAINTENANCE_FIELD_NUMBER: _builtins.int
     CUT_HELD_OFF_FIELD_NUMBER: _builtins.int
     RELAYS_FIELD_NUMBER: _builtins.int
+    KEEPS_OLD_READERS_FIELD_NUMBER: _builtins.int
     service: _builtins.str
     name: _builtins.str
     version: _builtins.str
@@ -211,6 +212,8 @@ class Replica(_message.Message):
     """Why it locks no rounds, in English. Empty if it does, or if it does not know the cut."""
     relays: _builtins.bool
     """It publishes the log to Kafka."""
+    keeps_old_readers: _builtins.bool
+    """It is set to log nothing that the first release cannot read."""
     @_builtins.property
     def rings(self) -> _containers.MessageMap[_builtins.str, Global___Replica.Ring]: ...
     def __init__(
@@ -231,10 +234,11 @@ class Replica(_message.Message):
         maintenance: _builtins.bool = ...,
         cut_held_off: _builtins.str = ...,
         relays: _builtins.bool = ...,
+        keeps_old_readers: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["archive_url", b"archive_url", "cut_held_off", b"cut_held_off", "knows_cut", b"knows_cut", "knows_tournaments", b"knows_tournaments", "loading", b"loading", "maintenance", b"maintenance", "name", b"name", "relays", b"relays", "rings", b"rings", "rounds_running", b"rounds_running", "service", b"service", "shards", b"shards", "started_ms", b"started_ms", "tables", b"tables", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["archive_url", b"archive_url", "cut_held_off", b"cut_held_off", "keeps_old_readers", b"keeps_old_readers", "knows_cut", b"knows_cut", "knows_tournaments", b"knows_tournaments", "loading", b"loading", "maintenance", b"maintenance", "name", b"name", "relays", b"relays", "rings", b"rings", "rounds_running", b"rounds_running", "service", b"service", "shards", b"shards", "started_ms", b"started_ms", "tables", b"tables", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -72,6 +72,11 @@ class TournamentServiceStub:
                 request_serializer=paigow_dot_v1_dot_tournament__pb2.CancelTournamentRequest.SerializeToString,
                 response_deserializer=paigow_dot_v1_dot_tournament__pb2.CancelTournamentResponse.FromString,
                 _registered_method=True)
+        self.RetitleTournament = channel.unary_unary(
+                '/paigow.v1.TournamentService/RetitleTournament',
+                request_serializer=paigow_dot_v1_dot_tournament__pb2.RetitleTournamentRequest.SerializeToString,
+                response_deserializer=paigow_dot_v1_dot_tournament__pb2.RetitleTournamentResponse.FromString,
+                _registered_method=True)
         self.CreateSeries = channel.unary_unary(
                 '/paigow.v1.TournamentService/CreateSeries',
                 request_serializer=paigow_dot_v1_dot_tournament__pb2.CreateSeriesRequest.SerializeToString,
@@ -146,6 +151,13 @@ class TournamentServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def RetitleTournament(self, request, context):
+        """Changes or removes a tournament's title, also after it has ended.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def CreateSeries(self, request, context):
         """Makes a tournament recur. The next one is always open for entries.
         """
@@ -204,6 +216,11 @@ def add_TournamentServiceServicer_to_server(servicer, server):
                     servicer.CancelTournament,
                     request_deserializer=paigow_dot_v1_dot_tournament__pb2.CancelTournamentRequest.FromString,
                     response_serializer=paigow_dot_v1_dot_tournament__pb2.CancelTournamentResponse.SerializeToString,
+            ),
+            'RetitleTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.RetitleTournament,
+                    request_deserializer=paigow_dot_v1_dot_tournament__pb2.RetitleTournamentRequest.FromString,
+                    response_serializer=paigow_dot_v1_dot_tournament__pb2.RetitleTournamentResponse.SerializeToString,
             ),
             'CreateSeries': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateSeries,
@@ -413,6 +430,33 @@ class TournamentService:
             '/paigow.v1.TournamentService/CancelTournament',
             paigow_dot_v1_dot_tournament__pb2.CancelTournamentRequest.SerializeToString,
             paigow_dot_v1_dot_tournament__pb2.CancelTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RetitleTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/paigow.v1.TournamentService/RetitleTournament',
+            paigow_dot_v1_dot_tournament__pb2.RetitleTournamentRequest.SerializeToString,
+            paigow_dot_v1_dot_tournament__pb2.RetitleTournamentResponse.FromString,
             options,
             channel_credentials,
             insecure,

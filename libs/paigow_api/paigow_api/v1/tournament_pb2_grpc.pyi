@@ -54,6 +54,8 @@ class TournamentServiceStub:
     """
     CancelTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.CancelTournamentRequest, _tournament_pb2.CancelTournamentResponse]
     """Cancels, and returns every fee. Whoever opened it may until the start, and staff until the end."""
+    RetitleTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.RetitleTournamentRequest, _tournament_pb2.RetitleTournamentResponse]
+    """Changes or removes a tournament's title, also after it has ended."""
     CreateSeries: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.CreateSeriesRequest, _tournament_pb2.CreateSeriesResponse]
     """Makes a tournament recur. The next one is always open for entries."""
     ListSeries: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ListSeriesRequest, _tournament_pb2.ListSeriesResponse]
@@ -87,6 +89,8 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """
     CancelTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.CancelTournamentRequest, _tournament_pb2.CancelTournamentResponse]  # type: ignore[assignment]
     """Cancels, and returns every fee. Whoever opened it may until the start, and staff until the end."""
+    RetitleTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.RetitleTournamentRequest, _tournament_pb2.RetitleTournamentResponse]  # type: ignore[assignment]
+    """Changes or removes a tournament's title, also after it has ended."""
     CreateSeries: _aio.UnaryUnaryMultiCallable[_tournament_pb2.CreateSeriesRequest, _tournament_pb2.CreateSeriesResponse]  # type: ignore[assignment]
     """Makes a tournament recur. The next one is always open for entries."""
     ListSeries: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ListSeriesRequest, _tournament_pb2.ListSeriesResponse]  # type: ignore[assignment]
@@ -159,6 +163,14 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.CancelTournamentResponse, _abc.Awaitable[_tournament_pb2.CancelTournamentResponse]]:
         """Cancels, and returns every fee. Whoever opened it may until the start, and staff until the end."""
+
+    @_abc_1.abstractmethod
+    def RetitleTournament(
+        self,
+        request: _tournament_pb2.RetitleTournamentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_pb2.RetitleTournamentResponse, _abc.Awaitable[_tournament_pb2.RetitleTournamentResponse]]:
+        """Changes or removes a tournament's title, also after it has ended."""
 
     @_abc_1.abstractmethod
     def CreateSeries(

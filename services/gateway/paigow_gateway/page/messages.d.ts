@@ -874,6 +874,7 @@ declare namespace pb {
     maintenance: boolean;
     cutHeldOff: string;
     relays: boolean;
+    keepsOldReaders: boolean;
   }
   interface ReplicaRing {
     current: string;
@@ -903,6 +904,8 @@ declare namespace pb {
     fingerprint: string;
   }
   interface ResetPasswordResponse {
+  }
+  interface RetitleTournamentResponse {
   }
   interface Review {
     bestHigh: string[];
@@ -1556,6 +1559,7 @@ interface StaffAnswers extends Answers {
   "TournamentService/GetTournament": pb.GetTournamentResponse;
   "TournamentService/WatchTournament": pb.WatchTournamentResponse;
   "TournamentService/CancelTournament": pb.CancelTournamentResponse;
+  "TournamentService/RetitleTournament": pb.RetitleTournamentResponse;
   "TournamentService/CreateSeries": pb.CreateSeriesResponse;
   "TournamentService/ListSeries": pb.ListSeriesResponse;
   "TournamentService/StopSeries": pb.StopSeriesResponse;

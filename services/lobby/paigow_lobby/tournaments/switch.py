@@ -25,8 +25,11 @@ class Switch:
         if not self._is_wanted:
             raise Refusal(Reason.TOURNAMENTS_OFF, "the operator has turned tournaments off")
         answers = await asyncio.gather(roll_call.present(self._database), *map(self._ask, ASKED))
-        behind = {each.service for some in answers for each in some if not each.knows_tournaments}
-        if behind:
+        replicas = [replica for some in answers for replica in some]
+        if any(replica.keeps_old_readers for replica in replicas):
+            message = "tournaments are off while PAIGOW_CUT is, which keeps the log as it was"
+            raise Refusal(Reason.TOURNAMENTS_OFF, message)
+        if behind := {replica.service for replica in replicas if not replica.knows_tournaments}:
             message = f"tournaments wait for newer replicas of: {', '.join(sorted(behind))}"
             raise Refusal(Reason.TOURNAMENTS_OFF, message)
 

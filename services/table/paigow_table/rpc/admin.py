@@ -150,7 +150,8 @@ class AdminApi:
             raise Refusal(Reason.NOT_SEATED, "that player neither sits nor waits at that table")
         await record(self._database, caller, act)
         after = (await table.run(commands.Remove(player))).table if is_there else table.state
-        return pb.RemovePlayerResponse(gone=player not in after.seats)
+        # At a tournament's table they are only marked away, and nothing more will follow.
+        return pb.RemovePlayerResponse(gone=player not in after.seats or bool(after.tournament_id))
 
     async def _is_staff(self, player_id: str, caller: Caller) -> bool:
         rpc, asked = (

@@ -36,6 +36,7 @@ async def test_a_tournament_from_its_opening_to_its_standings(stack, client):
     assert sum(each["prize"] for each in standings) == 100
     assert standings[0]["name"] in await run("show", its_id)
     assert "has ended" in await run("cancel", its_id, status=2)
+    assert "Cúp" not in await run("retitle", its_id, "--reason", "rude")
 
     first = json.loads(await run("open", "--every", "Fridays at 20:00, Asia/Ho_Chi_Minh", "--json"))
     assert "Fri at 20:00, Asia/Ho_Chi_Minh" in await run("series")

@@ -28,6 +28,8 @@ _NOT_COPIED += [
     TableRules.DESCRIPTOR.fields_by_name["idle_seat_ms"],
     PlayerStood.DESCRIPTOR.fields_by_name["idle"],
 ]
+# Nor does it know this one, but it stops at a tournament's events anyway.
+_COPIED_IF_SET = Event.DESCRIPTOR.fields_by_name["tournament_id"]
 
 _scope: dict[str, Any] = {"base64": b2a_base64, "text": encode_basestring_ascii}
 
@@ -53,9 +55,10 @@ def members_writer(descriptor: Any) -> Writer:
 
 
 def _member(field: Any) -> str:
-    if field.has_presence:
+    if field.has_presence or field == _COPIED_IF_SET:
         write = _named(_compiled(_present_member(field)))
-        return f"{{{write}(m) if m.HasField('{field.name}') else ''}}"
+        is_set = f"m.HasField('{field.name}')" if field.has_presence else f"m.{field.name}"
+        return f"{{{write}(m) if {is_set} else ''}}"
     return _present_member(field)
 
 

@@ -11,6 +11,7 @@ _COMMANDS = (
     entering.enter_command,
     entering.leave_command,
     hosting.cancel_command,
+    hosting.retitle_command,
     showing.series_command,
     hosting.stop_command,
 )

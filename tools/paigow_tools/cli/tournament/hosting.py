@@ -1,4 +1,4 @@
-"""`paigow tournament open`, `cancel` and `stop`."""
+"""`paigow tournament open`, `cancel`, `retitle` and `stop`."""
 
 import re
 from collections.abc import Callable
@@ -111,6 +111,22 @@ def cancel_command(
     found = run_as(access, account, "operator", lambda c: calls.cancel(c, tournament, reason))
     said = f"Tournament {found['tournament_id']} is cancelled, and any fees go back."
     show_result(as_json, found, said)
+
+
+@click.command("retitle")
+@tournament_argument
+@click.argument("title", type=TEXT, default="")
+@who_and_why
+@json_option
+@with_access
+def retitle_command(
+    tournament: str, title: str, reason: str, as_json: bool, access: Access
+) -> None:
+    """Change a tournament's title, or with no TITLE remove it."""
+    from paigow_tools.tournaments import calls, display
+
+    found = access.run("operator", lambda staff: calls.retitle(staff, tournament, title, reason))
+    show_result(as_json, found, next(display.about(found)))
 
 
 @click.command("stop")

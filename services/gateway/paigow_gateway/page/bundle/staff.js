@@ -908,12 +908,12 @@ d a ban","act.lift-mute":"Lifted a mute","act.link":"Made a link","act.maintenan
 ct.mute":"Muted","act.rank":"Put back on the leaderboard","act.rebuild":"Rebuilt","act.release":"Rel\
 eased a table","act.remove":"Removed","act.rename":"Renamed","act.reset-password":"Reset a password",
 "act.revoke":"Revoked a token","act.staff":"Changed a role","act.suspects":"Published suspects","act\
-.tournament":"Opened a tournament","act.cancel":"Cancelled a tournament","act.series":"Made a tourna\
-ment recur","act.stop-series":"Stopped a recurring tournament","act.take-back":"Took chips back","ac\
-t.token":"Issued a token","act.turn-away":"Refused or ended a membership","act.unrank":"Took off the\
- leaderboard","detail.on":"on","detail.off":"off","detail.taken down":"taken down","detail.their own\
- wish":"at their own wish","detail.none":"not staff","detail.moderator":"moderator","detail.operator":"\
-operator","detail.auditor":"auditor"};var vi2={console:"Ban quản trị",own:"Ngôn ngữ và đăng xuất",toGame:"Vào trò chơi",more:"\
+.tournament":"Opened a tournament","act.cancel":"Cancelled a tournament","act.retitle":"Changed a to\
+urnament's title","act.series":"Made a tournament recur","act.stop-series":"Stopped a recurring tour\
+nament","act.take-back":"Took chips back","act.token":"Issued a token","act.turn-away":"Refused or e\
+nded a membership","act.unrank":"Took off the leaderboard","detail.on":"on","detail.off":"off","deta\
+il.taken down":"taken down","detail.their own wish":"at their own wish","detail.none":"not staff","d\
+etail.moderator":"moderator","detail.operator":"operator","detail.auditor":"auditor"};var vi2={console:"Ban quản trị",own:"Ngôn ngữ và đăng xuất",toGame:"Vào trò chơi",more:"\
 Xem thêm",done:"Đã xong.",reason:"Lý do","reason.kept":"Nhật ký không bao giờ bị xóa và người ch\
 ơi có thể tải về. Đừng ghi thông tin cá nhân.",howLong:"Trong bao lâu",noEnd:"Vô thời\
  hạn",newName:"Tên mới",chips:"Chip",role:"Vai trò",bet:"Cược {bet}",round:"Ván {reference}",
@@ -994,12 +994,13 @@ y liên kết","act.close":"Đóng bàn","act.close-report":"Đóng báo cáo","
 u","act.release":"Mở lại bàn bị giữ","act.remove":"Mời ra khỏi bàn","act.rename":"Đổi \
 tên","act.reset-password":"Đặt lại mật khẩu","act.revoke":"Thu hồi mã truy cập","act.\
 staff":"Đổi vai trò","act.suspects":"Công bố nghi vấn","act.tournament":"Mở giải đấu",
-"act.cancel":"Hủy giải đấu","act.series":"Đặt giải đấu định kỳ","act.stop-series":"\
-Dừng giải đấu định kỳ","act.take-back":"Thu hồi chip","act.token":"Cấp mã truy cập",
-"act.turn-away":"Từ chối hoặc xóa tư cách hội viên","act.unrank":"Loại khỏi bảng xếp hạn\
-g","detail.on":"bật","detail.off":"tắt","detail.taken down":"đã gỡ","detail.their own wish":"\
-theo yêu cầu của họ","detail.none":"không thuộc ban quản trị","detail.moderator":"điều\
- hành viên","detail.operator":"quản trị viên","detail.auditor":"kiểm toán viên"};var TEXTS2={en:en2,vi:vi2},say=(key,values={})=>fill(TEXTS2[currentLanguage()][key],values),sayOr=(key,fallback=key)=>Object.
+"act.cancel":"Hủy giải đấu","act.retitle":"Đổi tên giải đấu","act.series":"Đặt giải \
+đấu định kỳ","act.stop-series":"Dừng giải đấu định kỳ","act.take-back":"Thu hồi \
+chip","act.token":"Cấp mã truy cập","act.turn-away":"Từ chối hoặc xóa tư cách hội viên",
+"act.unrank":"Loại khỏi bảng xếp hạng","detail.on":"bật","detail.off":"tắt","detail.ta\
+ken down":"đã gỡ","detail.their own wish":"theo yêu cầu của họ","detail.none":"không thuộ\
+c ban quản trị","detail.moderator":"điều hành viên","detail.operator":"quản trị viên",
+"detail.auditor":"kiểm toán viên"};var TEXTS2={en:en2,vi:vi2},say=(key,values={})=>fill(TEXTS2[currentLanguage()][key],values),sayOr=(key,fallback=key)=>Object.
 hasOwn(en2,key)?say(key):fallback,moment=atMs=>new Date(atMs).toLocaleString(currentLanguage(),{dateStyle:"\
 medium",timeStyle:"short"});var[HOUR,DAY]=[3600,86400],afterAct=()=>{};function whenActed(listener){afterAct=listener}function actButton(label,act){
 return button(label,()=>ask(label,act),{key:label,class:act.isGrave?"danger":""})}function ask(label,{

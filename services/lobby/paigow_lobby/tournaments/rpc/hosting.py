@@ -91,6 +91,15 @@ class HostingApi:
         _, summary = await self._recorder.run(plan.tournament_id, lambda s, _: _cancel(s, is_staff))
         return pb.CancelTournamentResponse(tournament=shown(summary, plan, caller))
 
+    async def retitle_tournament(
+        self, request: pb.RetitleTournamentRequest, caller: Caller
+    ) -> pb.RetitleTournamentResponse:
+        title = table_title(request.title)
+        plan = await self._access.plan(caller, request.tournament_id)
+        act = NewAct("retitle", plan.tournament_id, "", request.reason, request.request_id)
+        await self._plans.retitle(title, caller, act)
+        return pb.RetitleTournamentResponse()
+
 
 def _cancel(state: StoredTournament, is_staff: bool) -> list[events.Event]:
     if state.cancelled:

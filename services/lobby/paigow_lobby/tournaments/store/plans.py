@@ -8,9 +8,11 @@ import asyncpg
 from paigow_api.log import TABLE_ID_LENGTH
 from paigow_api.v1.game_pb2 import TableRules, TournamentRules, TournamentStage
 from paigow_lobby.store.tables import INVITATION_BYTES
+from paigow_runtime.admin.acts import NewAct, record
 from paigow_runtime.database import Database, columns
 from paigow_runtime.ids import new_id
 from paigow_runtime.limits import limit_reached
+from paigow_runtime.tokens import Caller
 
 SEED_BYTES = 32
 UNFINISHED_PER_HOST = 5
@@ -138,6 +140,12 @@ class Plans:
             await self._database.execute(_RECORD_TABLES, *columns(rows, 3), private)
             found = {row[0]: row[1] for row in await self._database.fetch(query, causes)}
         return [found[cause] for cause in causes]
+
+    async def retitle(self, title: str, staff: Caller, act: NewAct) -> None:
+        async with self._database.transaction() as connection:
+            if (await record(connection, staff, act)).is_new:
+                query = "UPDATE tables SET title = $2 WHERE table_id = $1"
+                await connection.execute(query, act.subject, title)
 
     async def note_opened(self, tournament_id: str, stage: int) -> None:
         query = "UPDATE tournaments SET opened_stage = $2 WHERE tournament_id = $1"

@@ -206,6 +206,7 @@ export const en = {
   "act.suspects": "Published suspects",
   "act.tournament": "Opened a tournament",
   "act.cancel": "Cancelled a tournament",
+  "act.retitle": "Changed a tournament's title",
   "act.series": "Made a tournament recur",
   "act.stop-series": "Stopped a recurring tournament",
   "act.take-back": "Took chips back",

@@ -209,6 +209,7 @@ export const vi = {
   "act.suspects": "Công bố nghi vấn",
   "act.tournament": "Mở giải đấu",
   "act.cancel": "Hủy giải đấu",
+  "act.retitle": "Đổi tên giải đấu",
   "act.series": "Đặt giải đấu định kỳ",
   "act.stop-series": "Dừng giải đấu định kỳ",
   "act.take-back": "Thu hồi chip",
