@@ -29,6 +29,7 @@ import { endVisits, visit, whenTablesChange } from "./table/visit.js";
 import { currentLanguage, refusalText, t } from "./text/translate.js";
 import { runningClocks } from "./turn/clocks.js";
 import { followConnection, followPlace, followReturns, refreshMyTables } from "./turn/places.js";
+import { tournaments } from "./turn/tournaments.js";
 import { followScrolling, wayBackInDialog, wayBackView } from "./turn/way_back.js";
 import { closeDialog, dialogView } from "./ui/dialog.js";
 import { mount, redraw } from "./ui/dom.js";
@@ -65,7 +66,7 @@ function mainView() {
   if (place === "rules") return rulesView();
   if (place === "link") return screenOnDemand("on_demand", (parts) => parts.linkScreen());
   if (place === "sign-on") return screenOnDemand("on_demand", (parts) => parts.signOnScreen());
-  if (!me()) return welcomeView(place === "table" || place === "join");
+  if (!me()) return welcomeView(["table", "join", "tournament"].includes(place));
   if (isVisitor()) return screenOnDemand("on_demand", (parts) => parts.visitorScreen());
   return place === "room" ? roomView() : (sideScreen() ?? tableScreen());
 }
@@ -90,6 +91,7 @@ function pageView() {
 
 whenPlayerChanges((wasEnded) => {
   endVisits();
+  tournaments()?.forgetEntries();
   forgetAnnouncements();
   closeDialog();
   followNews();
@@ -104,6 +106,7 @@ window.addEventListener("hashchange", () => {
 });
 whenTablesChange((table, update) => {
   followPlace(table);
+  tournaments()?.followTable(table);
   followHands(table, update);
   for (const event of update.events) noteLostPlace(table.title, event);
 });

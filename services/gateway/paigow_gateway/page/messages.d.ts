@@ -482,7 +482,7 @@ declare namespace pb {
     tournament: Tournament;
     standings: Entrant[];
     nextPageToken: string;
-    own: Entrant;
+    own?: Entrant;
     nowMs: number;
   }
   interface GetTreeFileResponse {
@@ -1233,7 +1233,7 @@ declare namespace pb {
     hints: boolean;
     cutWaitMs: number;
     idleSeatMs: number;
-    tournament: TournamentStage;
+    tournament?: TournamentStage;
   }
   interface TableView {
     tableId: string;
@@ -1406,9 +1406,9 @@ declare namespace pb {
     heartbeat: boolean;
   }
   interface WatchTournamentResponse {
-    tournament: Tournament;
+    tournament?: Tournament;
     standings: Entrant[];
-    own: Entrant;
+    own?: Entrant;
     nowMs: number;
   }
 }

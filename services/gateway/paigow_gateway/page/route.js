@@ -10,15 +10,16 @@ export const tableLink = (tableId) => `#/table/${tableId}`;
 export function route() {
   // Chat programs glue punctuation to the end of a link.
   const [, place = "room", code = ""] =
-    /^#\/(rules|table|join|link|sign-on|leaders|progress|practice)\/?([\w-]*)/.exec(
+    /^#\/(rules|table|join|link|sign-on|leaders|progress|practice|tournaments?)\/?([\w-]*)/.exec(
       location.hash,
     ) ?? [];
   return { place, code };
 }
 
-/** Returns the table, invitation or link that the player is at, or left to read the rules. */
+/** Returns the table, tournament or link that the player is at, or left to read the rules. */
 export function invitationLink() {
-  const [, path] = /^#\/(?:rules\/)?((?:table|join)\/[\w-]+|link$)/.exec(location.hash) ?? [];
+  const [, path] =
+    /^#\/(?:rules\/)?((?:table|join|tournament)\/[\w-]+|link$)/.exec(location.hash) ?? [];
   return path ? `#/${path}` : null;
 }
 

@@ -55,7 +55,8 @@ statement":"Statement","wallet.entry":"Entry","wallet.refill":"Claim the daily r
 pts":"Download all my receipts",ENTRY_KIND_STARTING_CHIPS:"Starting chips",ENTRY_KIND_REFILL:"Daily \
 refill",ENTRY_KIND_GRANT:"Chips from an operator",ENTRY_KIND_TAKE_BACK:"Taken back by an operator",ENTRY_KIND_BUY_IN:"\
 Buy-in",ENTRY_KIND_TO_STACK:"Chips to the table",ENTRY_KIND_REFUND:"Buy-in refunded",ENTRY_KIND_ROUND:"\
-Round",ENTRY_KIND_CASH_OUT:"Left the table"};var club={"club.houseRules":"House rules","club.announcement":"From the staff:","club.dismiss":"Dism\
+Round",ENTRY_KIND_PRIZES:"Tournament result",ENTRY_KIND_FEES_RETURNED:"Entry fee returned",ENTRY_KIND_CASH_OUT:"\
+Left the table"};var club={"club.houseRules":"House rules","club.announcement":"From the staff:","club.dismiss":"Dism\
 iss the announcement","club.staff":"Staff console","welcome.ADMISSION_ACCOUNTS":"You need an account\
  to play here. Anyone can make one.","welcome.ADMISSION_APPROVAL":"This club is for its members. To \
 become one, sign up and then apply.","welcome.ADMISSION_INVITATION":"This club is for its members. T\
@@ -171,14 +172,14 @@ does not continue the one that this browser saw. A download holds both.","tree.u
 's history is not signed with the operator's key.","verify.share":"Your share of the cut","verify.ke\
 y":"The operator's key","verify.limits":'This page and the key come from the same server as the card\
 s. For an independent check, download the round and run "paigow audit verify" on it.',"verify.seedHa\
-sh":"Hash that this browser saw","verify.seed":"Seed","verify.entropy":"Your random value"};var felt={seat:"Seat",seats:"Seats",stack:"Stack","seat.none":"None","seat.held":"Held","seat.submit\
-ted":"Submitted","seat.setting":"Setting cards","seat.arriving":"Sitting down…","seat.sittingOut":"\
-Sitting out","seat.short":"Short of chips","seat.leaving":"Standing up","seat.willSitOut":"Sits out \
-next","seat.idle":"Leaves in {time}","seat.idle.why":"{state}, while someone waits for a seat.","sea\
-t.even":"Even","seat.left":"left","seat.leftCards":"These were the cards of {name}, who has left.","\
-seat.nextRound":"Next round","felt.waitingForDeal":"Waiting for the deal","felt.waitingForPlayers":"\
-Waiting for players",chat:"Chat","chat.say":"Say something","chat.newest":"To the newest","chat.unre\
-ad":"New messages","chat.send":"Send"};var room={"room.greeting":"Welcome, {name}","room.bots":"Play against bots","room.bots.detail":"A ta\
+sh":"Hash that this browser saw","verify.seed":"Seed","verify.entropy":"Your random value"};var felt={seat:"Seat",seats:"Seats",stack:"Stack",points:"Points","seat.away":"Away","seat.none":"No\
+ne","seat.held":"Held","seat.submitted":"Submitted","seat.setting":"Setting cards","seat.arriving":"\
+Sitting down…","seat.sittingOut":"Sitting out","seat.short":"Short of chips","seat.leaving":"Stand\
+ing up","seat.willSitOut":"Sits out next","seat.idle":"Leaves in {time}","seat.idle.why":"{state}, w\
+hile someone waits for a seat.","seat.even":"Even","seat.left":"left","seat.leftCards":"These were t\
+he cards of {name}, who has left.","seat.nextRound":"Next round","felt.waitingForDeal":"Waiting for \
+the deal","felt.waitingForPlayers":"Waiting for players",chat:"Chat","chat.say":"Say something","cha\
+t.newest":"To the newest","chat.unread":"New messages","chat.send":"Send"};var room={"room.greeting":"Welcome, {name}","room.bots":"Play against bots","room.bots.detail":"A ta\
 ble of your own, ready to deal","room.quick":"Quick seat","room.quick.detail":"Join the table where \
 most want to play","room.friends":"Play with friends","room.friends.detail":"A private table, and a \
 link to share","room.sameSeat":"You already have a seat here, so you did not buy in again.","room.ha\
@@ -187,12 +188,13 @@ sSeat":"You already have a seat. Another one takes more chips from your wallet, 
 les","room.enter":"Enter","room.return":"Return","room.doubleClick":"Double-click a table to go to i\
 t.","room.noTables":"No public table is open. Start one above.","room.seated":"{seated} of {seats} s\
 eats","room.waiting":"{count} waiting","place.leaders":"Leaderboards","place.practice":"Practice","p\
-lace.progress":"Your progress",tableNamed:"Table {id}","tag.stakes":"Bet {stakes}","tag.hints":"Hint\
-s allowed","tag.private":"Private",payTable:"Pay table","payTable.special":"Special hands","payTable\
-.standard":"Standard",newTable:"New table","newTable.title":"Title (optional)","newTable.stakes":"St\
-akes","newTable.seats":"Seats","newTable.timeLimit":"Time to set a hand","newTable.private":"Private\
-: by invitation only","newTable.hints":"Allow hints of the best setting","newTable.noWaits":"No wait\
-s between rounds","newTable.open":"Open the table",otherTables:"Other tables"};var rules={rules:"Rules","rules.setting":"Seven cards, two hands","rules.setting.text":"Each player \
+lace.progress":"Your progress","place.tournaments":"Tournaments",tournamentNamed:"Tournament {id}","\
+tag.points":"For points",tableNamed:"Table {id}","tag.stakes":"Bet {stakes}","tag.hints":"Hints allo\
+wed","tag.private":"Private",payTable:"Pay table","payTable.special":"Special hands","payTable.stand\
+ard":"Standard",newTable:"New table","newTable.title":"Title (optional)","newTable.stakes":"Stakes",
+"newTable.seats":"Seats","newTable.timeLimit":"Time to set a hand","newTable.private":"Private: by i\
+nvitation only","newTable.hints":"Allow hints of the best setting","newTable.noWaits":"No waits betw\
+een rounds","newTable.open":"Open the table",otherTables:"Other tables"};var rules={rules:"Rules","rules.setting":"Seven cards, two hands","rules.setting.text":"Each player \
 gets seven cards from the bottom of a deck of 52 and one joker, and sets them as a five-card hand an\
 d a two-card hand. The five must be greater than the two.","rules.legal":"Legal: a pair of nines ove\
 r K-Q","rules.foul":"Not allowed: the two cards are greater","rules.ranking":"Hands, best first","ru\
@@ -237,12 +239,13 @@ IN":"Special rule: {hand} takes {bets}× the bet when its two cards win too.","w
 IE":"Special rule: {hand} takes {bets}× the bet when its two cards tie.","why.special.OUTCOME_LOSE":"\
 Special rule: {hand} takes {bets}× the bet though its two cards lose.",SET_BY_TIME_LIMIT:"Time ran \
 out, so this was set by the house way.",SET_BY_LEAVING:"The player left, so this was set by the hous\
-e way.","review.best":"Yours was the best setting.","review.almost":"Yours was within 0.001 of a bet\
- of the best setting:","review.gaveUp":"On average yours gave up {bets} bets per opponent. The best \
-setting:","review.house.best":"The house way was the best setting.","review.house.almost":"The house\
- way was within 0.001 of a bet of the best setting:","review.house.gaveUp":"On average the house way\
- gave up {bets} bets per opponent. The best setting:",pastRounds:"Past rounds","pastRounds.none":"No\
- round has finished here yet.","pastRounds.winner":"Won most","pastRounds.yours":"You"};var table={"clock.hand":"Your turn","clock.offer":"A seat is held for you","clock.idle":"Play to kee\
+e way.",SET_BY_AWAY:"The player was away, so this was set by the house way.","review.best":"Yours wa\
+s the best setting.","review.almost":"Yours was within 0.001 of a bet of the best setting:","review.\
+gaveUp":"On average yours gave up {bets} bets per opponent. The best setting:","review.house.best":"\
+The house way was the best setting.","review.house.almost":"The house way was within 0.001 of a bet \
+of the best setting:","review.house.gaveUp":"On average the house way gave up {bets} bets per oppone\
+nt. The best setting:",pastRounds:"Past rounds","pastRounds.none":"No round has finished here yet.",
+"pastRounds.winner":"Won most","pastRounds.yours":"You"};var table={"clock.hand":"Your turn","clock.offer":"A seat is held for you","clock.idle":"Play to kee\
 p your seat","clock.over":"Time is up","clock.maybeOver":"Time may be up","clock.more":"+{count} mor\
 e","clock.offer.how":"Choose Sit to take it.","clock.unwatched":"Too many tables: leave {count} to b\
 e called at all of them","idle.sitIn":"Someone is waiting for a seat. Choose Deal me in.","idle.topU\
@@ -410,8 +413,9 @@ ips.yours":"Chip của bạn","chips.total":"Tổng cộng",wallet:"Ví","wallet
 ày","wallet.receipts":"Tải mọi biên nhận của tôi",ENTRY_KIND_STARTING_CHIPS:"Chip ban đầu",
 ENTRY_KIND_REFILL:"Chip cứu trợ",ENTRY_KIND_GRANT:"Chip do quản trị viên cấp",ENTRY_KIND_TAKE_BACK:"\
 Chip bị quản trị viên thu hồi",ENTRY_KIND_BUY_IN:"Rút chip khỏi ví",ENTRY_KIND_TO_STACK:"\
-Chip vào bàn",ENTRY_KIND_REFUND:"Hoàn lại chip",ENTRY_KIND_ROUND:"Ván bài",ENTRY_KIND_CASH_OUT:"\
-Rời bàn"};var club2={"club.houseRules":"Nội quy","club.announcement":"Ban quản trị thông báo:","club.d\
+Chip vào bàn",ENTRY_KIND_REFUND:"Hoàn lại chip",ENTRY_KIND_ROUND:"Ván bài",ENTRY_KIND_PRIZES:"\
+Kết quả giải đấu",ENTRY_KIND_FEES_RETURNED:"Hoàn phí dự giải",ENTRY_KIND_CASH_OUT:"Rờ\
+i bàn"};var club2={"club.houseRules":"Nội quy","club.announcement":"Ban quản trị thông báo:","club.d\
 ismiss":"Ẩn thông báo","club.staff":"Trang quản trị","welcome.ADMISSION_ACCOUNTS":"Bạn cần c\
 ó tài khoản để chơi ở đây. Ai cũng có thể đăng ký.","welcome.ADMISSION_APPROVAL":"\
 Câu lạc bộ này dành cho hội viên. Để tham gia, hãy đăng ký rồi gửi đơn.","wel\
@@ -538,15 +542,15 @@ hông được ký bằng khóa của nhà vận hành.","verify.share":"Phần 
 verify.key":"Khóa của nhà vận hành","verify.limits":'Trang này và khóa đều do chính máy chủ c\
 hia bài cung cấp. Để kiểm tra độc lập, hãy tải ván về và chạy "paigow audit verify".',
 "verify.seedHash":"Mã băm trình duyệt đã thấy","verify.seed":"Mã gốc","verify.entropy":"\
-Số ngẫu nhiên của bạn"};var felt2={seat:"Ghế",seats:"Các ghế",stack:"Chip trên bàn","seat.none":"Trống","seat.held":"\
-Đang giữ","seat.submitted":"Đã xếp","seat.setting":"Đang xếp bài","seat.arriving":"Đang v\
-ào bàn…","seat.sittingOut":"Tạm nghỉ","seat.short":"Thiếu chip","seat.leaving":"Sắp rời gh\
-ế","seat.willSitOut":"Nghỉ ván sau","seat.idle":"Rời sau {time}","seat.idle.why":"{state}, tr\
-ong khi có người đang chờ ghế.","seat.even":"Hòa","seat.left":"đã rời","seat.leftCards":"\
-Đây là bài của {name}, người đã rời bàn.","seat.nextRound":"Chờ ván sau","felt.wait\
-ingForDeal":"Đang chờ chia bài","felt.waitingForPlayers":"Đang chờ người chơi",chat:"Trò \
-chuyện","chat.say":"Nhắn gì đó","chat.newest":"Đến tin mới nhất","chat.unread":"Có tin\
- mới","chat.send":"Gửi"};var room2={"room.greeting":"Chào {name}","room.bots":"Chơi với máy","room.bots.detail":"Bàn của\
+Số ngẫu nhiên của bạn"};var felt2={seat:"Ghế",seats:"Các ghế",stack:"Chip trên bàn",points:"Điểm","seat.away":"Vắn\
+g mặt","seat.none":"Trống","seat.held":"Đang giữ","seat.submitted":"Đã xếp","seat.setting":"\
+Đang xếp bài","seat.arriving":"Đang vào bàn…","seat.sittingOut":"Tạm nghỉ","seat.short":"\
+Thiếu chip","seat.leaving":"Sắp rời ghế","seat.willSitOut":"Nghỉ ván sau","seat.idle":"Rờ\
+i sau {time}","seat.idle.why":"{state}, trong khi có người đang chờ ghế.","seat.even":"Hòa",
+"seat.left":"đã rời","seat.leftCards":"Đây là bài của {name}, người đã rời bàn.","\
+seat.nextRound":"Chờ ván sau","felt.waitingForDeal":"Đang chờ chia bài","felt.waitingForPlaye\
+rs":"Đang chờ người chơi",chat:"Trò chuyện","chat.say":"Nhắn gì đó","chat.newest":"Đế\
+n tin mới nhất","chat.unread":"Có tin mới","chat.send":"Gửi"};var room2={"room.greeting":"Chào {name}","room.bots":"Chơi với máy","room.bots.detail":"Bàn của\
  bạn, chia bài được ngay","room.quick":"Vào bàn nhanh","room.quick.detail":"Vào bàn có nhiề\
 u người muốn chơi nhất","room.friends":"Chơi với bạn bè","room.friends.detail":"Bàn ri\
 êng, mời bằng liên kết","room.sameSeat":"Bạn đã có ghế ở bàn này nên không phải mua thêm chi\
@@ -556,13 +560,14 @@ om.yourTables":"Bàn của bạn","room.enter":"Vào","room.return":"Quay lại"
 Nhấp đúp vào một bàn để vào bàn đó.","room.noTables":"Chưa có bàn công khai nào. Hãy \
 mở một bàn ở trên.","room.seated":"{seated}/{seats} ghế","room.waiting":"{count} đang chờ",
 "place.leaders":"Bảng xếp hạng","place.practice":"Luyện tập","place.progress":"Tiến bộ của\
- bạn",tableNamed:"Bàn {id}","tag.stakes":"Cược {stakes}","tag.hints":"Có gợi ý","tag.priva\
-te":"Bàn riêng",payTable:"Bảng thưởng","payTable.special":"Bài đặc biệt","payTable.stan\
-dard":"Tiêu chuẩn",newTable:"Mở bàn mới","newTable.title":"Tên bàn (không bắt buộc)",
-"newTable.stakes":"Mức cược","newTable.seats":"Số ghế","newTable.timeLimit":"Thời gian xếp \
-bài","newTable.private":"Bàn riêng: chỉ vào bằng lời mời","newTable.hints":"Cho phép gợi\
- ý cách xếp tốt nhất","newTable.noWaits":"Không chờ giữa các ván","newTable.open":"Mở\
- bàn",otherTables:"Bàn khác"};var rules2={rules:"Luật chơi","rules.setting":"Bảy lá, hai chi","rules.setting.text":"Mỗi ngườ\
+ bạn","place.tournaments":"Giải đấu",tournamentNamed:"Giải {id}","tag.points":"Tính điểm",
+tableNamed:"Bàn {id}","tag.stakes":"Cược {stakes}","tag.hints":"Có gợi ý","tag.private":"Bàn\
+ riêng",payTable:"Bảng thưởng","payTable.special":"Bài đặc biệt","payTable.standard":"Ti\
+êu chuẩn",newTable:"Mở bàn mới","newTable.title":"Tên bàn (không bắt buộc)","newTable\
+.stakes":"Mức cược","newTable.seats":"Số ghế","newTable.timeLimit":"Thời gian xếp bài",
+"newTable.private":"Bàn riêng: chỉ vào bằng lời mời","newTable.hints":"Cho phép gợi ý các\
+h xếp tốt nhất","newTable.noWaits":"Không chờ giữa các ván","newTable.open":"Mở bàn",
+otherTables:"Bàn khác"};var rules2={rules:"Luật chơi","rules.setting":"Bảy lá, hai chi","rules.setting.text":"Mỗi ngườ\
 i được chia bảy lá từ đáy bộ bài gồm 52 lá và một Joker, rồi xếp thành chi năm lá và chi hai lá. Chi\
  năm lá phải lớn hơn chi hai lá.","rules.legal":"Hợp lệ: Đôi 9 lớn hơn Rác K-Q","r\
 ules.foul":"Binh lủng: chi hai lá lớn hơn","rules.ranking":"Thứ tự các bộ, từ lớn đến nhỏ",
@@ -607,14 +612,15 @@ Cả hai chi bằng nhau: hòa.","why.special.OUTCOME_WIN":"Luật đặc biệt
 c khi chi hai lá cũng thắng.","why.special.OUTCOME_TIE":"Luật đặc biệt: {hand} ăn {bets}× mức cư\
 ợc khi chi hai lá hòa.","why.special.OUTCOME_LOSE":"Luật đặc biệt: {hand} ăn {bets}× mức cược dù\
  chi hai lá thua.",SET_BY_TIME_LIMIT:"Hết giờ nên bài được xếp theo kiểu sòng bài.",
-SET_BY_LEAVING:"Người chơi rời bàn nên bài được xếp theo kiểu sòng bài.","review.\
-best":"Bạn đã xếp theo cách tốt nhất.","review.almost":"Cách xếp của bạn kém cách tốt nhấ\
-t chưa đến 0,001 lần cược:","review.gaveUp":"Tính trung bình, cách xếp của bạn mất {bets} l\
-ần cược với mỗi đối thủ. Cách tốt nhất:","review.house.best":"Kiểu sòng bài cũng \
-là cách xếp tốt nhất.","review.house.almost":"Kiểu sòng bài kém cách tốt nhất chưa đến 0,001\
- lần cược:","review.house.gaveUp":"Tính trung bình, kiểu sòng bài mất {bets} lần cược với mỗi đ\
-ối thủ. Cách tốt nhất:",pastRounds:"Các ván trước","pastRounds.none":"Bàn này chưa có \
-ván nào kết thúc.","pastRounds.winner":"Thắng nhiều nhất","pastRounds.yours":"Bạn"};var table2={"clock.hand":"Đến lượt bạn","clock.offer":"Có ghế cho bạn","clock.idle":"Sắ\
+SET_BY_LEAVING:"Người chơi rời bàn nên bài được xếp theo kiểu sòng bài.",SET_BY_AWAY:"\
+Người chơi vắng mặt nên bài được xếp theo kiểu sòng bài.","review.best":"Bạn đã \
+xếp theo cách tốt nhất.","review.almost":"Cách xếp của bạn kém cách tốt nhất chưa đến 0,001 l\
+ần cược:","review.gaveUp":"Tính trung bình, cách xếp của bạn mất {bets} lần cược với mỗi đối th\
+ủ. Cách tốt nhất:","review.house.best":"Kiểu sòng bài cũng là cách xếp tốt nhất.",
+"review.house.almost":"Kiểu sòng bài kém cách tốt nhất chưa đến 0,001 lần cược:",
+"review.house.gaveUp":"Tính trung bình, kiểu sòng bài mất {bets} lần cược với mỗi đối thủ. Cách tốt \
+nhất:",pastRounds:"Các ván trước","pastRounds.none":"Bàn này chưa có ván nào kết thúc.",
+"pastRounds.winner":"Thắng nhiều nhất","pastRounds.yours":"Bạn"};var table2={"clock.hand":"Đến lượt bạn","clock.offer":"Có ghế cho bạn","clock.idle":"Sắ\
 p mất ghế","clock.over":"Đã hết giờ","clock.maybeOver":"Có thể đã hết giờ","clock\
 .more":"+{count} bàn","clock.offer.how":"Bấm Ngồi để nhận ghế.","clock.unwatched":"Quá n\
 hiều bàn: hãy rời {count} bàn để được báo lượt ở mọi bàn","idle.sitIn":"Có ng\
@@ -873,47 +879,54 @@ ng":"gains by steered decks","pattern.sight":"sets as if they saw others' cards"
 bles.none":"No table is open.","tables.private":"Private","tables.seated":"{seated} of {seats} seats",
 table:"Table {id}","table.waiting":"waiting","table.closing":"Closing","table.lastRound":"Last round\
 :",PHASE_BETWEEN_ROUNDS:"Between rounds",PHASE_SETTING:"A round is being played",PHASE_CLOSED:"Close\
-d",club:"Club","club.announcement":"Announcement","club.noAnnouncement":"Nothing is announced.","clu\
-b.until":"Until {until}","club.maintenance":"Maintenance","club.dealing":"Tables are dealing as usua\
-l.","club.paused":"Dealing is paused at every table.","club.admission":"Who may play","club.names":"\
-Accounts' names","club.namesFree":"Guests may take them","club.namesReserved":"Guests may not take a\
-ccounts' names","club.uses":"How many may join by it","club.face":"Name and look","club.name":"The c\
-lub's name","club.colour":"Colour","club.language":"Language","club.timeZone":"Time zone (UTC if emp\
-ty)","club.browsersLanguage":"The browser's","club.rules":"House rules","club.logo":"Logo: PNG, JPEG\
- or WebP, up to 200 KiB","club.noLogo":"Remove the logo",ADMISSION_OPEN:"Anyone, as a guest too",ADMISSION_ACCOUNTS:"\
-Anyone with an account",ADMISSION_APPROVAL:"Members, by approval or invitation",ADMISSION_INVITATION:"\
-Members, by invitation only","do.mute":"Mute","do.mute.explained":"They cannot chat or title a table\
-, and can still play.","do.unmute":"Lift the mute","do.ban":"Ban","do.ban.explained":"They are signe\
-d out and leave their tables. They keep their chips.","do.unban":"Lift the ban","do.rename":"Rename",
-"do.remove":"Remove","do.close":"Close the table","do.close.explained":"A round under way is finishe\
-d, and then all chips go back to their wallets.","do.closeReport":"Close the report","do.admit":"Adm\
-it","do.decline":"Decline","do.expel":"End the membership","do.grant":"Grant chips","do.takeBack":"T\
-ake chips back","do.takeBack.explained":"They leave their tables and the leaderboard. Their wallet n\
-ever goes below zero.","do.takeBack.done":"Took back {taken} chips. {away} are still at tables.","do\
-.unrank":"Take off the leaderboard","do.rank":"Put back on the leaderboard","do.link":"Link for a pa\
-ssword","do.link.explained":"Whoever has this link has the account and its chips, so be sure who is \
-asking.","do.role":"Change the role","do.erase":"Erase","do.erase.explained":"Their name, ways to si\
-gn in and words go for good, and nobody can reach their chips. This cannot be undone.","do.announce":"\
-Announce","do.announce.explained":"Every player sees it, at a table too. It stays in the record.","d\
-o.takeDown":"Take it down","do.pause":"Pause dealing","do.pause.explained":"Rounds under way finish.\
- No table deals until you resume.","do.resume":"Resume dealing","do.admission":"Change who may play",
-"do.admission.explained":"Whoever may no longer play is stopped within seconds, and keeps their chip\
-s. An account is not a member until it is admitted.","do.invite":"Invite","do.invite.explained":"Who\
-ever opens this link becomes a member.","do.face":"Change the look",acts:"Record","acts.none":"No ac\
-t is recorded.","acts.chips":"{chips} chips","act.admit":"Admitted","act.announce":"Announcement","a\
-ct.ban":"Banned","act.cancel-link":"Ended a link","act.close":"Closed a table","act.close-report":"C\
-losed a report","act.club":"Changed the club","act.erase":"Erased","act.grant":"Granted chips","act.\
-import":"Imported","act.invite":"Made an invitation","act.keys":"Changed keys","act.lift-ban":"Lifte\
-d a ban","act.lift-mute":"Lifted a mute","act.link":"Made a link","act.maintenance":"Maintenance","a\
-ct.mute":"Muted","act.rank":"Put back on the leaderboard","act.rebuild":"Rebuilt","act.release":"Rel\
-eased a table","act.remove":"Removed","act.rename":"Renamed","act.reset-password":"Reset a password",
-"act.revoke":"Revoked a token","act.staff":"Changed a role","act.suspects":"Published suspects","act\
-.tournament":"Opened a tournament","act.cancel":"Cancelled a tournament","act.retitle":"Changed a to\
-urnament's title","act.series":"Made a tournament recur","act.stop-series":"Stopped a recurring tour\
-nament","act.take-back":"Took chips back","act.token":"Issued a token","act.turn-away":"Refused or e\
-nded a membership","act.unrank":"Took off the leaderboard","detail.on":"on","detail.off":"off","deta\
-il.taken down":"taken down","detail.their own wish":"at their own wish","detail.none":"not staff","d\
-etail.moderator":"moderator","detail.operator":"operator","detail.auditor":"auditor"};var vi2={console:"Ban quản trị",own:"Ngôn ngữ và đăng xuất",toGame:"Vào trò chơi",more:"\
+d",tournaments:"Tournaments","tournaments.current":"Open and running","tournaments.ended":"Ended","t\
+ournaments.none":"There are none.","tournament.link":"Link for players","table.tournament":"This tab\
+le plays for points in a tournament, and closes with it.",series:"Recurring","series.days":"Days","s\
+eries.time":"Time","series.zone":"Time zone, if not the club's","series.clubZone":"the club's time",
+"series.next":"Next: {when}","do.recur":"New recurring tournament","do.recur.explained":"The next on\
+e is always open for entries.","do.stop":"Stop","do.stop.explained":"No more are opened. One that is\
+ open now stays, unless you cancel it.",club:"Club","club.announcement":"Announcement","club.noAnnou\
+ncement":"Nothing is announced.","club.until":"Until {until}","club.maintenance":"Maintenance","club\
+.dealing":"Tables are dealing as usual.","club.paused":"Dealing is paused at every table.","club.adm\
+ission":"Who may play","club.names":"Accounts' names","club.namesFree":"Guests may take them","club.\
+namesReserved":"Guests may not take accounts' names","club.uses":"How many may join by it","club.fac\
+e":"Name and look","club.name":"The club's name","club.colour":"Colour","club.language":"Language","\
+club.timeZone":"Time zone (UTC if empty)","club.browsersLanguage":"The browser's","club.rules":"Hous\
+e rules","club.logo":"Logo: PNG, JPEG or WebP, up to 200 KiB","club.noLogo":"Remove the logo",ADMISSION_OPEN:"\
+Anyone, as a guest too",ADMISSION_ACCOUNTS:"Anyone with an account",ADMISSION_APPROVAL:"Members, by \
+approval or invitation",ADMISSION_INVITATION:"Members, by invitation only","do.mute":"Mute","do.mute\
+.explained":"They cannot chat or title a table, and can still play.","do.unmute":"Lift the mute","do\
+.ban":"Ban","do.ban.explained":"They are signed out and leave their tables. They keep their chips.",
+"do.unban":"Lift the ban","do.rename":"Rename","do.remove":"Remove","do.close":"Close the table","do\
+.close.explained":"A round under way is finished, and then all chips go back to their wallets.","do.\
+closeReport":"Close the report","do.admit":"Admit","do.decline":"Decline","do.expel":"End the member\
+ship","do.grant":"Grant chips","do.takeBack":"Take chips back","do.takeBack.explained":"They leave t\
+heir tables and the leaderboard. Their wallet never goes below zero.","do.takeBack.done":"Took back \
+{taken} chips. {away} are still at tables.","do.unrank":"Take off the leaderboard","do.rank":"Put ba\
+ck on the leaderboard","do.link":"Link for a password","do.link.explained":"Whoever has this link ha\
+s the account and its chips, so be sure who is asking.","do.role":"Change the role","do.erase":"Eras\
+e","do.erase.explained":"Their name, ways to sign in and words go for good, and nobody can reach the\
+ir chips. This cannot be undone.","do.announce":"Announce","do.announce.explained":"Every player see\
+s it, at a table too. It stays in the record.","do.takeDown":"Take it down","do.pause":"Pause dealin\
+g","do.pause.explained":"Rounds under way finish. No table deals until you resume.","do.resume":"Res\
+ume dealing","do.admission":"Change who may play","do.admission.explained":"Whoever may no longer pl\
+ay is stopped within seconds, and keeps their chips. An account is not a member until it is admitted\
+.","do.invite":"Invite","do.invite.explained":"Whoever opens this link becomes a member.","do.face":"\
+Change the look",acts:"Record","acts.none":"No act is recorded.","acts.chips":"{chips} chips","act.a\
+dmit":"Admitted","act.announce":"Announcement","act.ban":"Banned","act.cancel-link":"Ended a link","\
+act.close":"Closed a table","act.close-report":"Closed a report","act.club":"Changed the club","act.\
+erase":"Erased","act.grant":"Granted chips","act.import":"Imported","act.invite":"Made an invitation",
+"act.keys":"Changed keys","act.lift-ban":"Lifted a ban","act.lift-mute":"Lifted a mute","act.link":"\
+Made a link","act.maintenance":"Maintenance","act.mute":"Muted","act.rank":"Put back on the leaderbo\
+ard","act.rebuild":"Rebuilt","act.release":"Released a table","act.remove":"Removed","act.rename":"R\
+enamed","act.reset-password":"Reset a password","act.revoke":"Revoked a token","act.staff":"Changed \
+a role","act.suspects":"Published suspects","act.tournament":"Opened a tournament","act.cancel":"Can\
+celled a tournament","act.retitle":"Changed a tournament's title","act.series":"Made a tournament re\
+cur","act.stop-series":"Stopped a recurring tournament","act.take-back":"Took chips back","act.token":"\
+Issued a token","act.turn-away":"Refused or ended a membership","act.unrank":"Took off the leaderboa\
+rd","detail.on":"on","detail.off":"off","detail.taken down":"taken down","detail.their own wish":"at\
+ their own wish","detail.none":"not staff","detail.moderator":"moderator","detail.operator":"operato\
+r","detail.auditor":"auditor"};var vi2={console:"Ban quản trị",own:"Ngôn ngữ và đăng xuất",toGame:"Vào trò chơi",more:"\
 Xem thêm",done:"Đã xong.",reason:"Lý do","reason.kept":"Nhật ký không bao giờ bị xóa và người ch\
 ơi có thể tải về. Đừng ghi thông tin cá nhân.",howLong:"Trong bao lâu",noEnd:"Vô thời\
  hạn",newName:"Tên mới",chips:"Chip",role:"Vai trò",bet:"Cược {bet}",round:"Ván {reference}",
@@ -953,54 +966,61 @@ pattern.receiver":"nhận chip do người khác cố ý thua","pattern.steering
 chơi","tables.none":"Không có bàn nào đang mở.","tables.private":"Riêng tư","tables.seated":"\
 {seated}/{seats} ghế",table:"Bàn {id}","table.waiting":"đang chờ","table.closing":"Đang đóng",
 "table.lastRound":"Ván gần nhất:",PHASE_BETWEEN_ROUNDS:"Giữa hai ván",PHASE_SETTING:"Đang ch\
-ơi một ván",PHASE_CLOSED:"Đã đóng",club:"Câu lạc bộ","club.announcement":"Thông báo",
-"club.noAnnouncement":"Không có thông báo nào.","club.until":"Đến {until}","club.maintenance":"\
-Bảo trì","club.dealing":"Các bàn đang chia bài bình thường.","club.paused":"Mọi bàn đang \
-tạm ngừng chia bài.","club.admission":"Ai được chơi","club.names":"Tên của các tài khoản",
-"club.namesFree":"Khách được dùng","club.namesReserved":"Khách không được dùng tên của tài kho\
-ản","club.uses":"Số người được dùng","club.face":"Tên và giao diện","club.name":"Tên\
- câu lạc bộ","club.colour":"Màu","club.language":"Ngôn ngữ","club.timeZone":"Múi giờ (để tr\
-ống là UTC)","club.browsersLanguage":"Theo trình duyệt","club.rules":"Nội quy","club.logo":"\
-Logo: PNG, JPEG hoặc WebP, tối đa 200 KiB","club.noLogo":"Gỡ logo",ADMISSION_OPEN:"Mọi người,\
- kể cả khách",ADMISSION_ACCOUNTS:"Mọi người có tài khoản",ADMISSION_APPROVAL:"Hội viên\
-, qua xét duyệt hoặc thư mời",ADMISSION_INVITATION:"Hội viên, chỉ qua thư mời","do.m\
-ute":"Cấm chat","do.mute.explained":"Người này không thể chat hay đặt tên bàn, nhưng vẫn được chơi\
-.","do.unmute":"Bỏ cấm chat","do.ban":"Cấm chơi","do.ban.explained":"Người này bị đăng xuất v\
-à rời các bàn. Chip của họ vẫn còn nguyên.","do.unban":"Bỏ cấm chơi","do.rename":"\
-Đổi tên","do.remove":"Mời ra","do.close":"Đóng bàn","do.close.explained":"Ván đang chơi sẽ \
-được chơi xong, rồi mọi chip được trả về ví.","do.closeReport":"Đóng báo cáo",
-"do.admit":"Kết nạp","do.decline":"Từ chối","do.expel":"Xóa tư cách hội viên","do.gran\
-t":"Cấp chip","do.takeBack":"Thu hồi chip","do.takeBack.explained":"Người này rời các bàn và bản\
-g xếp hạng. Ví của họ không bao giờ bị âm.","do.takeBack.done":"Đã thu hồi {taken} ch\
-ip. Còn {away} chip đang ở bàn.","do.unrank":"Loại khỏi bảng xếp hạng","do.rank":"Đưa\
- lại vào bảng xếp hạng","do.link":"Liên kết đặt mật khẩu","do.link.explained":"Ai\
- có liên kết này sẽ có tài khoản và chip trong đó, nên hãy chắc chắn đúng người.",
-"do.role":"Đổi vai trò","do.erase":"Xóa dữ liệu","do.erase.explained":"Tên, cách đăng nhập \
-và lời họ viết sẽ mất hẳn, và không ai dùng được chip của họ nữa. Không thể hoàn tác.",
-"do.announce":"Đăng thông báo","do.announce.explained":"Mọi người chơi đều thấy, kể cả khi đang \
-ở bàn. Nội dung được lưu trong nhật ký.","do.takeDown":"Gỡ thông báo","do.pause":"T\
-ạm ngừng chia bài","do.pause.explained":"Các ván đang chơi vẫn được chơi xong. Không bàn nào ch\
-ia bài cho đến khi bạn mở lại.","do.resume":"Chia bài trở lại","do.admission":"Đổi ng\
-ười được chơi","do.admission.explained":"Ai không còn được chơi sẽ bị dừng sau vài giây và v\
-ẫn giữ chip. Một tài khoản chỉ là hội viên sau khi được kết nạp.","do.invite":"\
-Mời","do.invite.explained":"Ai mở liên kết này sẽ trở thành hội viên.","do.face":"Đổ\
-i giao diện",acts:"Nhật ký","acts.none":"Chưa có thao tác nào.","acts.chips":"{chips} chip",
-"act.admit":"Kết nạp","act.announce":"Thông báo","act.ban":"Cấm chơi","act.cancel-link":"Hủ\
-y liên kết","act.close":"Đóng bàn","act.close-report":"Đóng báo cáo","act.club":"Đổi thiết\
- lập câu lạc bộ","act.erase":"Xóa dữ liệu","act.grant":"Cấp chip","act.import":"Nhập h\
-ội viên","act.invite":"Tạo thư mời","act.keys":"Đổi khóa","act.lift-ban":"Bỏ cấm chơi",
-"act.lift-mute":"Bỏ cấm chat","act.link":"Tạo liên kết","act.maintenance":"Bảo trì","act\
-.mute":"Cấm chat","act.rank":"Đưa lại vào bảng xếp hạng","act.rebuild":"Dựng lại dữ liệ\
-u","act.release":"Mở lại bàn bị giữ","act.remove":"Mời ra khỏi bàn","act.rename":"Đổi \
-tên","act.reset-password":"Đặt lại mật khẩu","act.revoke":"Thu hồi mã truy cập","act.\
-staff":"Đổi vai trò","act.suspects":"Công bố nghi vấn","act.tournament":"Mở giải đấu",
-"act.cancel":"Hủy giải đấu","act.retitle":"Đổi tên giải đấu","act.series":"Đặt giải \
-đấu định kỳ","act.stop-series":"Dừng giải đấu định kỳ","act.take-back":"Thu hồi \
-chip","act.token":"Cấp mã truy cập","act.turn-away":"Từ chối hoặc xóa tư cách hội viên",
-"act.unrank":"Loại khỏi bảng xếp hạng","detail.on":"bật","detail.off":"tắt","detail.ta\
-ken down":"đã gỡ","detail.their own wish":"theo yêu cầu của họ","detail.none":"không thuộ\
-c ban quản trị","detail.moderator":"điều hành viên","detail.operator":"quản trị viên",
-"detail.auditor":"kiểm toán viên"};var TEXTS2={en:en2,vi:vi2},say=(key,values={})=>fill(TEXTS2[currentLanguage()][key],values),sayOr=(key,fallback=key)=>Object.
+ơi một ván",PHASE_CLOSED:"Đã đóng",tournaments:"Giải đấu","tournaments.current":"Đang m\
+ở và đang đấu","tournaments.ended":"Đã kết thúc","tournaments.none":"Không có giải nào.",
+"tournament.link":"Liên kết cho người chơi","table.tournament":"Bàn này tính điểm cho một giả\
+i đấu, và đóng cùng với giải.",series:"Giải định kỳ","series.days":"Các ngày trong\
+ tuần","series.time":"Giờ bắt đầu","series.zone":"Múi giờ, nếu khác của câu lạc bộ",
+"series.clubZone":"giờ của câu lạc bộ","series.next":"Lần tới: {when}","do.recur":"Mở g\
+iải định kỳ","do.recur.explained":"Giải kế tiếp luôn mở để đăng ký.","do.stop":"\
+Dừng","do.stop.explained":"Sẽ không mở thêm giải nào nữa. Giải đang mở vẫn diễn ra, trừ khi bạn hủ\
+y.",club:"Câu lạc bộ","club.announcement":"Thông báo","club.noAnnouncement":"Không có thông b\
+áo nào.","club.until":"Đến {until}","club.maintenance":"Bảo trì","club.dealing":"Các bàn đan\
+g chia bài bình thường.","club.paused":"Mọi bàn đang tạm ngừng chia bài.","club.admiss\
+ion":"Ai được chơi","club.names":"Tên của các tài khoản","club.namesFree":"Khách được dù\
+ng","club.namesReserved":"Khách không được dùng tên của tài khoản","club.uses":"Số ngườ\
+i được dùng","club.face":"Tên và giao diện","club.name":"Tên câu lạc bộ","club.colour":"\
+Màu","club.language":"Ngôn ngữ","club.timeZone":"Múi giờ (để trống là UTC)","club.brows\
+ersLanguage":"Theo trình duyệt","club.rules":"Nội quy","club.logo":"Logo: PNG, JPEG hoặc WebP, \
+tối đa 200 KiB","club.noLogo":"Gỡ logo",ADMISSION_OPEN:"Mọi người, kể cả khách",ADMISSION_ACCOUNTS:"\
+Mọi người có tài khoản",ADMISSION_APPROVAL:"Hội viên, qua xét duyệt hoặc thư mời",
+ADMISSION_INVITATION:"Hội viên, chỉ qua thư mời","do.mute":"Cấm chat","do.mute.explained":"\
+Người này không thể chat hay đặt tên bàn, nhưng vẫn được chơi.","do.unmute":"Bỏ \
+cấm chat","do.ban":"Cấm chơi","do.ban.explained":"Người này bị đăng xuất và rời các bàn. Chip c\
+ủa họ vẫn còn nguyên.","do.unban":"Bỏ cấm chơi","do.rename":"Đổi tên","do.remove":"\
+Mời ra","do.close":"Đóng bàn","do.close.explained":"Ván đang chơi sẽ được chơi xong, rồi mọi ch\
+ip được trả về ví.","do.closeReport":"Đóng báo cáo","do.admit":"Kết nạp","do.declin\
+e":"Từ chối","do.expel":"Xóa tư cách hội viên","do.grant":"Cấp chip","do.takeBack":"Thu \
+hồi chip","do.takeBack.explained":"Người này rời các bàn và bảng xếp hạng. Ví của họ không bao giờ\
+ bị âm.","do.takeBack.done":"Đã thu hồi {taken} chip. Còn {away} chip đang ở bàn.","do.u\
+nrank":"Loại khỏi bảng xếp hạng","do.rank":"Đưa lại vào bảng xếp hạng","do.link":"\
+Liên kết đặt mật khẩu","do.link.explained":"Ai có liên kết này sẽ có tài khoản và chip tro\
+ng đó, nên hãy chắc chắn đúng người.","do.role":"Đổi vai trò","do.erase":"Xóa dữ li\
+ệu","do.erase.explained":"Tên, cách đăng nhập và lời họ viết sẽ mất hẳn, và không ai dùng được chi\
+p của họ nữa. Không thể hoàn tác.","do.announce":"Đăng thông báo","do.announce.explai\
+ned":"Mọi người chơi đều thấy, kể cả khi đang ở bàn. Nội dung được lưu trong nhật ký.",
+"do.takeDown":"Gỡ thông báo","do.pause":"Tạm ngừng chia bài","do.pause.explained":"Các ván \
+đang chơi vẫn được chơi xong. Không bàn nào chia bài cho đến khi bạn mở lại.",
+"do.resume":"Chia bài trở lại","do.admission":"Đổi người được chơi","do.admission.ex\
+plained":"Ai không còn được chơi sẽ bị dừng sau vài giây và vẫn giữ chip. Một tài khoản chỉ là hội v\
+iên sau khi được kết nạp.","do.invite":"Mời","do.invite.explained":"Ai mở liên kết này sẽ\
+ trở thành hội viên.","do.face":"Đổi giao diện",acts:"Nhật ký","acts.none":"Chưa có th\
+ao tác nào.","acts.chips":"{chips} chip","act.admit":"Kết nạp","act.announce":"Thông báo","a\
+ct.ban":"Cấm chơi","act.cancel-link":"Hủy liên kết","act.close":"Đóng bàn","act.close-rep\
+ort":"Đóng báo cáo","act.club":"Đổi thiết lập câu lạc bộ","act.erase":"Xóa dữ liệu",
+"act.grant":"Cấp chip","act.import":"Nhập hội viên","act.invite":"Tạo thư mời","act.keys":"\
+Đổi khóa","act.lift-ban":"Bỏ cấm chơi","act.lift-mute":"Bỏ cấm chat","act.link":"Tạo li\
+ên kết","act.maintenance":"Bảo trì","act.mute":"Cấm chat","act.rank":"Đưa lại vào bảng xếp h\
+ạng","act.rebuild":"Dựng lại dữ liệu","act.release":"Mở lại bàn bị giữ","act.remo\
+ve":"Mời ra khỏi bàn","act.rename":"Đổi tên","act.reset-password":"Đặt lại mật khẩu",
+"act.revoke":"Thu hồi mã truy cập","act.staff":"Đổi vai trò","act.suspects":"Công bố nghi v\
+ấn","act.tournament":"Mở giải đấu","act.cancel":"Hủy giải đấu","act.retitle":"Đổi tê\
+n giải đấu","act.series":"Đặt giải đấu định kỳ","act.stop-series":"Dừng giải đấu đ\
+ịnh kỳ","act.take-back":"Thu hồi chip","act.token":"Cấp mã truy cập","act.turn-away":"Từ \
+chối hoặc xóa tư cách hội viên","act.unrank":"Loại khỏi bảng xếp hạng","detail.o\
+n":"bật","detail.off":"tắt","detail.taken down":"đã gỡ","detail.their own wish":"theo yêu cầ\
+u của họ","detail.none":"không thuộc ban quản trị","detail.moderator":"điều hành viên",
+"detail.operator":"quản trị viên","detail.auditor":"kiểm toán viên"};var TEXTS2={en:en2,vi:vi2},say=(key,values={})=>fill(TEXTS2[currentLanguage()][key],values),sayOr=(key,fallback=key)=>Object.
 hasOwn(en2,key)?say(key):fallback,moment=atMs=>new Date(atMs).toLocaleString(currentLanguage(),{dateStyle:"\
 medium",timeStyle:"short"});var[HOUR,DAY]=[3600,86400],afterAct=()=>{};function whenActed(listener){afterAct=listener}function actButton(label,act){
 return button(label,()=>ask(label,act),{key:label,class:act.isGrave?"danger":""})}function ask(label,{
@@ -1230,17 +1250,18 @@ tableId),h("bdi",{},title),isPrivate&&h("span.tag",{},say("tables.private"))),h(
 bles.seated",{seated,seats:rules3.seats})," · ",say("bet",{bet})))}function tableScreen(tableId){let table3=new Fetched(
 ()=>call("TableAdminService/InspectTable",{tableId}));return{everyMs:LIVE_MS,reload:()=>table3.reload(),
 view:()=>[h("h1",{},say("table",{id:tableId})),table3.view(tableView)]}}function tableView({view,closing}){
-let{tableId,phase,bet}=view,isOpen=phase!=="PHASE_CLOSED"&&!closing,lastRound=view.round-(phase==="P\
-HASE_SETTING"?1:0),present=[...view.seats.filter(seat=>seat.playerId),...view.waiting],placeView=place=>h(
-"li.item",{key:place.playerId},h("div.row.apart",{},h("p",{},playerLink(place.playerId)," ",h("span.\
-faint",{},"stack"in place?amount(place.stack):say("table.waiting"))),keepsOrder()&&removeButton(tableId,
-place.playerId)));return[h("p.state",{},closing?say("table.closing"):sayOr(phase)," · ",say("bet",{
-bet})),lastRound>0&&h("p.row",{},say("table.lastRound"),roundButton(`${tableId}-${lastRound}`)),h("u\
-l.items",{},present.map(placeView)),keepsOrder()&&isOpen&&h("div.buttons",{},actButton(say("do.close"),
-{about:tableId,isGrave:!0,explained:say("do.close.explained"),send:(_,common3)=>call("TableAdminServ\
-ice/CloseTable",{tableId,...common3})}))]}function removeButton(tableId,playerId){return actButton(say(
-"do.remove"),{about:nameOf(playerId),send:(_,common3)=>call("TableAdminService/RemovePlayer",{tableId,
-playerId,...common3})})}function memberScreen(playerId){let account=new Fetched(()=>call("MemberService/GetMember",{playerId})),
+let{tableId,phase,bet}=view,tournamentId=view.rules.tournament?.tournamentId,mayClose=phase!=="PHASE\
+_CLOSED"&&!closing&&!tournamentId,lastRound=view.round-(phase==="PHASE_SETTING"?1:0),present=[...view.
+seats.filter(seat=>seat.playerId),...view.waiting],placeView=place=>h("li.item",{key:place.playerId},
+h("div.row.apart",{},h("p",{},playerLink(place.playerId)," ",h("span.faint",{},"stack"in place?amount(
+place.stack):say("table.waiting"))),keepsOrder()&&removeButton(tableId,place.playerId)));return[h("p\
+.state",{},closing?say("table.closing"):sayOr(phase)," · ",say("bet",{bet})),tournamentId&&h("p",{},
+h("a",{href:`#/tournament/${tournamentId}`},say("table.tournament"))),lastRound>0&&h("p.row",{},say(
+"table.lastRound"),roundButton(`${tableId}-${lastRound}`)),h("ul.items",{},present.map(placeView)),keepsOrder()&&
+mayClose&&h("div.buttons",{},actButton(say("do.close"),{about:tableId,isGrave:!0,explained:say("do.c\
+lose.explained"),send:(_,common3)=>call("TableAdminService/CloseTable",{tableId,...common3})}))]}function removeButton(tableId,playerId){
+return actButton(say("do.remove"),{about:nameOf(playerId),send:(_,common3)=>call("TableAdminService/\
+RemovePlayer",{tableId,playerId,...common3})})}function memberScreen(playerId){let account=new Fetched(()=>call("MemberService/GetMember",{playerId})),
 chips=new Fetched(()=>call("SettlementService/GetBalance",{playerId})),findings=new Fetched(()=>call(
 "ModerationService/ListSuspects")),[tables,acts]=[fetchTables(playerId),fetchActs(playerId)],reports=keepsOrder()?
 fetchReports({playerId,closedToo:!0}):null,statement=new Paged(async pageToken=>{let page=await call(
@@ -1279,11 +1300,223 @@ list(memberView,say("members.none"))]}}function memberView(account){let{player,m
 application}=account,hasApplied=account.standing==="STANDING_APPLIED";return h("li.item",{key:player.
 playerId},h("p.row",{},playerLink(player.playerId,player.name),tagsOf(account)),h("p.faint",{},[memberId,
 email,moment(joinedMs)].filter(Boolean).join(" · ")),application&&h("p.said",{},h("bdi",{},application)),
-hasApplied&&h("div.buttons",{},membershipButtons(account)))}var SCREENS=new Map([["reports",reportsScreen],["members",membersScreen],["member",memberScreen],["s\
-uspects",suspectsScreen],["tables",tablesScreen],["table",tableScreen],["club",clubScreen],["acts",actsScreen]]),
-SECTIONS=["reports","members","suspects","tables","club","acts"],shown,timer2=0,clubName="";function route(){
-let[,asked2="",id=""]=/^#\/(\w+)\/?(\w*)/.exec(location.hash)??[];return{place:SCREENS.has(asked2)&&
-(asked2!=="reports"||keepsOrder())?asked2:keepsOrder()?"reports":"members",id:id.toUpperCase()}}function arrive(){
+hasApplied&&h("div.buttons",{},membershipButtons(account)))}var en3={all:"All tournaments",yours:"Your tournaments",view:"View",list:"Which tournaments","list.o\
+pen":"Open and running","list.mine":"Yours","list.ended":"Ended","list.open.none":"No public tournam\
+ent is open.","list.mine.none":"You have not entered or opened any that is still to finish.","list.e\
+nded.none":"None has ended yet.","tag.rounds":"Rounds: {count}","tag.fee":"Fee {fee}","tag.free":"Fr\
+ee","tag.private":"By invitation","tag.recurs":"Recurring",new:"New tournament","new.open":"Open the\
+ tournament","new.needsAccount":"To open a tournament you need an account. Making one keeps your nam\
+e and chips. As a guest you can still enter any tournament.","form.title":"Title (optional)","form.s\
+tart":"Starts","form.start.full":"When it is full","form.start.time":"At a set time","form.time":"Da\
+te and time, by this device's clock","form.entrants":"Most entrants","form.fee":"Fee, in chips","for\
+m.private":"Private: by invitation only","form.more":"More options","form.prizes":"Prizes, in percen\
+t of the fees","form.prizes.about":"From first place down. Left empty it is 50, 30, 20, or all to th\
+e winner if there is room for fewer than six.",perStage:"Rounds at each table",seats:"Seats at a tab\
+le",fewest:"Fewest entrants",peopleOnly:"People only",scoring:"Scoring",SCORING_BETS:"By winnings","\
+SCORING_BETS.about":"The score is the bets won from each opponent in a round, on average. More is be\
+tter.","SCORING_BETS.score":"Score",SCORING_ACCURACY:"By accuracy","SCORING_ACCURACY.about":"The sco\
+re is the bets that a hand gave up against the best setting, on average. Less is better, and a hand \
+that is set for you counts as one whole bet. Nothing stops an entrant from using a solver, so play t\
+his with people you trust.","SCORING_ACCURACY.score":"Gave up","invalid.title":"The title can have u\
+p to 60 visible characters.","invalid.starts_at_ms":"The start must be in the next 60 days.","invali\
+d.max_entrants":"A tournament takes 2 to 1,000 entrants.","invalid.min_entrants":"The fewest entrant\
+s must be from 2 up to the most.","invalid.rounds":"A tournament has 1 to 200 rounds.","invalid.roun\
+ds_per_stage":"With so many entrants and rounds, each table must play more rounds. Leave that field \
+empty to have it chosen.","invalid.fee":"The fee can be up to 1,000,000,000 chips.","invalid.prize_p\
+ercents":"The prizes must be whole numbers that add up to 100, from the largest down, and no more of\
+ them than entrants.","invalid.weekdays":"Choose at least one day.","invalid.time_zone":"The time zo\
+ne must be a name such as Asia/Ho_Chi_Minh.","state.whenFull":"Starts when it is full","state.at":"S\
+tarts {when}","state.in":"in {time}","state.running":"Under way: stage {stage} of {stages}","state.f\
+inished":"Finished {when}","state.cancelled":"Cancelled {when}",CANCELLATION_BY_HOST:"Its host cance\
+lled it.",CANCELLATION_BY_STAFF:"The staff cancelled it.",CANCELLATION_TOO_FEW_ENTRANTS:"Too few ent\
+ered.",CANCELLATION_MISSED_START:"The server was down when it was to start.",CANCELLATION_NOBODY_PLACED:"\
+Nobody stayed and set at least half of their hands.","cancelled.fees":"Every fee was returned.",entrants:"\
+Entrants","entrants.of":"{count} of {most} entered","entrants.count":"Entrants: {count}","entrants.n\
+one":"Nobody has entered.",enter:"Enter","enter.fee":"Enter for {fee} chips",toTable:"To your table",
+share:"Share","share.about":"Anyone with this link can see the tournament, and enter until it starts\
+.",stay:"Not now",leave:"Leave the tournament","leave.before":"You can enter again until it starts.",
+"leave.before.fee":"Your fee of {fee} goes back to your wallet.","leave.after":"It has started, so y\
+ou take no place and cannot come back.","leave.after.fee":"Your fee of {fee} is not returned.",cancel:"\
+Cancel the tournament","cancel.about":"It ends for everyone, and every fee is returned.","own.entere\
+d":"You have entered. Keep this site open, and it takes you to your table.","own.left":"You have lef\
+t the tournament.","own.noPlace":"You have no place, since you set fewer than half of your hands.","\
+own.place":"You are in place {place}, with {score}.","own.finished":"You finished in place {place}.",
+"own.won":"You finished in place {place}, and won {prize} chips.",signOut:"You stay in your tourname\
+nts. Until you are back, your hands there are set for you.",standings:"Standings",you:"(you)",table:"\
+Table",watch:"Watch",page:"Page {number}","page.back":"Previous","page.on":"Next",place:"Place",prize:"\
+Prize",prizes:"Prizes","prizes.share":"Share","prizes.about":"They are shares of the fees, which com\
+e to {pool} so far. Those who tie share their places' prizes.",terms:"Terms","terms.places":"To take\
+ a place, stay to the end and set at least half of your hands yourself.",host:"Opened by","host.staf\
+f":"The staff",draw:"The draw","draw.about":"The first seating comes from a seed and from random byt\
+es that the entrants add. The seed's hash is shown from the opening, and the seed from the start.","\
+draw.hash":"The seed's SHA-256","draw.seed":"Seed","call.ready":"Your tournament table is ready","ca\
+ll.away":"You are away from your tournament",round:"Round {number} of {all}",bet:"Bet: {bet} points",
+ready:"Ready","next.deal":"Deal in {seconds} s","next.table":"Stage ends in {seconds} s","next.resul\
+t":"Ends in {seconds} s","prompt.arriving":"The deal comes when everyone has arrived.","prompt.watch\
+ing":"You are watching a tournament's table.","prompt.awayHand":"Submit before the others do, or thi\
+s hand is set for you.",away:"You are away, so your hands are set for you.","away.back":"I'm back","\
+away.go":"Step away","away.about":"While you are away nobody waits for you, and your hands are set b\
+y the house way.",closed:"This table has finished","closed.wait":"When the other tables finish too, \
+you are taken on from here.","closed.back":"Back to the tournament"};var vi3={all:"Tất cả giải đấu",yours:"Giải đấu của bạn",view:"Xem",list:"Loại giải\
+ đấu","list.open":"Đang mở","list.mine":"Của bạn","list.ended":"Đã kết thúc","list.op\
+en.none":"Chưa có giải công khai nào đang mở.","list.mine.none":"Bạn không dự hay mở giải n\
+ào còn đang diễn ra.","list.ended.none":"Chưa có giải nào kết thúc.","tag.rounds":"{cou\
+nt} ván","tag.fee":"Phí {fee}","tag.free":"Miễn phí","tag.private":"Theo lời mời","tag.recu\
+rs":"Định kỳ",new:"Mở giải mới","new.open":"Mở giải","new.needsAccount":"Bạn cần có t\
+ài khoản để mở giải. Khi tạo tài khoản, bạn vẫn giữ tên và chip của mình. Khách vẫn có thể dự mọi gi\
+ải.","form.title":"Tên giải (không bắt buộc)","form.start":"Bắt đầu","form.start.full":"\
+Khi đủ người","form.start.time":"Vào giờ định trước","form.time":"Ngày giờ, theo đồng\
+ hồ của thiết bị này","form.entrants":"Số người tối đa","form.fee":"Phí dự giải (ch\
+ip)","form.private":"Giải riêng: chỉ dự bằng lời mời","form.more":"Tùy chọn khác","\
+form.prizes":"Giải thưởng, theo phần trăm tổng phí","form.prizes.about":"Tính từ hạng nhấ\
+t. Nếu để trống sẽ là 50, 30, 20; giải dưới sáu người thì người thắng nhận tất cả.",
+perStage:"Số ván ở mỗi bàn",seats:"Số ghế mỗi bàn",fewest:"Số người tối thiểu",
+peopleOnly:"Không có máy",scoring:"Cách tính điểm",SCORING_BETS:"Theo thắng thua","SCORING\
+_BETS.about":"Điểm là số lần cược trung bình thắng được từ mỗi đối thủ trong một ván. Càng cao càng \
+tốt.","SCORING_BETS.score":"Điểm",SCORING_ACCURACY:"Theo độ chính xác","SCORING_ACCURACY.a\
+bout":"Điểm là số lần cược trung bình bị mất so với cách xếp tốt nhất. Càng thấp càng tốt; bài được \
+xếp hộ tính là mất trọn một lần cược. Không thể ngăn người dự giải dùng phần mềm xếp bài, nên hãy ch\
+ơi với người bạn tin tưởng.","SCORING_ACCURACY.score":"Mức mất","invalid.title":"Tên \
+giải có tối đa 60 ký tự nhìn thấy được.","invalid.starts_at_ms":"Giờ bắt đầu phải nằ\
+m trong 60 ngày tới.","invalid.max_entrants":"Một giải có từ 2 đến 1.000 người.","in\
+valid.min_entrants":"Số người tối thiểu phải từ 2 đến số người tối đa.","inv\
+alid.rounds":"Một giải có từ 1 đến 200 ván.","invalid.rounds_per_stage":"Với nhiều người \
+và nhiều ván như vậy, mỗi bàn phải chơi nhiều ván hơn. Hãy để trống ô đó để hệ thống tự chọn.",
+"invalid.fee":"Phí dự giải tối đa là 1.000.000.000 chip.","invalid.prize_percents":"Giải th\
+ưởng phải là các số nguyên có tổng bằng 100, xếp từ lớn đến nhỏ, và không nhiều hơn số người dự.",
+"invalid.weekdays":"Hãy chọn ít nhất một ngày.","invalid.time_zone":"Múi giờ phải là một tê\
+n như Asia/Ho_Chi_Minh.","state.whenFull":"Bắt đầu khi đủ người","state.at":"Bắt đầu lúc\
+ {when}","state.in":"còn {time}","state.running":"Đang đấu: vòng {stage}/{stages}","state.fini\
+shed":"Đã kết thúc lúc {when}","state.cancelled":"Đã hủy lúc {when}",CANCELLATION_BY_HOST:"\
+Người mở giải đã hủy giải.",CANCELLATION_BY_STAFF:"Ban quản trị đã hủy giải.",
+CANCELLATION_TOO_FEW_ENTRANTS:"Không đủ người dự giải.",CANCELLATION_MISSED_START:"Máy ch\
+ủ ngừng hoạt động vào giờ bắt đầu.",CANCELLATION_NOBODY_PLACED:"Không ai ở lại và t\
+ự xếp ít nhất một nửa số bài.","cancelled.fees":"Mọi khoản phí đã được hoàn lại.",
+entrants:"Người dự giải","entrants.of":"Đã có {count}/{most} người","entrants.count":"{\
+count} người dự","entrants.none":"Chưa có ai đăng ký.",enter:"Đăng ký","enter.fee":"Đăn\
+g ký với {fee} chip",toTable:"Đến bàn của bạn",share:"Chia sẻ","share.about":"Ai có liê\
+n kết này đều xem được giải, và đăng ký được cho đến khi giải bắt đầu.",
+stay:"Để sau",leave:"Rời giải","leave.before":"Bạn có thể đăng ký lại trước khi giải bắt đầu.",
+"leave.before.fee":"Phí {fee} chip sẽ được trả về ví của bạn.","leave.after":"Giải đ\
+ã bắt đầu, nên bạn sẽ không được xếp hạng và không thể quay lại.","leave.a\
+fter.fee":"Phí {fee} chip sẽ không được hoàn lại.",cancel:"Hủy giải","cancel.about":"\
+Giải sẽ dừng với tất cả mọi người, và mọi khoản phí được hoàn lại.","o\
+wn.entered":"Bạn đã đăng ký. Cứ để trang web này mở, bạn sẽ được đưa đến bàn của mình.",
+"own.left":"Bạn đã rời giải.","own.noPlace":"Bạn không được xếp hạng vì tự xếp chưa đến một \
+nửa số bài.","own.place":"Bạn đang đứng hạng {place}, với {score} điểm.","own.fini\
+shed":"Chung cuộc bạn đứng hạng {place}.","own.won":"Chung cuộc bạn đứng hạng {place} và nh\
+ận {prize} chip.",signOut:"Bạn vẫn có tên trong các giải đã đăng ký. Bài ở đó được xếp hộ cho đến \
+khi bạn quay lại.",standings:"Thứ hạng",you:"(bạn)",table:"Bàn",watch:"Xem bàn",page:"Tr\
+ang {number}","page.back":"Trước","page.on":"Sau",place:"Hạng",prize:"Thưởng",prizes:"Giải t\
+hưởng","prizes.share":"Tỷ lệ","prizes.about":"Giải thưởng được chia từ tổng phí, hiện là {poo\
+l} chip. Những người bằng điểm chia đều phần thưởng của các hạng đó.",terms:"\
+Thể lệ","terms.places":"Để được xếp hạng, bạn cần ở lại đến hết giải và tự xếp ít nhất một nửa s\
+ố bài.",host:"Người mở giải","host.staff":"Ban quản trị",draw:"Bốc thăm","draw.abou\
+t":"Chỗ ngồi vòng đầu được bốc từ một hạt giống cùng các byte ngẫu nhiên do người dự giải góp vào. M\
+ã băm của hạt giống được công bố khi mở giải, còn hạt giống được công bố khi giải bắt đầu.",
+"draw.hash":"SHA-256 của hạt giống","draw.seed":"Hạt giống","call.ready":"Bàn đấu giải của\
+ bạn đã sẵn sàng","call.away":"Bạn đang vắng mặt ở giải đấu",round:"Ván {number\
+}/{all}",bet:"Cược {bet} điểm",ready:"Sẵn sàng","next.deal":"Chia sau {seconds} giây","nex\
+t.table":"Hết vòng sau {seconds} giây","next.result":"Kết thúc sau {seconds} giây","prompt.a\
+rriving":"Bài sẽ được chia khi mọi người đã vào bàn.","prompt.watching":"Bạn đang xe\
+m một bàn đấu giải.","prompt.awayHand":"Hãy bấm Xong trước mọi người, kẻo bài bị xếp hộ.",
+away:"Bạn đang vắng, bài được xếp hộ.","away.back":"Tôi đã quay lại","away.go":"T\
+ạm vắng","away.about":"Khi bạn vắng mặt, không ai phải chờ bạn, và bài của bạn được xếp theo kiể\
+u sòng bài.",closed:"Bàn này đã đấu xong","closed.wait":"Khi các bàn khác đấu xong, trang s\
+ẽ tự đưa bạn đi tiếp.","closed.back":"Về trang giải đấu"};var TEXTS3={en:en3,vi:vi3},say2=(key,values={})=>fill(TEXTS3[currentLanguage()][key],values),sayOr2=key=>Object.
+hasOwn(en3,key)?say2(key):"";var tournamentLink=code=>`#/tournament/${code}`,titleOf=({title,tournamentId})=>title||t("tournament\
+Named",{id:tournamentId}),isOpen=({phase})=>phase==="TOURNAMENT_PHASE_OPEN";function stateText(tournament){
+let{rules:rules3,stage,stages,endedAtMs,phase}=tournament;return endedAtMs?say2(phase==="TOURNAMENT_\
+PHASE_FINISHED"?"state.finished":"state.cancelled",{when:dateAndTime(endedAtMs)}):isOpen(tournament)?
+rules3.startsAtMs?say2("state.at",{when:dateAndTime(rules3.startsAtMs)}):say2("state.whenFull"):say2(
+"state.running",{stage,stages})}function entrantsText(tournament){let counts={count:tournament.entrants,
+most:tournament.rules.maxEntrants};return say2(isOpen(tournament)?"entrants.of":"entrants.count",counts)}
+function tagsOf2({rules:rules3,seriesId}){return[say2("tag.rounds",{count:rules3.rounds}),sayOr2(rules3.
+scoring),rules3.fee?say2("tag.fee",{fee:rules3.fee}):say2("tag.free"),rules3.private?say2("tag.priva\
+te"):"",rules3.peopleOnly?say2("peopleOnly"):"",seriesId?say2("tag.recurs"):""].filter(Boolean)}var payTableText=({
+name})=>tOr(`payTable.${name}`,name);function scoreText(scoring,{score,rounds}){return rounds?score.
+toLocaleString(currentLanguage(),{maximumSignificantDigits:4,signDisplay:scoring==="SCORING_ACCURACY"?
+"never":"exceptZero"}).replace("-","−"):"–"}var SEATS=[2,3,4,5,6,7],TIME_LIMITS_MS=[2e4,3e4,6e4,12e4,3e5],SCORINGS=["SCORING_BETS","SCORING_ACCU\
+RACY"],COUNTS=["maxEntrants","minEntrants","rounds","roundsPerStage","fee"],CHOICES=["title","scorin\
+g","payTable","seats","timeLimitMs"],TICKS=["private","peopleOnly","noWaits"],countField2=(label,name,placeholder)=>field(
+label,{name,type:"number",inputmode:"numeric",min:0,placeholder});function tournamentFields(schedule){
+let chosen={start:schedule?"time":"full",scoring:SCORINGS[0]},onchange=({target})=>chosen[target.name]=
+target.value;return options=>h("div.tournament-fields",{onchange},field(say2("form.title"),{name:"ti\
+tle",autocomplete:"off"}),schedule?schedule():startFields(chosen.start==="time"),h("div.two-columns",
+{},countField2(say2("form.entrants"),"maxEntrants",chosen.start==="time"?"1000":"6"),countField2(t("\
+rounds"),"rounds","12")),countField2(say2("form.fee"),"fee","0"),choice(say2("scoring"),"scoring",SCORINGS.
+map(one=>[one,say2(one)])),h("p.faint",{"aria-live":"polite"},sayOr2(`${chosen.scoring}.about`)),checkbox(
+say2("form.private"),"private"),rarerFields(options))}function startFields(isTimed){return[choice(say2(
+"form.start"),"start",[["full",say2("form.start.full")],["time",say2("form.start.time")]]),isTimed&&
+field(say2("form.time"),{name:"time",type:"datetime-local",required:!0})]}function rarerFields({payTables,
+defaultSeats,defaultTimeLimitMs}){let limits=[...new Set([...TIME_LIMITS_MS,defaultTimeLimitMs])].sort(
+(a,b)=>a-b);return h("details",{after:details=>details.addEventListener("invalid",unfold,!0)},h("sum\
+mary",{},say2("form.more")),h("div.tournament-fields",{},field(say2("form.prizes"),{name:"prizes",autocomplete:"\
+off"}),h("p.faint",{},say2("form.prizes.about")),h("div.two-columns",{},choice(t("payTable"),"payTab\
+le",payTables.map(one=>[one.name,payTableText(one)])),choice(t("newTable.timeLimit"),"timeLimitMs",limits.
+map(ms=>[ms,t("seconds",{count:ms/1e3})]),defaultTimeLimitMs),countField2(say2("perStage"),"roundsPe\
+rStage","4"),choice(say2("seats"),"seats",SEATS.map(count=>[count,String(count)]),defaultSeats),countField2(
+say2("fewest"),"minEntrants","2")),checkbox(say2("peopleOnly"),"peopleOnly"),checkbox(t("newTable.no\
+Waits"),"noWaits")))}function unfold({currentTarget}){currentTarget.open=!0}function readPercents(typed){
+let parts=typed.split(/[\s,;/%]+/).filter(Boolean);if(parts.every(part=>/^\d{1,3}$/.test(part)))return parts.
+map(Number);throw new Refusal("INVALID_REQUEST",{field:"prize_percents"})}async function sendFields(values,send2){
+try{return await send2({...Object.fromEntries(CHOICES.map(name=>[name,values[name]])),...Object.fromEntries(
+COUNTS.map(name=>[name,Number(values[name])])),...Object.fromEntries(TICKS.map(name=>[name,name in values])),
+prizePercents:readPercents(values.prizes),startsAtMs:values.start==="time"?new Date(values.time).getTime():
+0})}catch(error){let says=isRefusal(error,"INVALID_REQUEST")&&sayOr2(`invalid.${error.metadata.field}`);
+throw says?(notify(says,!0),new Refusal(ABANDONED)):error}}var LIVE_MS2=5e3,WEEKDAYS=[1,2,3,4,5,6,7],dayName=weekday=>new Date(2024,0,weekday).toLocaleDateString(
+currentLanguage(),{weekday:"long"}),fetchTournaments=ended=>new Paged(async pageToken=>{let page=await call(
+"TournamentService/ListTournaments",{ended,pageToken});return[page.tournaments,page.nextPageToken]});
+function tournamentsScreen(){let[current2,ended]=[fetchTournaments(!1),fetchTournaments(!0)],series=new Fetched(
+()=>call("TournamentService/ListSeries")),defaults=new Fetched(()=>Promise.all([call("LobbyService/G\
+etGameOptions"),call("ClubService/GetClub")])),none=say("tournaments.none");return{everyMs:LIVE_MS2,
+reload:()=>[current2,ended,series].map(list=>list.reload()),view:()=>[h("h1",{},say("tournaments")),
+keepsOrder()&&defaults.view(([options,{club:club3}])=>h("div.buttons",{},openButton(options),recurButton(
+options,club3.timeZone))),h("section.current",{},h("h2",{},say("tournaments.current")),current2.list(
+itemView,none)),h("section.series",{},h("h2",{},say("series")),series.view(all=>all.series.length?h(
+"ul.items",{},all.series.map(seriesView)):h("p.faint",{},none))),h("section.ended",{},h("h2",{},say(
+"tournaments.ended")),ended.list(itemView,none))]}}function showTournament({tournamentId}){location.
+hash=tournamentLink(tournamentId)}function openButton(options){let fields=tournamentFields();return actButton(
+say2("new"),{reason:"none",fields:()=>fields(options),send:async(values,{requestId})=>{let{tournament}=await sendFields(
+values,request=>call("TournamentService/CreateTournament",{...request,requestId}));showTournament(tournament)}})}
+function recurButton(options,clubZone){let fields=tournamentFields(()=>[h("fieldset.weekdays",{},h("\
+legend",{},say("series.days")),WEEKDAYS.map(day=>checkbox(dayName(day),`day${day}`))),field(say("ser\
+ies.time"),{name:"time",type:"time",required:!0}),field(say("series.zone"),{name:"timeZone",placeholder:clubZone||
+"UTC"})]);return actButton(say("do.recur"),{reason:"none",explained:say("do.recur.explained"),fields:()=>fields(
+options),send:(values,{requestId})=>{let[hour,minute]=values.time.split(":").map(Number),recurrence={
+weekdays:WEEKDAYS.filter(day=>`day${day}`in values),hour,minute,timeZone:values.timeZone.trim()};return sendFields(
+values,tournament=>call("TournamentService/CreateSeries",{tournament,recurrence,requestId}))}})}function summaryView(tournament){
+return[h("p.faint",{},stateText(tournament)," · ",entrantsText(tournament)),h("p.tags",{},tagsOf2(tournament).
+map(tag=>h("span.tag",{},tag)))]}function itemView(tournament){let{tournamentId,title}=tournament;return h(
+"li.item",{key:tournamentId},h("p.row",{},h("a",{href:tournamentLink(tournamentId)},tournamentId),h(
+"bdi",{},title)),summaryView(tournament))}function seriesView({seriesId,tournament,recurrence,nextTournamentId,
+nextAtMs}){let{weekdays,hour,minute,timeZone}=recurrence,time=[hour,minute].map(part=>String(part).padStart(
+2,"0")).join(":"),title=tournament.title||seriesId;return h("li.item",{key:seriesId},h("div.row.apar\
+t",{},h("strong",{},h("bdi",{},title)),keepsOrder()&&actButton(say("do.stop"),{about:title,isGrave:!0,
+explained:say("do.stop.explained"),send:(_,common3)=>call("TournamentService/StopSeries",{seriesId,...common3})})),
+h("p",{},weekdays.map(dayName).join(", "),` · ${time} · `,timeZone||say("series.clubZone")),nextTournamentId&&
+h("p.row",{},h("a",{href:tournamentLink(nextTournamentId)},nextTournamentId),h("span.faint",{},say("\
+series.next",{when:moment(nextAtMs)}))))}function tournamentScreen(tournamentId){let tournament,standings=new Paged(
+async pageToken=>{let page=await call("TournamentService/GetTournament",{tournamentId,pageToken});return tournament=
+page.tournament,[page.standings,page.nextPageToken]});return{everyMs:LIVE_MS2,reload:()=>standings.reload(),
+view:()=>[h("h1",{},h("bdi",{},tournament?titleOf(tournament):tournamentId)),tournament&&detailsView(
+tournament),standings.list(line2=>entrantView(tournament,line2),say2("entrants.none"))]}}function detailsView(tournament){
+let{tournamentId,invitation,hostId,rules:rules3,endedAtMs,cancelled}=tournament,code=rules3.private?
+invitation:tournamentId,link=new URL(`./${tournamentLink(code)}`,location.href).href;return h("secti\
+on",{},summaryView(tournament),h("p",{},sayOr2(cancelled)),hostId&&h("p.row",{},say2("host"),playerLink(
+hostId)),code&&field(say("tournament.link"),{name:"link",readonly:!0,value:link}),keepsOrder()&&!endedAtMs&&
+h("div.buttons",{},actButton(say2("cancel"),{about:titleOf(tournament),isGrave:!0,reason:"required",
+explained:say2("cancel.about"),send:(_,common3)=>call("TournamentService/CancelTournament",{tournamentId,
+...common3})})))}function entrantView({rules:rules3,endedAtMs},entrant){let{playerId,place,rounds,prize,
+tableId,left,away}=entrant;return h("li.item",{key:playerId},h("p.row",{},place>0&&h("strong",{},amount(
+place)),playerLink(playerId),rounds>0&&h("span",{},scoreText(rules3.scoring,entrant)),prize>0&&h("sp\
+an.tag.notable",{},say("acts.chips",{chips:prize})),(left||away&&!endedAtMs)&&h("span.tag",{},t(left?
+"seat.left":"seat.away")),tableId&&h("a",{href:`#/table/${tableId}`},say("table",{id:tableId}))))}var SCREENS=new Map([["reports",reportsScreen],["members",membersScreen],["member",memberScreen],["s\
+uspects",suspectsScreen],["tables",tablesScreen],["table",tableScreen],["tournaments",tournamentsScreen],
+["tournament",tournamentScreen],["club",clubScreen],["acts",actsScreen]]),SECTIONS=["reports","membe\
+rs","suspects","tables","tournaments","club","acts"],shown,timer2=0,clubName="";function route(){let[
+,asked2="",id=""]=/^#\/(\w+)\/?(\w*)/.exec(location.hash)??[];return{place:SCREENS.has(asked2)&&(asked2!==
+"reports"||keepsOrder())?asked2:keepsOrder()?"reports":"members",id:id.toUpperCase()}}function arrive(){
 let{place,id}=route();clearInterval(timer2),closeDialog(),doubtNames(),shown=staffRole()&&SCREENS.get(
 place)?.(id),shown?.everyMs&&(timer2=setInterval(()=>document.hidden||shown?.reload(),shown.everyMs)),
 window.scrollTo(0,0)}async function learnClub(){let answer=await post("ClubService/GetClub",{}).catch(

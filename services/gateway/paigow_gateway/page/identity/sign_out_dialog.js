@@ -3,6 +3,7 @@
 import { myId, useTabForAnother } from "../net/session.js";
 import { watchedTables } from "../table/visit.js";
 import { t } from "../text/translate.js";
+import { tournaments } from "../turn/tournaments.js";
 import { button } from "../ui/controls.js";
 import { closeDialog, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -26,6 +27,7 @@ export function openSignOut(playerId) {
     return [
       guest && h("p.warning", {}, t("signOut.guest")),
       isMe && h("p", {}, t("signOut.places")),
+      isMe && tournaments()?.signOutNote(),
       h(
         "div.menu",
         {},

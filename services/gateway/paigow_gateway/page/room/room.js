@@ -11,6 +11,7 @@ import { openInvitation } from "../table/invitation.js";
 import { takeSeat } from "../table/seating.js";
 import { t } from "../text/translate.js";
 import { myTables } from "../turn/places.js";
+import { tournaments } from "../turn/tournaments.js";
 import { button } from "../ui/controls.js";
 import { closeDialog, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -61,7 +62,8 @@ async function quickSeat() {
  */
 function begin(way, start) {
   const seated = myTables()?.seated ?? [];
-  const leadsBack = way === "quick" && seated.some((listing) => !listing.private);
+  const leadsBack =
+    way === "quick" && seated.some((listing) => !listing.private && !listing.rules.tournament);
   if (!seated.length || leadsBack) return attempt("start", start);
   const goOn = () => {
     closeDialog();
@@ -112,6 +114,7 @@ export function roomView() {
       wayToPlay("friends", "friends", playWithFriends),
     ),
     sideLinks(),
+    tournaments()?.entriesView(),
     tableLists(button([icon("plus"), t("newTable")], openNewTable)),
     club().houseRules && h("p", {}, h("a", { href: RULES }, t("club.houseRules"))),
   );

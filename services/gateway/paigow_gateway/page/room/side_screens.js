@@ -18,8 +18,14 @@ import { screenOnDemand } from "../ui/on_demand.js";
  * The folder of each place in route.js. Two places may share one.
  * @type {Record<string, Exclude<keyof import("../ui/on_demand.js").Bundles, "on_demand">>}
  */
-const FOLDERS = { leaders: "leaders", practice: "practice", progress: "progress" };
-const LINKED = /** @type {const} */ (["practice", "progress", "leaders"]);
+const FOLDERS = {
+  leaders: "leaders",
+  practice: "practice",
+  progress: "progress",
+  tournaments: "tournaments",
+  tournament: "tournaments",
+};
+const LINKED = /** @type {const} */ (["tournaments", "practice", "progress", "leaders"]);
 
 /** @type {(() => Child) | null} */
 let view = null;

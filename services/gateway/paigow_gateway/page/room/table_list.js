@@ -43,8 +43,11 @@ function showOlder(pageToken) {
   });
 }
 
-/** @param {{tableId: string, title?: string}} listing */
-export const tableTitle = ({ tableId, title }) => title || t("tableNamed", { id: tableId });
+/** @param {{tableId: string, title?: string, rules?: pb.TableRules}} listing */
+export function tableTitle({ tableId, title, rules }) {
+  const id = rules?.tournament?.tournamentId;
+  return title || (id ? t("tournamentNamed", { id }) : t("tableNamed", { id: tableId }));
+}
 
 /** @param {Child} newTableButton */
 export function tableLists(newTableButton) {
@@ -129,7 +132,11 @@ export function tableTags(rules, isPrivate, waiting = 0) {
   return h(
     "span.tags",
     {},
-    h("span.tag", {}, t("tag.stakes", { stakes: stakesText(rules) })),
+    h(
+      "span.tag",
+      {},
+      t(rules.tournament ? "tag.points" : "tag.stakes", { stakes: stakesText(rules) }),
+    ),
     h("span.tag", {}, payTableName(rules.payTable)),
     h("span.tag", {}, t("seconds", { count: amount(rules.timeLimitMs / 1000) })),
     rules.hints && h("span.tag.notable", {}, t("tag.hints")),

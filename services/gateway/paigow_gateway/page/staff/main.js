@@ -18,6 +18,7 @@ import { membersScreen } from "./screens/members.js";
 import { reportsScreen } from "./screens/reports.js";
 import { suspectsScreen } from "./screens/suspects.js";
 import { tableScreen, tablesScreen } from "./screens/tables.js";
+import { tournamentScreen, tournamentsScreen } from "./screens/tournaments.js";
 import { say, sayOr } from "./text/words.js";
 
 /**
@@ -35,6 +36,8 @@ const SCREENS = new Map([
   ["suspects", suspectsScreen],
   ["tables", tablesScreen],
   ["table", tableScreen],
+  ["tournaments", tournamentsScreen],
+  ["tournament", tournamentScreen],
   ["club", clubScreen],
   ["acts", actsScreen],
 ]);
@@ -43,6 +46,7 @@ const SECTIONS = /** @type {const} */ ([
   "members",
   "suspects",
   "tables",
+  "tournaments",
   "club",
   "acts",
 ]);

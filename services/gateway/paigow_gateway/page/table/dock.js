@@ -32,28 +32,32 @@ import { act, openBuyIn, openTopUp, sit } from "./seating.js";
 const primary = (key) => ({ key, class: "primary" });
 
 /** @param {TableState} table */
-export function dockView(table) {
+const playedAt = (table) => table.shownRound?.hands.find((hand) => hand.playerId === myId());
+
+/** @param {TableState} table */
+function promptAt(table) {
   const { arrangement, mySeat } = table;
-  const played = table.shownRound?.hands.find((hand) => hand.playerId === myId());
-  const { says, tone, actions } = arrangement
-    ? whileSetting(table, arrangement)
-    : mySeat
-      ? whileSeated(table, mySeat, played)
-      : whileWatching(table);
+  if (arrangement) return whileSetting(table, arrangement);
+  return mySeat ? whileSeated(table, mySeat) : whileWatching(table);
+}
+
+/** @param {TableState} table */
+export function dockView(table, { says, tone, actions } = promptAt(table), box = betBox(table)) {
+  const { arrangement } = table;
   const clock = clockAt(table);
   const end = clock && endOf(clock);
   return h(
     "section.dock",
     { "aria-label": t("yourCards") },
-    betBox(table),
-    arrangement ? handView(arrangement) : restingHandView(played),
+    box,
+    arrangement ? handView(arrangement) : restingHandView(playedAt(table)),
     h("p.prompt", { class: end ? "warning" : tone }, end ? t(`prompt.${end}`) : says),
     h("div.actions", {}, actions),
   );
 }
 
 /** @param {TableState} table @param {Arrangement} arrangement @returns {Prompt} */
-function whileSetting(table, arrangement) {
+export function whileSetting(table, arrangement) {
   const { hand, split } = arrangement;
   if (!arrangement.isOpen) {
     if (table.mySeat?.leaving) return { says: t("prompt.leavingSet") };
@@ -82,13 +86,8 @@ function whileSetting(table, arrangement) {
   return { says: t("prompt.foul", names), tone: "warning", actions };
 }
 
-/**
- * @param {TableState} table
- * @param {pb.SeatView} seat
- * @param {pb.PlayedHand | undefined} played
- * @returns {Prompt}
- */
-function whileSeated(table, seat, played) {
+/** @param {TableState} table @param {pb.SeatView} seat @returns {Prompt} */
+function whileSeated(table, seat) {
   if (seat.arriving) return { says: t("seat.arriving") };
   if (seat.leaving) return { says: t("prompt.leaving") };
   if (seat.sittingOut || seat.stackNeeded) return whileLeftOut(table, seat);
@@ -103,8 +102,13 @@ function whileSeated(table, seat, played) {
     ];
     return { says: t("prompt.alone"), actions };
   }
-  const round = table.shownRound;
-  if (!played || !round) return { says: t("prompt.deal") };
+  return resultPrompt(table) ?? { says: t("prompt.deal") };
+}
+
+/** @param {TableState} table @returns {Prompt | null} */
+export function resultPrompt(table) {
+  const [round, played] = [table.shownRound, playedAt(table)];
+  if (!played || !round) return null;
   const details = button(t("showdown.details"), () => openRound(round.reference), {
     class: "narrow-only",
   });

@@ -62,8 +62,8 @@ function spotStyle(seats, fromBottom) {
   return Object.fromEntries(variables);
 }
 
-/** @param {TableState} table */
-export function feltView(table) {
+/** @param {TableState} table @param {import("../ui/dom.js").Child} inMiddle */
+export function feltView(table, inMiddle = middle(table)) {
   const { seats } = table.view;
   const hands = table.shownRound?.hands ?? [];
   const shown = handsBySeat(seats, hands);
@@ -78,7 +78,7 @@ export function feltView(table) {
     {},
     h("div.cloth"),
     h("ol.seats", { "aria-label": t("seats") }, placed),
-    h("div.middle", {}, middle(table)),
+    h("div.middle", {}, inMiddle),
   );
 }
 
@@ -103,7 +103,7 @@ function middle(table) {
 }
 
 /** @param {pb.TableView} view */
-function countdown({ deadlineMs, rules }) {
+export function countdown({ deadlineMs, rules }) {
   const seconds = secondsUntil(deadlineMs);
   const left = Math.min(1, (seconds * 1000) / rules.timeLimitMs);
   const ring = { cx: 20, cy: 20, r: 18, pathLength: 1 };

@@ -16,9 +16,14 @@ export function openInvitation(tableId) {
     const { invitation } = (await call("LobbyService/GetListing", { tableId })).table;
     return call("Gateway/DescribeInvitation", { invitation });
   };
+  openLoadingDialog(t("invite"), load, (link) => invitationView(t("invite.text"), link));
+}
+
+/** @param {string} text @param {Answers["Gateway/DescribeInvitation"]} link */
+export function invitationView(text, { url, qr }) {
   const select = (/** @type {{target: HTMLInputElement}} */ { target }) => target.select();
-  openLoadingDialog(t("invite"), load, ({ url, qr }) => [
-    h("p", {}, t("invite.text")),
+  return [
+    h("p", {}, text),
     qrCode(qr),
     h(
       "div.invitation",
@@ -27,7 +32,7 @@ export function openInvitation(tableId) {
       button(t("invite.copy"), () => copy(url), { class: "primary" }),
     ),
     THIS_MACHINE.test(url) && h("p.faint", {}, t("invite.localOnly")),
-  ]);
+  ];
 }
 
 /** @param {string} url */

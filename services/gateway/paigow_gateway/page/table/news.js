@@ -24,7 +24,7 @@ export function tellNews(table, { snapshot, events, rounds }) {
   if (snapshot) return;
   const notices = new Set(events.flatMap((event) => noticeOf(table, event) || []));
   if (notices.size) notify(table.about([...notices].slice(-NOTICES_AT_ONCE).join(" ")));
-  const sentences = events.flatMap((event) => ownNewsOf(event) || []);
+  const sentences = events.flatMap((event) => ownNewsOf(table, event) || []);
   const played = rounds.at(-1)?.hands.find(({ playerId }) => playerId === myId());
   if (played) {
     sentences.push(`${t("showdown")}. ${resultText(played.chips)}.`);
@@ -51,11 +51,12 @@ function noticeOf(table, { playerStood, betSet, roundVoided, closingBegan }) {
 
 /**
  * Puts in words what others see the player's dock do.
+ * @param {TableState} table
  * @param {pb.Event} event
  */
-function ownNewsOf({ handSubmitted, sitOutChanged, leaveRequested }) {
+function ownNewsOf({ view }, { handSubmitted, sitOutChanged, leaveRequested }) {
   if (leaveRequested?.playerId === myId()) return t("prompt.leaving");
-  if (sitOutChanged?.playerId === myId())
+  if (sitOutChanged?.playerId === myId() && !view.rules.tournament)
     return t(sitOutChanged.sittingOut ? "prompt.sitOutNext" : "prompt.nextRound");
   if (handSubmitted?.playerId !== myId()) return "";
   return tOr(`spoken.${handSubmitted.setBy}`, "");

@@ -7,6 +7,7 @@ import { refusalText, t } from "../text/translate.js";
 import { button, toolButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { screenOnDemand } from "../ui/on_demand.js";
 import { openAddBot } from "./bots.js";
 import { chatView } from "./chat.js";
 import { dockView } from "./dock.js";
@@ -17,6 +18,7 @@ import { openSeatMenu } from "./seating.js";
 import { showdownView } from "./showdown.js";
 import { currentTable, visitFailure } from "./visit.js";
 
+/** @import { Child } from "../ui/dom.js" */
 /** @import { TableState } from "./table_state.js" */
 
 export function tableScreen() {
@@ -24,15 +26,17 @@ export function tableScreen() {
   if (route().place === "table" && failure) return deadEnd(refusalText(failure));
   if (table?.id !== route().code.toUpperCase())
     return h("main.dead-end", {}, h("h1", {}, t("loading")));
+  if (table.view.rules.tournament)
+    return screenOnDemand("tournaments", (parts) => parts.tableScreen(table));
+  return tableFrame(table, tableBar(table), [feltView(table), dockView(table)]);
+}
+
+/** @param {TableState} table @param {Child} bar @param {Child} play */
+export function tableFrame(table, bar, play) {
   return h(
     "main.table-screen",
     { key: table.id },
-    h(
-      "div.stage",
-      {},
-      tableBar(table),
-      h("div.play", { "data-play": true }, feltView(table), dockView(table)),
-    ),
+    h("div.stage", {}, bar, h("div.play", { "data-play": true }, play)),
     h("div.panel", {}, lastRoundView(table), chatView(table)),
   );
 }

@@ -47,13 +47,13 @@ export function seatView(table, seat, shown) {
     { key: playerId, class: classNames({ own: playerId === myId(), submitted: seat.submitted }) },
     cards,
     // The note says whose cards those are, so a newcomer's badge takes the place of their stack.
-    plate(seat, isLeftBehind ? badge : shown && result(shown.chips)),
+    plate(table, seat, isLeftBehind ? badge : shown && result(shown.chips)),
     note,
   );
 }
 
-/** @param {pb.SeatView} seat @param {import("../ui/dom.js").Child} news */
-function plate({ number, playerId, bot, stack }, news) {
+/** @param {TableState} table @param {pb.SeatView} seat @param {import("../ui/dom.js").Child} news */
+function plate({ view }, { number, playerId, bot, stack }, news) {
   return h(
     "div.plate",
     {},
@@ -67,7 +67,7 @@ function plate({ number, playerId, bot, stack }, news) {
       h(
         "span.stack",
         { title: amount(stack) },
-        h("span.spoken", {}, t("stack"), " "),
+        h("span.spoken", {}, t(view.rules.tournament ? "points" : "stack"), " "),
         shortAmount(stack),
       ),
     ),
@@ -143,6 +143,7 @@ function progress({ submitted }) {
 
 /** @param {TableState} table @param {pb.SeatView} seat */
 function badgeOf(table, seat) {
+  if (table.view.rules.tournament) return seat.sittingOut && h("span.state", {}, t("seat.away"));
   if (seat.leaving) return h("span.state.going", {}, t("seat.leaving"));
   if (seat.inRound) return seat.sittingOut && h("span.state", {}, t("seat.willSitOut"));
   if (seat.idleUntilMs) return idleBadge(seat);

@@ -14,6 +14,8 @@ export class TableState {
   title = "";
   /** Whether it is the table on the screen. */
   isShown = false;
+  /** Whether the player has left its tournament, which keeps them seated to the stage's end. */
+  isGivenUp = false;
   cut = new TableCut(() => this.isShown);
   /**
    * The player's cards in the running round.

@@ -10,6 +10,7 @@ import { setClock } from "../net/clock.js";
 import { mustPoll } from "../net/news.js";
 import { ignoring, isRefusal } from "../net/refusal.js";
 import { myId } from "../net/session.js";
+import { tableTitle } from "../room/table_list.js";
 import { followBalance } from "../room/wallet.js";
 import { describeClock, followClock } from "../turn/warnings.js";
 import { redraw } from "../ui/dom.js";
@@ -145,7 +146,7 @@ function receive(here, update, isFirst, askedAtMs) {
   if (update.view) tellNews(table, update);
   followClock(table);
   if (!update.view) return;
-  tendBots(table, isFirst);
+  if (!table.view.rules.tournament) tendBots(table, isFirst);
   retryDeal(table);
   const round = table.lastRound;
   if (update.rounds.length && round?.hands.some((hand) => hand.playerId === myId())) {
@@ -161,7 +162,8 @@ function receive(here, update, isFirst, askedAtMs) {
 function firstState(here, view) {
   const table = new TableState(view);
   table.isShown = here === shown;
-  if (here.title === undefined) fetchTitle(table);
+  if (view.rules.tournament) table.title = tableTitle(view);
+  else if (here.title === undefined) fetchTitle(table);
   else table.title = here.title;
   return table;
 }

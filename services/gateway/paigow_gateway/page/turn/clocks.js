@@ -11,6 +11,7 @@ import { t } from "../text/translate.js";
 /** @param {TableState} table @returns {Clock | null} */
 export function clockAt(table) {
   const { arrangement, mySeat, myWait, view } = table;
+  if (table.isGivenUp) return null;
   if (arrangement?.isOpen) return { table, kind: "hand", untilMs: view.deadlineMs };
   if (myWait?.offeredSeat) return { table, kind: "offer", untilMs: myWait.offerUntilMs };
   if (mySeat?.idleUntilMs && !mySeat.leaving)

@@ -10,6 +10,7 @@ import { mayPlay, myId } from "../net/session.js";
 import { isWatched, MAX_PLACES_WATCHED, watchedTables, watchPlace } from "../table/visit.js";
 import { h, redraw } from "../ui/dom.js";
 import { clockAt, clockText } from "./clocks.js";
+import { followTournaments } from "./tournaments.js";
 
 /** @import { TableState } from "../table/table_state.js" */
 
@@ -66,6 +67,7 @@ function learn(answer) {
     if (event.atMs > newsSince) noteLostPlace(table.title, event);
     if (!isWatched(table.tableId)) lookUpMissedHands(table.tableId, table.title);
   }
+  followTournaments();
   redraw();
 }
 

@@ -12,6 +12,7 @@ import { icon } from "../ui/icons.js";
 import { clockText, runningClocks } from "./clocks.js";
 import { countUnwatched } from "./places.js";
 import { measureSight, sight } from "./sight.js";
+import { tournaments } from "./tournaments.js";
 
 /** @import { Clock } from "./clocks.js" */
 
@@ -26,13 +27,14 @@ export function followScrolling() {
 
 export function wayBackView() {
   if (route().place !== "table") {
-    return h("div.way-back-place", {}, urgentBar(runningClocks()) ?? quietBar());
+    const bar = urgentBar(runningClocks()) ?? tournaments()?.callBar() ?? quietBar();
+    return h("div.way-back-place", {}, bar);
   }
   const { isClockInSight, isTopTaken, margin } = sight();
   const unseen = runningClocks().filter(({ table }) => !(table.isShown && isClockInSight));
   const looks = classNames({ floating: true, low: isTopTaken });
   const props = { key: "floating", class: looks, style: { margin }, after: measure };
-  return h("div.way-back-place", props, urgentBar(unseen));
+  return h("div.way-back-place", props, urgentBar(unseen) ?? tournaments()?.callBar());
 }
 
 /** A dialog hides the table behind it, so every clock counts. */
@@ -71,7 +73,7 @@ function showDock() {
 }
 
 function quietBar() {
-  const table = watchedTables().find((one) => one.hasPlace);
+  const table = watchedTables().find((one) => one.hasPlace && !one.isGivenUp);
   if (!table) return null;
   const count = countUnwatched();
   const says = count ? t("clock.unwatched", { count }) : t("backToTable");

@@ -14,6 +14,7 @@ import { Loading } from "./loading.js";
  * @property {typeof import("../leaders/index.js")} leaders
  * @property {typeof import("../practice/index.js")} practice
  * @property {typeof import("../progress/index.js")} progress
+ * @property {typeof import("../tournaments/index.js")} tournaments
  */
 
 /** @type {Partial<Bundles>} */
@@ -21,6 +22,9 @@ const loaded = {};
 /** @type {Record<string, Loading>} */
 const loadings = {};
 let tries = 0;
+
+/** @template {keyof Bundles} Folder @param {Folder} folder */
+export const ifLoaded = (folder) => loaded[folder];
 
 /**
  * @template {keyof Bundles} Folder

@@ -66,7 +66,8 @@ export function tableScreen(tableId) {
 /** @param {pb.InspectTableResponse} inspected */
 function tableView({ view, closing }) {
   const { tableId, phase, bet } = view;
-  const isOpen = phase !== "PHASE_CLOSED" && !closing;
+  const tournamentId = view.rules.tournament?.tournamentId;
+  const mayClose = phase !== "PHASE_CLOSED" && !closing && !tournamentId;
   const lastRound = view.round - (phase === "PHASE_SETTING" ? 1 : 0);
   const present = [...view.seats.filter((seat) => seat.playerId), ...view.waiting];
   const placeView = (/** @type {pb.SeatView | pb.WaiterView} */ place) =>
@@ -88,10 +89,12 @@ function tableView({ view, closing }) {
     );
   return [
     h("p.state", {}, closing ? say("table.closing") : sayOr(phase), " · ", say("bet", { bet })),
+    tournamentId &&
+      h("p", {}, h("a", { href: `#/tournament/${tournamentId}` }, say("table.tournament"))),
     lastRound > 0 && h("p.row", {}, say("table.lastRound"), roundButton(`${tableId}-${lastRound}`)),
     h("ul.items", {}, present.map(placeView)),
     keepsOrder() &&
-      isOpen &&
+      mayClose &&
       h(
         "div.buttons",
         {},

@@ -75,5 +75,7 @@ export const accounts = {
   ENTRY_KIND_TO_STACK: "Chips to the table",
   ENTRY_KIND_REFUND: "Buy-in refunded",
   ENTRY_KIND_ROUND: "Round",
+  ENTRY_KIND_PRIZES: "Tournament result",
+  ENTRY_KIND_FEES_RETURNED: "Entry fee returned",
   ENTRY_KIND_CASH_OUT: "Left the table",
 };

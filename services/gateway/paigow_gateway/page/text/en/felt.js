@@ -3,6 +3,8 @@ export const felt = {
   seat: "Seat",
   seats: "Seats",
   stack: "Stack",
+  points: "Points",
+  "seat.away": "Away",
   "seat.none": "None",
   "seat.held": "Held",
   "seat.submitted": "Submitted",

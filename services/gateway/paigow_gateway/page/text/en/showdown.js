@@ -29,6 +29,7 @@ export const showdown = {
     "Special rule: {hand} takes {bets}× the bet though its two cards lose.",
   SET_BY_TIME_LIMIT: "Time ran out, so this was set by the house way.",
   SET_BY_LEAVING: "The player left, so this was set by the house way.",
+  SET_BY_AWAY: "The player was away, so this was set by the house way.",
   "review.best": "Yours was the best setting.",
   "review.almost": "Yours was within 0.001 of a bet of the best setting:",
   "review.gaveUp": "On average yours gave up {bets} bets per opponent. The best setting:",

@@ -74,5 +74,7 @@ export const accounts = {
   ENTRY_KIND_TO_STACK: "Chip vào bàn",
   ENTRY_KIND_REFUND: "Hoàn lại chip",
   ENTRY_KIND_ROUND: "Ván bài",
+  ENTRY_KIND_PRIZES: "Kết quả giải đấu",
+  ENTRY_KIND_FEES_RETURNED: "Hoàn phí dự giải",
   ENTRY_KIND_CASH_OUT: "Rời bàn",
 };

@@ -3,6 +3,8 @@ export const felt = {
   seat: "Ghế",
   seats: "Các ghế",
   stack: "Chip trên bàn",
+  points: "Điểm",
+  "seat.away": "Vắng mặt",
   "seat.none": "Trống",
   "seat.held": "Đang giữ",
   "seat.submitted": "Đã xếp",

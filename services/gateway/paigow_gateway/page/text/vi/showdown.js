@@ -27,6 +27,7 @@ export const showdown = {
   "why.special.OUTCOME_LOSE": "Luật đặc biệt: {hand} ăn {bets}× mức cược dù chi hai lá thua.",
   SET_BY_TIME_LIMIT: "Hết giờ nên bài được xếp theo kiểu sòng bài.",
   SET_BY_LEAVING: "Người chơi rời bàn nên bài được xếp theo kiểu sòng bài.",
+  SET_BY_AWAY: "Người chơi vắng mặt nên bài được xếp theo kiểu sòng bài.",
   "review.best": "Bạn đã xếp theo cách tốt nhất.",
   "review.almost": "Cách xếp của bạn kém cách tốt nhất chưa đến 0,001 lần cược:",
   "review.gaveUp":
