@@ -615,7 +615,7 @@ Global___GetMyDataRequest: _TypeAlias = GetMyDataRequest  # noqa: Y015
 
 @_typing.final
 class GetMyDataResponse(_message.Message):
-    """A page. Only the first has more than the statement and its rounds."""
+    """A page. Only the first has more than the statement and its rounds. Tournaments' rounds come last."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -52,6 +52,22 @@ async def test_everyone_plays_every_round_and_the_fees_become_the_prizes(stack, 
     ] == [tournament_id]
 
 
+async def test_a_players_download_has_their_own_hand_in_each_tournament_round(client, operator):
+    options = {"rounds": 6, "rounds_per_stage": 1, "seats": 2}
+    tournament_id, players = await entered(client, operator, 4, **options)
+    standings, player = await play_out(players, tournament_id), players[0]
+    pages = [await call(player, "GetMyData")]
+    while pages[-1].next_page_token:
+        pages.append(await call(player, "GetMyData", page_token=pages[-1].next_page_token))
+    assert [len(page.rounds) for page in pages] == [0, 5, 1]
+    rounds = {each.round_reference: each.showdown for page in pages for each in page.rounds}
+    hands = [hand for showdown in rounds.values() for hand in showdown.hands]
+    assert [hand.player_id for hand in hands] == [player.id] * 6
+    assert not any(showdown.seed for showdown in rounds.values())
+    (score,) = (each.score for each in standings if each.player_id == player.id)
+    assert sum(hand.chips for hand in hands) / 600 == pytest.approx(score)
+
+
 async def test_anyone_watches_a_public_table_and_nobody_else_sits_or_deals(client, operator):
     tournament_id, players = await entered(client, operator, 2, rounds=1, time_limit=600)
     table, visitor = await table_of(players[0], tournament_id), await client.guest("Visitor")

@@ -20,13 +20,14 @@ from paigow_api.v1.seasons_pb2 import GetProgressRequest, PlayerProgress
 from paigow_api.v1.seasons_pb2_grpc import SeasonServiceStub
 from paigow_api.v1.settlement_pb2 import GetBalanceRequest, GetStatementRequest
 from paigow_api.v1.settlement_pb2_grpc import SettlementServiceStub
-from paigow_api.v1.table_pb2 import GetRoundRequest
+from paigow_api.v1.table_pb2 import GetRoundRequest, ListRoundsRequest
 from paigow_api.v1.table_pb2_grpc import TableServiceStub
 from paigow_lobby.rpc.sign_in_checks import SignInChecks
 from paigow_lobby.store import blocks, findings, identities, own_words, profiles
 from paigow_lobby.store.directory import Directory
 from paigow_lobby.store.players import Players
 from paigow_lobby.store.sessions import Sessions
+from paigow_lobby.tournaments.store.states import tables_played
 from paigow_runtime.admin.acts import NewAct, page_of_acts
 from paigow_runtime.admin.staff_tokens import ACCOUNT_PREFIX
 from paigow_runtime.database import Database
@@ -35,12 +36,15 @@ from paigow_runtime.feed.sweep import take_latest
 from paigow_runtime.keys import Keyring
 from paigow_runtime.limits import RateLimit
 from paigow_runtime.outages import OUTAGES
-from paigow_runtime.paging import MAX_PAGE_SIZE
+from paigow_runtime.paging import MAX_BIGINT, MAX_PAGE_SIZE, token_number
 from paigow_runtime.peers import Peers
 from paigow_runtime.tokens import Caller, issue_token
 
 # Each line may be a call to the table service, so pages are small and paced.
 LINES_PER_PAGE = 50
+TABLES_PER_PAGE = 5
+# The tokens of the pages that follow the statement's begin with this.
+TOURNAMENT_PAGES = "tournaments-"
 PAGES_PER_SECOND, PAGES_IN_A_BURST = 2, 20
 TOKEN_SECONDS = 120
 
@@ -75,6 +79,9 @@ class OwnDataApi:
     ) -> pb.GetMyDataResponse:
         self._pages.take(caller.id)
         token = self._token("auditor", caller)
+        if request.page_token.startswith(TOURNAMENT_PAGES):
+            before = token_number(request.page_token.removeprefix(TOURNAMENT_PAGES), MAX_BIGINT)
+            return await self._tournament_rounds(caller.id, before, token)
         data = pb.GetMyDataResponse() if request.page_token else await self._first(caller, token)
         asked = GetStatementRequest(
             player_id=caller.id, page_size=LINES_PER_PAGE, page_token=request.page_token
@@ -88,6 +95,30 @@ class OwnDataApi:
                 data.rounds.add(round_reference=reference, showdown=showdown)
         data.statement.extend(statement.lines)
         data.next_page_token = statement.next_page_token
+        if not data.next_page_token and await tables_played(
+            self._database, caller.id, MAX_BIGINT, 1
+        ):
+            data.next_page_token = TOURNAMENT_PAGES
+        return data
+
+    async def _tournament_rounds(
+        self, player_id: str, before: int, token: str
+    ) -> pb.GetMyDataResponse:
+        """Gives a page of the rounds that no statement leads to, since they moved no chips."""
+        data, rpc = pb.GetMyDataResponse(), TableServiceStub(self._peers.table).ListRounds
+        tables = await tables_played(self._database, player_id, before, TABLES_PER_PAGE + 1)
+        for _, table_id in tables[:TABLES_PER_PAGE]:
+            asked = ListRoundsRequest(table_id=table_id, page_size=MAX_PAGE_SIZE)
+            while True:
+                page = await self._peers.call(rpc, asked, token=token)
+                for each in page.rounds:
+                    showdown = _only_own(each.showdown, player_id)
+                    data.rounds.add(round_reference=each.reference, showdown=showdown)
+                if not page.next_page_token:
+                    break
+                asked.page_token = page.next_page_token
+        if len(tables) > TABLES_PER_PAGE:
+            data.next_page_token = f"{TOURNAMENT_PAGES}{tables[TABLES_PER_PAGE - 1][0]}"
         return data
 
     async def _first(self, caller: Caller, token: str) -> pb.GetMyDataResponse:
@@ -126,10 +157,9 @@ class OwnDataApi:
             TableServiceStub(self._peers.table).GetRound,
             GetRoundRequest(reference=reference),
         )
-        whole = (await self._peers.call(rpc, asked, token=token)).round.showdown
-        # The seed stays out, since with the shares it gives everyone's cards.
-        hands = [hand for hand in whole.hands if hand.player_id == player_id]
-        return Showdown(round=whole.round, terms=whole.terms, hands=hands)
+        return _only_own(
+            (await self._peers.call(rpc, asked, token=token)).round.showdown, player_id
+        )
 
     async def _acts_on(self, player_id: str, token: str) -> list[Act]:
         async def at_tables(query: ActQuery) -> ActPage:
@@ -184,3 +214,9 @@ async def _all_acts(read: Callable[[ActQuery], Awaitable[ActPage]], player_id: s
         if not page.next_page_token:
             return acts
         query.page_token = page.next_page_token
+
+
+def _only_own(whole: Showdown, player_id: str) -> Showdown:
+    # The seed stays out, since with the shares it gives everyone's cards.
+    hands = [hand for hand in whole.hands if hand.player_id == player_id]
+    return Showdown(round=whole.round, terms=whole.terms, hands=hands)

@@ -28,6 +28,14 @@ _OWN = _PAGE.format("""table_id IN (
     SELECT table_id FROM tournament_entrants WHERE player_id = $4
     UNION SELECT table_id FROM tables WHERE created_by = $4
 )""")
+# Encoded scores hold their players' ids as plain text.
+_PLAYED = """
+    SELECT number, x.table_id
+    FROM tournament_entrants e JOIN tournament_tables x ON x.tournament_id = e.table_id
+        JOIN tables t ON t.table_id = x.table_id
+    WHERE player_id = $1 AND position(convert_to($1, 'UTF8') IN scores) > 0 AND number < $2
+    ORDER BY number DESC LIMIT $3
+"""
 _HAS_ENTERED = "SELECT true FROM tournament_entrants WHERE table_id = $1 AND player_id = $2"
 
 
@@ -86,3 +94,10 @@ async def page_of(
         each.title, each.host_id, each.series_id = row["title"], row["created_by"], row["series_id"]
         each.invitation = row["invitation"] if request.mine else ""
     return listed, token
+
+
+async def tables_played(
+    database: Database, player_id: str, before: int, limit: int
+) -> list[tuple[int, str]]:
+    """Lists the number and id of each tournament's table that seated a player, newest first."""
+    return [(row[0], row[1]) for row in await database.fetch(_PLAYED, player_id, before, limit)]
