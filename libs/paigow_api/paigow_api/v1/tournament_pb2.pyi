@@ -729,7 +729,9 @@ Global___Recurrence: _TypeAlias = Recurrence  # noqa: Y015
 
 @_typing.final
 class Series(_message.Message):
-    """A tournament that recurs. All of a private series have one invitation, which leads to the newest."""
+    """A tournament that recurs. All of a private series have one invitation, which enters the newest,
+    and shows a player the one that they are still in.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 

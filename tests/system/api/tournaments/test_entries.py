@@ -9,8 +9,8 @@ from paigow_api import Reason
 from paigow_api.v1 import events_pb2 as events
 from paigow_api.v1 import tournament_pb2 as pb
 from tests.support.club import PASSWORD, call, outcome, unique
-from tests.support.playing import cashed_out, refused
-from tests.support.tournaments import first, play_out
+from tests.support.playing import cashed_out, query, refused
+from tests.support.tournaments import entered, first, play_out
 from tests.support.waiting import eventually
 
 START = 100_000
@@ -107,6 +107,27 @@ async def test_a_private_one_shows_only_to_those_with_its_invitation(client, hos
         await stranger.table(table_id).fetch()
     assert len(await play_out([friend, host], opened.tournament_id)) == 2
     assert (await friend.listing(table_id)).private
+
+
+async def test_a_series_invitation_shows_a_latecomer_their_own_and_enters_the_next(
+    stack, client, host
+):
+    options = {"private": True, "rounds": 1, "time_limit": 600}
+    begun, (late, other) = await entered(client, host, 2, **options)
+    invitation = (await host.tournaments.get(begun)).tournament.invitation
+    coming = (await host.tournaments.create(**options)).tournament_id
+    # A series shares its invitation in this way, but would take a minute to open its second.
+    share = "UPDATE paigow_lobby.tables SET invitation = $1 WHERE table_id = $2"
+    await query(stack.database_url("lobby"), share, invitation, coming)
+
+    async def shown_to(player):
+        return (await player.tournaments.get(invitation)).tournament.tournament_id
+
+    assert (await late.tournaments.enter(invitation)).tournament_id == coming
+    assert [await shown_to(player) for player in (late, other, host)] == [begun, begun, coming]
+    await play_out([late, other], begun)
+    assert await shown_to(other) == coming
+    await host.tournaments.cancel(coming)
 
 
 async def test_one_with_too_few_entrants_is_cancelled_at_its_time(host):

@@ -16,10 +16,15 @@ class Access:
         self._database = database
         self._plans = plans
 
-    async def plan(self, caller: Caller, tournament_id: str, invitation: str = "") -> Plan:
+    async def plan(
+        self, caller: Caller, tournament_id: str, invitation: str = "", *, to_enter: bool = False
+    ) -> Plan:
         code, plan = invitation.strip(), None
         if code:
-            plan = await self._plans.with_invitation(code) if code.isprintable() else None
+            # A series' next is open once one starts, and a latecomer must still find their own.
+            entrant_id = caller.id if caller.role == ROLE_PLAYER and not to_enter else ""
+            if code.isprintable():
+                plan = await self._plans.with_invitation(code, entrant_id)
         elif is_table_id(tournament_id):
             plan = await self._plans.with_id(tournament_id)
         if plan is None or not await self._may_see(plan, caller, is_invited=bool(code)):

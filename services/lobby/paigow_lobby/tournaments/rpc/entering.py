@@ -33,7 +33,9 @@ class EnteringApi:
             raise invalid("entropy", f"must be {ENTROPY_BYTES} bytes, or empty")
         stamp = _stamp("enter", request.request_id, caller)
         joined = EntrantJoined(player_id=caller.id, bot=caller.bot, entropy=request.entropy)
-        plan = await self._access.plan(caller, request.tournament_id, request.invitation)
+        plan = await self._access.plan(
+            caller, request.tournament_id, request.invitation, to_enter=True
+        )
         state, summary = await self._recorder.run(
             plan.tournament_id, lambda state, now_ms: entries.enter(state, now_ms, joined, stamp)
         )

@@ -25,6 +25,12 @@ _PLANS = """
         title, created_by, invitation, fingerprint
     FROM tournaments t JOIN tables ON table_id = tournament_id
 """
+_INVITED = """
+    invitation = $1 ORDER BY (
+        SELECT number FROM tournament_entrants e
+        WHERE e.table_id = tournament_id AND player_id = $2 AND playing
+    ), number DESC LIMIT 1
+"""
 _RECORD = """
     WITH named AS (
         INSERT INTO tables
@@ -117,11 +123,12 @@ class Plans:
     async def with_cause(self, cause: str | None) -> Plan | None:
         return await self._one("cause = $1", cause)
 
-    async def with_invitation(self, invitation: str) -> Plan | None:
-        return await self._one("invitation = $1 ORDER BY number DESC LIMIT 1", invitation)
+    async def with_invitation(self, invitation: str, entrant_id: str) -> Plan | None:
+        """Of a series' tournaments, gives the first that the entrant is still in, or the newest."""
+        return await self._one(_INVITED, invitation, entrant_id)
 
-    async def _one(self, condition: str, value: str | None) -> Plan | None:
-        row = await self._database.fetchrow(f"{_PLANS} WHERE {condition}", value)
+    async def _one(self, condition: str, *values: str | None) -> Plan | None:
+        row = await self._database.fetchrow(f"{_PLANS} WHERE {condition}", *values)
         return _plan(row) if row else None
 
     async def table_ids(self, tables: list[TableRules], private: bool) -> list[str]:
