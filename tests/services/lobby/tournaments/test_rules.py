@@ -79,6 +79,16 @@ def test_entering_and_leaving_cannot_grow_the_log_without_end():
         made.join(ANN)
 
 
+def test_an_outage_of_settlement_uses_up_none_of_a_players_entries():
+    made = Tournament()
+    for _ in range(entries.ENTRIES_PER_PLAYER):
+        made.join(ANN).pay(ANN, Reason.UNAVAILABLE)
+        made.join(BEN).pay(BEN, Reason.NOT_ENOUGH_CHIPS)
+    assert list(made.enter(ANN).state.entrants) == [ANN]
+    with refused(Reason.LIMIT_REACHED):
+        made.join(BEN)
+
+
 def test_the_last_one_left_wins_when_the_stage_ends():
     made = Tournament(rounds=9, rounds_per_stage=1).enter(ANN, BEN).seat().leave(BEN).play_out()
     payments = the(made.events, "tournament_ended").tournament_ended.payments

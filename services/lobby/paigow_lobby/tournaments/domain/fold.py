@@ -1,5 +1,6 @@
 """Applies events to what the lobby keeps of a tournament, and of its tables. It checks no rule."""
 
+from paigow_api.errors import Reason
 from paigow_api.scores import add_round
 from paigow_api.v1 import tournament_pb2 as pb
 from paigow_api.v1.events_pb2 import Event
@@ -38,9 +39,13 @@ def apply(state: StoredTournament, event: Event) -> None:
             entrant = entrants[event.buy_in_completed.player_id]
             entrant.buy_in = entrant.reserved_at_ms = 0
         case "buy_in_cancelled":
-            del entrants[event.buy_in_cancelled.player_id]
+            cancelled = event.buy_in_cancelled
+            del entrants[cancelled.player_id]
             # That entry was refused after all, so its retry should try again.
-            del state.requests[event.buy_in_cancelled.player_id].id_hashes[-1:]
+            del state.requests[cancelled.player_id].id_hashes[-1:]
+            # Clients retry through an outage, which would soon use up the player's entries.
+            if cancelled.reason == Reason.UNAVAILABLE:
+                state.requests[cancelled.player_id].entries -= 1
         case "entrant_left" if state.stage:
             entrants[event.entrant_left.player_id].left = True
         case "entrant_left":
