@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar
 
 from paigow_api.errors import Refusal
+from paigow_api.retries import retrying
 from paigow_api.v1 import events_pb2 as events
 from paigow_api.v1 import internal_pb2 as pb
 from paigow_api.v1.events_pb2 import Event, Seating
@@ -31,6 +32,7 @@ log = logging.getLogger(__name__)
 BUSY_SECONDS = 0.15
 IDLE_SECONDS = 3.0
 AFTER_FAILURE_SECONDS = 0.5
+OPEN_SECONDS = 5.0
 CALLS_AT_ONCE = 64
 
 T = TypeVar("T")
@@ -156,7 +158,8 @@ class Director:
             private=state.rules.private,
             players=table.players,
         )
-        await self._peers.call(self._tables.OpenTable, request)
+        # Every replica of the lobby opens the same tables, and one that collides is told to retry.
+        await retrying(lambda: self._peers.call(self._tables.OpenTable, request), OPEN_SECONDS)
 
     async def _stop_table(self, state: pb.StoredTournament, table: Seating) -> None:
         # It is opened first, or a replica that is behind could still open it afterwards.
