@@ -49,6 +49,11 @@ def test_a_recurrence_that_could_be_misread_is_refused(typed, cause):
         ("Tomorrow at 9am", "2027-01-01 09:00"),
         ("friday 20:00", "2027-01-01 20:00"),
         ("next Wed, 8pm", "2027-01-06 20:00"),
+        ("8.30pm on Friday", "2027-01-01 20:30"),
+        ("this Thursday 20h", "2026-12-31 20:00"),
+        ("next Thursday 20:00", "2027-01-07 20:00"),
+        ("thursday 10:00", "2027-01-07 10:00"),
+        ("friday 13:00 UTC", "2027-01-01 20:00"),
         ("2027-01-08T13:00Z", "2027-01-08 20:00"),
     ],
 )
@@ -59,7 +64,12 @@ def test_a_start_is_read_as_being_to_come(typed, moment):
 
 @pytest.mark.parametrize(
     ("typed", "cause"),
-    [("09:00", "has passed"), ("2027-01-08", "time of day"), ("1/2/2027 20:00", "ambiguous")],
+    [
+        ("soon", "such as 'in 10m'"),
+        ("09:00", "has passed"),
+        ("2027-01-08", "time of day"),
+        ("1/2/2027 20:00", "ambiguous"),
+    ],
 )
 def test_a_start_that_is_past_or_unclear_is_refused(typed, cause):
     with pytest.raises(ValueError, match=cause):

@@ -13,8 +13,10 @@ if TYPE_CHECKING:
 
 MAX_LENGTH = 200
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+START_EXAMPLES = "'in 10m', 20:00, 'friday 8pm' or '2027-01-08 20:00'"
 
 _GROUPS = {"daily": range(1, 8), "day": range(1, 8), "weekday": range(1, 6), "weekend": (6, 7)}
+_DAYS_AHEAD = {"today": 0, "tomorrow": 1}
 _FILLERS = {"every", "each", "on", "at", "and", "next"}
 _CLOCK = re.compile(
     r"\b(\d\d?)(?=[:.h]\d\d|h\b| ?[ap]\.?m)(?:[:.h](\d\d)|h)? ?(?:([ap])\.?m\b\.?)?"
@@ -61,23 +63,37 @@ def parse_recurrence(typed: str) -> "Recurrence":
     return Recurrence(weekdays=days, hour=at.hour, minute=at.minute, time_zone=zone)
 
 
+def _with_coming_day(text: str, now: datetime) -> str:
+    """Spells out a day that is named beside a time, since dates are otherwise read as past."""
+    if not (clock := _CLOCK.search(text)) or re.search(r"\d", text[: clock.start()]):
+        return text
+    before, after = text[: clock.start()], text[clock.end() :]
+    words, zone = re.findall(r"[^\s,]+", before or after), after.strip() if before else ""
+    named = [word for word in words if word not in ("at", "on", "this", "next")]
+    if len(named) != 1:
+        return text
+    at, day = _time(clock), named[0]
+    ahead = _DAYS_AHEAD.get(day)
+    for number, name in enumerate(WEEKDAYS):
+        if len(day) > 2 and name.startswith(day):
+            is_over = "next" in words or (not zone and at <= now.time())
+            ahead = (number - now.weekday()) % 7 or 7 * is_over
+    return text if ahead is None else f"{now.date() + timedelta(ahead)} {at:%H:%M} {zone}"
+
+
 def parse_start(typed: str, now: datetime | None = None) -> int:
     """Reads a moment to come, in milliseconds. With no zone it is in that of `now`, or local."""
     from paigow_runtime.durations import seconds_in
-    from paigow_tools.cli.options.dates import parse_span
+    from paigow_tools.cli.options.dates import EXAMPLES, parse_span
 
     text, here = _plain(typed), now or datetime.now(UTC).astimezone()
     if text.startswith(("in ", "+")):
         return round(1000 * (here.timestamp() + seconds_in(text.removeprefix("in ").lstrip("+"))))
-    # Dates are otherwise read as being in the past, so these days are spelt out first.
-    if day := re.match(r"(?:next |on )?([a-z]{3,})[ ,]+(?=at |\d\d?(?::| ?[ap]))", text):
-        ahead = [1] if day[1] == "tomorrow" else []
-        ahead += [
-            (n - here.weekday()) % 7 for n, name in enumerate(WEEKDAYS) if name.startswith(day[1])
-        ]
-        if ahead:
-            text = f"{here.date() + timedelta(ahead[0])} {text[day.end() :]}"
-    start_ms, end_ms = parse_span(text, now)
+    try:
+        start_ms, end_ms = parse_span(_with_coming_day(text, here), now)
+    except ValueError as problem:
+        # The usual examples are of the past.
+        raise ValueError(str(problem).replace(EXAMPLES, START_EXAMPLES)) from None
     if start_ms != end_ms:
         raise ValueError("give a time of day too, such as 20:00")
     if start_ms <= 1000 * here.timestamp():
