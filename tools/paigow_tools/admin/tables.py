@@ -48,6 +48,7 @@ async def inspect_table(operator: Staff, table_id: str) -> dict[str, Any]:
     return {
         **fields(view, "table_id", "seq", "private", "bet", "round", "deadline_ms"),
         "title": listings[0].title if listings else "",
+        "tournament_id": view.rules.tournament.tournament_id,
         "phase": Phase.Name(view.phase).removeprefix("PHASE_").lower(),
         **fields(found, "closing", "shard", "replica"),
         "rules": fields(view.rules, "stake", "min_bet", "max_bet", "seats", "time_limit_ms")

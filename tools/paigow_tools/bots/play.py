@@ -7,6 +7,7 @@ from collections.abc import Callable
 from paigow_api import Client, Player, Table
 from paigow_api.bot import Bot, bot_name, play_tournament
 from paigow_rules import Strength
+from paigow_tools.output.tournaments import why_cancelled
 
 CALL_SECONDS = 10.0
 
@@ -64,8 +65,12 @@ async def enter_bots(
             await asyncio.gather(*leaving, return_exceptions=True)
             raise
         for player, its_id in entered:
-            own = (await player.tournaments.get(its_id)).own
-            say(f"{player.name} took {f'place {own.place}' if own.place else 'no place'}")
+            shown = await player.tournaments.get(its_id)
+            if cause := shown.tournament.cancelled:
+                say(f"The tournament was cancelled {why_cancelled(cause)}")
+                return
+            place = shown.own.place
+            say(f"{player.name} took {f'place {place}' if place else 'no place'}")
 
 
 def _cancel_on_sigterm() -> None:

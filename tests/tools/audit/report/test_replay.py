@@ -9,6 +9,7 @@ from paigow_tools.audit.report.replay import Replay, replay
 from paigow_tools.audit.report.story import tell_event
 from tests.support.chromium import chromium_path
 from tests.tools.audit.made_logs import ANN, BEN, CAT, PUBLIC_KEY, Game, export_lines, table_id, the
+from tests.tools.audit.made_tournaments import Tournament
 
 TABLE = table_id(2)
 
@@ -103,6 +104,16 @@ def test_a_locked_table_is_shown_as_locked(audit, save):
     game.reset_dealer(ev.VOID_CAUSE_LOST_KEY)
     told = audit("replay", save(export_lines([game.events])), "--round", 1).stdout
     assert "Round 1 is voided (lost key)" in told
+
+
+def test_a_tournaments_log_leads_to_its_tables_and_each_of_them_back(audit, save):
+    own, table = logs = Tournament().enter(ANN, BEN).play_out().logs
+    path, own_id, its_table = save(export_lines(logs)), own[0].table_id, table[0].table_id
+    told = audit("replay", path, "--table", own_id, "--at", the(own, "stage_seated").seq).stdout
+    assert told.startswith(f"Tournament {own_id} after")
+    assert f"Stage 1 is seated, at 1 table: {its_table}." in told
+    assert "seed" not in told
+    assert f"in tournament {own_id}" in audit("replay", path, "--table", its_table).stdout
 
 
 def test_every_kind_of_event_has_its_own_sentence():

@@ -46,9 +46,15 @@ def show_story(table_id: str, story: Story) -> None:
 def show_state(seen: Replay) -> None:
     table = seen.known_state()
     assert seen.event is not None
-    place = f"Table {printable(table.id)} after event {table.seq} of {seen.table_range.last_seq}"
+    kind = "Tournament" if table.is_tournament_log else "Table"
+    place = f"{kind} {printable(table.id)} after event {table.seq} of {seen.table_range.last_seq}"
     click.secho(f"{place}, {local_time(table.at_ms)}", bold=True)
     click.echo(f"{tell_event(seen.event, {})}.\n")
+    if table.is_tournament_log:
+        click.echo("This log has no rounds or seats. Each stage's tables have logs of their own.")
+        return
+    if table.tournament_id:
+        click.echo(f"It plays for points, in tournament {printable(table.tournament_id)}.")
     if table.round is not None:
         phase = f"Round {table.round.number} is open until {local_time(table.round.deadline_ms)}"
     elif table.lock is not None:

@@ -25,7 +25,10 @@ def tell_of_tournament(event: Event, body: object, who: str) -> str:
         case events.EntrantLeft():
             return f"{who} {'leaves' if body.cause == events.LEAVE_CAUSE_ASKED else 'is removed'}"
         case events.StageSeated():
-            return f"Stage {body.stage} is seated, at {counted(len(body.tables), 'table')}"
+            tables = ", ".join(each.table_id for each in body.tables)
+            return (
+                f"Stage {body.stage} is seated, at {counted(len(body.tables), 'table')}: {tables}"
+            )
         case events.StageScored():
             return f"Stage {body.stage} is scored"
         case events.TournamentEnded() if body.cancelled:

@@ -43,6 +43,8 @@ def _show(table: dict[str, Any]) -> None:
         f"Event {table['seq']:,}, in shard {table['shard']} on {table['replica']}.",
     ):
         click.echo(printable(line, 300))
+    if its_id := table["tournament_id"]:
+        click.echo(f"It plays for points, in tournament {printable(its_id)}.")
     rows = [
         [
             str(seat["number"]),

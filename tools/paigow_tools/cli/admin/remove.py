@@ -19,6 +19,8 @@ def command(player: str, table: str | None, reason: str, as_json: bool, access: 
 
     It is as if they had stood: a hand in play is set by the house way and paid, and their stack
     goes back to their wallet. They may sit again unless they are banned.
+
+    At a tournament's table they are only marked away. It takes a ban to put them out of it.
     """
     from paigow_tools.admin.players import remove_player
     from paigow_tools.staff.players import name_and_id

@@ -40,7 +40,8 @@ def command(
 ) -> None:
     """Find a player's rounds, at open and closed tables.
 
-    Guests may share a name, so the rounds of all of that name are listed.
+    Guests may share a name, so the rounds of all of that name are listed. A tournament's rounds
+    are not, since they are not in the ledger: `audit tables` has them.
 
     \b
     Example:
