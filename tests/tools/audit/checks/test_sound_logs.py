@@ -60,6 +60,21 @@ def test_random_play_with_every_kind_of_event_is_sound(logs, verdict):
         assert said["cut"][remark]["count"] > 0
 
 
+@pytest.mark.parametrize(
+    ("seconds_after_export", "is_spared"),
+    [(-61, False), (-59, True), (3600, True), (90_000, False)],
+)
+def test_scores_without_their_table_are_spared_only_near_the_export(
+    verdict, seconds_after_export, is_spared
+):
+    own = Tournament().enter(ANN, BEN).play_out().events
+    scored = the(own, "stage_scored")
+    said = verdict(export_lines([own], began_ms=scored.at_ms - 1000 * seconds_after_export))
+    found = [(finding["rule"], finding["seq"]) for finding in said["findings"]]
+    assert found == ([] if is_spared else [("tournament", scored.seq)])
+    assert ("unmatched_scores" in said["unchecked"]) == is_spared
+
+
 def test_several_processes_reach_the_verdict_of_one(logs, verdict):
     lines = list(export_lines(logs))
     del lines[len(lines) // 3], lines[-50]

@@ -13,6 +13,8 @@ from paigow_tools.audit.findings import Claim, Rule, Tally
 SEATING, SCORES = "rules and players", "scores"
 # An export reads one log after another while play goes on, and services' clocks differ.
 MARGIN_MS = 60_000
+# Without this bound, a forged score dated far ahead would be spared by every export.
+LONGEST_EXPORT_MS = 24 * 3600 * 1000
 
 
 def claim_seating(
@@ -44,7 +46,7 @@ def judge_unmatched(tally: Tally, manifest: Manifest) -> None:
     for (table_id, what), claim in sorted(tally.claims.items()):
         if (claim.log_id == table_id) != (what == SEATING):
             continue
-        if has_all and claim.at_ms < manifest.began_ms - MARGIN_MS:
+        if has_all and not -MARGIN_MS <= claim.at_ms - manifest.began_ms <= LONGEST_EXPORT_MS:
             detail = f"table {table_id} has not played the rounds that it scores"
             if what == SEATING:
                 detail = "the tournament that it names did not seat this table"
