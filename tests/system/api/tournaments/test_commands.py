@@ -28,6 +28,7 @@ async def test_a_tournament_from_its_opening_to_its_standings(stack, client):
     await run("leave", its_id, *me)
     assert "--account" in await run("enter", its_id, status=2)
     assert "must sum to 100" in await run("open", "--prizes", "60,30", status=2)
+    assert "needs --starts" in await run("open", "--min-entrants", "3", status=2)
 
     bots = "--count", 2, "--pause", 0, "--data", stack.data
     status, said = await paigow("bots", *bots, f"--tournament=https://club.test/#/{invitation}")

@@ -89,6 +89,8 @@ def open_command(
 
     if every is not None and asked["starts_at_ms"]:
         raise click.UsageError("give --starts or --every, not both")
+    if asked["min_entrants"] and every is None and not asked["starts_at_ms"]:
+        raise click.UsageError("--min-entrants needs --starts or --every, or it waits to be full")
     request = CreateTournamentRequest(
         scoring=SCORINGS[scoring], time_limit_ms=round(1000 * (time_limit or 0)), **asked
     )
