@@ -84,6 +84,7 @@ async def test_a_tournament_is_opened_and_played_to_its_prizes_across_a_reload(c
     await require_usable(tab)
     await tab.page.locator(".wallet").click()
     await see(tab, "Tournament result")
+    await expect(tab.dialog.get_by_role("row", name="Entry fee")).to_contain_text("−50")
     await expect(tab.page.locator(".report, .away, .way-back")).to_have_count(0)
     watches = [frame["id"] for frame in tab.sent if "WatchTournament" in frame.get("call", "")]
     assert {"id": watches[-1], "response": {}} in tab.frames
@@ -98,7 +99,7 @@ async def test_a_hand_elsewhere_is_not_interrupted_and_an_entrant_comes_back_or_
     opened = (await call(operator, "CreateTournament", **terms)).tournament
     tab = await browse("Bận rộn", f"tournament/{opened.invitation}", device=PHONE, locale="vi")
     line = await Line.of(tab)
-    await tab.click("Đăng ký với 10 chip")
+    await tab.click("Dự giải với 10 chip")
     await expect(tab.page).to_have_url(re.compile(f"#/tournament/{opened.tournament_id}$"))
 
     async with seated(client, 1) as (_, (elsewhere,)):
@@ -125,6 +126,8 @@ async def test_a_hand_elsewhere_is_not_interrupted_and_an_entrant_comes_back_or_
     await tab.click("Tôi đã quay lại")
     await expect(tab.own_seat).not_to_contain_text("Vắng mặt")
 
+    await tab.page.locator(".brand").tap()
+    await go(tab, "Quay lại: Cúp Tết")
     await tab.click("Ghế của bạn", "Rời giải")
     await expect(tab.dialog).to_contain_text("Phí 10 chip sẽ không được hoàn lại.")
     await tab.dialog.get_by_role("button", name="Rời giải").click()

@@ -61,8 +61,10 @@ function sentences({ tableId, seat, hand }) {
     const open = () => openRound(referenceOf(tableId, hand.round));
     const how = hand.setBy === "SET_BY_LEAVING" ? "left" : hand.wasSent ? "tooLate" : "timeRanOut";
     return [
-      button(t("round", { number: hand.round }), open, { class: "link" }),
-      ` ${t(`away.hand.${how}`)} ${resultText(hand.chips)}.`,
+      button(t("round", { number: hand.round + (hand.before ?? 0) }), open, { class: "link" }),
+      ` ${t(`away.hand.${how}`)}`,
+      // Away from their table, a tournament's points would be read as chips.
+      hand.before === undefined && ` ${resultText(hand.chips)}.`,
     ];
   }
   if (!seat) return t("away.wait");

@@ -28,12 +28,13 @@ const keyOf = (tableId) => `${myId()}/${tableId}`;
  */
 export function followHands(table, { snapshot, rounds }) {
   const finished = table.view.round - Number(table.isSetting);
+  const before = table.view.rules.tournament?.roundsBefore;
   for (const round of rounds) {
     // One who stands up at the table sees the showdown, and expects what it says.
     const isUnseen = !snapshot && !table.isShown;
-    noteHand(round, table.title, isUnseen, table.sentRound === round.number);
+    noteHand(round, table.title, isUnseen, table.sentRound === round.number, before);
   }
-  if (snapshot) lookUpMissedHands(table.id, table.title, finished);
+  if (snapshot) lookUpMissedHands(table.id, table.title, finished, before);
   const key = keyOf(table.id);
   const known = table.mySeat ? finished : undefined;
   if (known === lastRounds.get(key)) return;
@@ -46,8 +47,9 @@ export function followHands(table, { snapshot, rounds }) {
  * @param {string} tableId
  * @param {string} title
  * @param {number} [finished] the table's last round, if that is known
+ * @param {number} [before] at a tournament's table, the rounds of the earlier stages
  */
-export async function lookUpMissedHands(tableId, title, finished = Infinity) {
+export async function lookUpMissedHands(tableId, title, finished = Infinity, before) {
   const [playerId, key] = [myId(), keyOf(tableId)];
   const known = lastRounds.get(key);
   if (known === undefined) return;
@@ -57,7 +59,7 @@ export async function lookUpMissedHands(tableId, title, finished = Infinity) {
     const reference = referenceOf(tableId, number);
     const answer = await call("TableService/GetRound", { reference }).catch(ignoring());
     if (playerId !== myId()) return;
-    if (answer) noteHand(answer.round, title, true, false);
+    if (answer) noteHand(answer.round, title, true, false, before);
   }
 }
 
@@ -66,11 +68,12 @@ export async function lookUpMissedHands(tableId, title, finished = Infinity) {
  * @param {string} title
  * @param {boolean} isUnseen
  * @param {boolean} wasSent
+ * @param {number} [before]
  */
-function noteHand({ tableId, number, atMs, hands }, title, isUnseen, wasSent) {
+function noteHand({ tableId, number, atMs, hands }, title, isUnseen, wasSent, before) {
   const own = hands.find(({ playerId }) => playerId === myId());
   if (own?.setBy === "SET_BY_TIME_LIMIT" || (own?.setBy === "SET_BY_LEAVING" && isUnseen)) {
-    const hand = { round: number, setBy: own.setBy, chips: own.chips, wasSent };
+    const hand = { round: number, setBy: own.setBy, chips: own.chips, wasSent, before };
     keepNote(`round-${number}`, { tableId, title, atMs, hand });
   }
 }

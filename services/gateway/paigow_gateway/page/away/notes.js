@@ -14,8 +14,9 @@ import { redraw } from "../ui/dom.js";
  * @property {number} atMs
  * @property {{cause: pb.LeaveCause, idle: boolean, stack: number}} [seat] that was lost
  * @property {boolean} [wait] A place on the waiting list lapsed.
- * @property {{round: number, setBy: pb.SetBy, chips: number, wasSent: boolean}} [hand] that was
- *   set for the player. `wasSent` if they had clicked Submit.
+ * @property {{round: number, setBy: pb.SetBy, chips: number, wasSent: boolean, before?: number}}
+ *   [hand] that was set for the player. `wasSent` if they had clicked Submit. In a tournament,
+ *   `before` counts the rounds of the earlier stages.
  * @property {boolean} [isRead]
  */
 

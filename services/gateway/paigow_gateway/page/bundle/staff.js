@@ -55,8 +55,9 @@ statement":"Statement","wallet.entry":"Entry","wallet.refill":"Claim the daily r
 pts":"Download all my receipts",ENTRY_KIND_STARTING_CHIPS:"Starting chips",ENTRY_KIND_REFILL:"Daily \
 refill",ENTRY_KIND_GRANT:"Chips from an operator",ENTRY_KIND_TAKE_BACK:"Taken back by an operator",ENTRY_KIND_BUY_IN:"\
 Buy-in",ENTRY_KIND_TO_STACK:"Chips to the table",ENTRY_KIND_REFUND:"Buy-in refunded",ENTRY_KIND_ROUND:"\
-Round",ENTRY_KIND_PRIZES:"Tournament result",ENTRY_KIND_FEES_RETURNED:"Entry fee returned",ENTRY_KIND_CASH_OUT:"\
-Left the table"};var club={"club.houseRules":"House rules","club.announcement":"From the staff:","club.dismiss":"Dism\
+Round",ENTRY_KIND_PRIZES:"Tournament result",ENTRY_KIND_FEES_RETURNED:"Entry fee returned","fee.ENTR\
+Y_KIND_BUY_IN":"Entry fee","fee.ENTRY_KIND_TO_STACK":"Fee to the pool","fee.ENTRY_KIND_CASH_OUT":"En\
+try fee returned",ENTRY_KIND_CASH_OUT:"Left the table"};var club={"club.houseRules":"House rules","club.announcement":"From the staff:","club.dismiss":"Dism\
 iss the announcement","club.staff":"Staff console","welcome.ADMISSION_ACCOUNTS":"You need an account\
  to play here. Anyone can make one.","welcome.ADMISSION_APPROVAL":"This club is for its members. To \
 become one, sign up and then apply.","welcome.ADMISSION_INVITATION":"This club is for its members. T\
@@ -414,8 +415,9 @@ ips.yours":"Chip của bạn","chips.total":"Tổng cộng",wallet:"Ví","wallet
 ENTRY_KIND_REFILL:"Chip cứu trợ",ENTRY_KIND_GRANT:"Chip do quản trị viên cấp",ENTRY_KIND_TAKE_BACK:"\
 Chip bị quản trị viên thu hồi",ENTRY_KIND_BUY_IN:"Rút chip khỏi ví",ENTRY_KIND_TO_STACK:"\
 Chip vào bàn",ENTRY_KIND_REFUND:"Hoàn lại chip",ENTRY_KIND_ROUND:"Ván bài",ENTRY_KIND_PRIZES:"\
-Kết quả giải đấu",ENTRY_KIND_FEES_RETURNED:"Hoàn phí dự giải",ENTRY_KIND_CASH_OUT:"Rờ\
-i bàn"};var club2={"club.houseRules":"Nội quy","club.announcement":"Ban quản trị thông báo:","club.d\
+Kết quả giải đấu",ENTRY_KIND_FEES_RETURNED:"Hoàn phí dự giải","fee.ENTRY_KIND_BUY_IN":"\
+Phí dự giải","fee.ENTRY_KIND_TO_STACK":"Phí vào quỹ thưởng","fee.ENTRY_KIND_CASH_OUT":"H\
+oàn phí dự giải",ENTRY_KIND_CASH_OUT:"Rời bàn"};var club2={"club.houseRules":"Nội quy","club.announcement":"Ban quản trị thông báo:","club.d\
 ismiss":"Ẩn thông báo","club.staff":"Trang quản trị","welcome.ADMISSION_ACCOUNTS":"Bạn cần c\
 ó tài khoản để chơi ở đây. Ai cũng có thể đăng ký.","welcome.ADMISSION_APPROVAL":"\
 Câu lạc bộ này dành cho hội viên. Để tham gia, hãy đăng ký rồi gửi đơn.","wel\
@@ -1393,9 +1395,9 @@ CANCELLATION_TOO_FEW_ENTRANTS:"Không đủ người dự giải.",CANCELLATION_
 ủ ngừng hoạt động vào giờ bắt đầu.",CANCELLATION_NOBODY_PLACED:"Không ai ở lại và t\
 ự xếp ít nhất một nửa số bài.","cancelled.fees":"Mọi khoản phí đã được hoàn lại.",
 entrants:"Người dự giải","entrants.of":"Đã có {count}/{most} người","entrants.count":"{\
-count} người dự","entrants.none":"Chưa có ai đăng ký.",enter:"Đăng ký","enter.fee":"Đăn\
-g ký với {fee} chip",toTable:"Đến bàn của bạn",share:"Chia sẻ","share.about":"Ai có liê\
-n kết này đều xem được giải, và đăng ký được cho đến khi giải bắt đầu.",
+count} người dự","entrants.none":"Chưa có ai đăng ký.",enter:"Dự giải","enter.fee":"Dự\
+ giải với {fee} chip",toTable:"Đến bàn của bạn",share:"Chia sẻ","share.about":"Ai có l\
+iên kết này đều xem được giải, và đăng ký được cho đến khi giải bắt đầu.",
 stay:"Để sau",leave:"Rời giải","leave.before":"Bạn có thể đăng ký lại trước khi giải bắt đầu.",
 "leave.before.fee":"Phí {fee} chip sẽ được trả về ví của bạn.","leave.after":"Giải đ\
 ã bắt đầu, nên bạn sẽ không được xếp hạng và không thể quay lại.","leave.a\
@@ -1435,7 +1437,7 @@ function tagsOf2({rules:rules3,seriesId}){return[say2("tag.rounds",{count:rules3
 scoring),rules3.fee?say2("tag.fee",{fee:rules3.fee}):say2("tag.free"),rules3.private?say2("tag.priva\
 te"):"",rules3.peopleOnly?say2("peopleOnly"):"",seriesId?say2("tag.recurs"):""].filter(Boolean)}var payTableText=({
 name})=>tOr(`payTable.${name}`,name);function scoreText(scoring,{score,rounds}){return rounds?score.
-toLocaleString(currentLanguage(),{maximumSignificantDigits:4,signDisplay:scoring==="SCORING_ACCURACY"?
+toLocaleString(currentLanguage(),{maximumSignificantDigits:3,signDisplay:scoring==="SCORING_ACCURACY"?
 "never":"exceptZero"}).replace("-","−"):"–"}var SEATS=[2,3,4,5,6,7],TIME_LIMITS_MS=[2e4,3e4,6e4,12e4,3e5],SCORINGS=["SCORING_BETS","SCORING_ACCU\
 RACY"],COUNTS=["maxEntrants","minEntrants","rounds","roundsPerStage","fee"],CHOICES=["title","scorin\
 g","payTable","seats","timeLimitMs"],TICKS=["private","peopleOnly","noWaits"],countField2=(label,name,placeholder)=>field(

@@ -96,9 +96,9 @@ CANCELLATION_TOO_FEW_ENTRANTS:"Không đủ người dự giải.",CANCELLATION_
 ủ ngừng hoạt động vào giờ bắt đầu.",CANCELLATION_NOBODY_PLACED:"Không ai ở lại và t\
 ự xếp ít nhất một nửa số bài.","cancelled.fees":"Mọi khoản phí đã được hoàn lại.",
 entrants:"Người dự giải","entrants.of":"Đã có {count}/{most} người","entrants.count":"{\
-count} người dự","entrants.none":"Chưa có ai đăng ký.",enter:"Đăng ký","enter.fee":"Đăn\
-g ký với {fee} chip",toTable:"Đến bàn của bạn",share:"Chia sẻ","share.about":"Ai có liê\
-n kết này đều xem được giải, và đăng ký được cho đến khi giải bắt đầu.",
+count} người dự","entrants.none":"Chưa có ai đăng ký.",enter:"Dự giải","enter.fee":"Dự\
+ giải với {fee} chip",toTable:"Đến bàn của bạn",share:"Chia sẻ","share.about":"Ai có l\
+iên kết này đều xem được giải, và đăng ký được cho đến khi giải bắt đầu.",
 stay:"Để sau",leave:"Rời giải","leave.before":"Bạn có thể đăng ký lại trước khi giải bắt đầu.",
 "leave.before.fee":"Phí {fee} chip sẽ được trả về ví của bạn.","leave.after":"Giải đ\
 ã bắt đầu, nên bạn sẽ không được xếp hạng và không thể quay lại.","leave.a\
@@ -138,7 +138,7 @@ seriesId}){return[say("tag.rounds",{count:rules.rounds}),sayOr(rules.scoring),ru
 {fee:rules.fee}):say("tag.free"),rules.private?say("tag.private"):"",rules.peopleOnly?say("peopleOnl\
 y"):"",seriesId?say("tag.recurs"):""].filter(Boolean)}var payTableText=({name})=>tOr(`payTable.${name}`,
 name);function scoreText(scoring,{score,rounds}){return rounds?score.toLocaleString(currentLanguage(),
-{maximumSignificantDigits:4,signDisplay:scoring==="SCORING_ACCURACY"?"never":"exceptZero"}).replace(
+{maximumSignificantDigits:3,signDisplay:scoring==="SCORING_ACCURACY"?"never":"exceptZero"}).replace(
 "-","−"):"–"}function tagsView(tournament){let tags=tagsOf(tournament).map(tag=>h("span.tag",{},tag));return h("s\
 pan.tags",{},tags)}function listingsView(tournaments,news=countedState){let row=tournament=>{let[title,
 href]=[titleOf(tournament),tournamentLink(tournament.tournamentId)];return h("li.listing.tournament",
@@ -202,18 +202,19 @@ button([icon("plus"),say("new")],openNewTournament)),h("section",{key:tab},lists
 dTables");import{"ui/announcements.js"as shared21}from"./main.js";var take21=name=>shared21[name],announce=take21(
 "announce");var MAX_FOLLOWED=8,LOOK_AGAIN_MS=100,ON_THE_WAY_IN=["join","link","sign-on"],followed=new Map,known=new Map,
 ledTo=new Set,entries=()=>[...followed.keys()].flatMap(id=>known.get(id)??[]),entryAt=({view})=>known.
-get(view.rules.tournament?.tournamentId??"");function forgetEntries(){for(let stop of followed.values())
-stop.abort();for(let kept of[followed,known,ledTo])kept.clear()}function followEntry(tournamentId){if(followed.
-has(tournamentId)||followed.size>=MAX_FOLLOWED)return;let stop=new AbortController;followed.set(tournamentId,
-stop);let end=()=>{stop.abort(),followed.get(tournamentId)===stop&&followed.delete(tournamentId),redraw()},
-wasIn=!1;watch("TournamentService/WatchTournament",()=>({tournamentId}),({tournament,own})=>{tournament&&
-(learn({tournament,own}),tournament.endedAtMs&&wasIn&&!own?.left&&showEnd(tournament),wasIn=!0,!own||
-own.left||tournament.endedAtMs?end():own.tableId&&lead(tournament,own.tableId,stop.signal))},stop.signal).
-catch(ignoring()).then(end)}function learn(entry){known.set(entry.tournament.tournamentId,entry),watchedTables().
-forEach(followTable),redraw()}function followTable(table){let tournamentId=table.view.rules.tournament?.
-tournamentId;if(!tournamentId)return;let entry=known.get(tournamentId);entry&&([table.title,table.isGivenUp]=
-[titleOf(entry.tournament),!!entry.own?.left]),!known.has(tournamentId)&&(known.set(tournamentId,null),
-call("TournamentService/GetTournament",{tournamentId,pageSize:1}).then(answer=>{known.get(tournamentId)===
+get(view.rules.tournament?.tournamentId??""),knownTitle=tournamentId=>known.get(tournamentId)?.tournament.
+title;function forgetEntries(){for(let stop of followed.values())stop.abort();for(let kept of[followed,
+known,ledTo])kept.clear()}function followEntry(tournamentId){if(followed.has(tournamentId)||followed.
+size>=MAX_FOLLOWED)return;let stop=new AbortController;followed.set(tournamentId,stop);let end=()=>{
+stop.abort(),followed.get(tournamentId)===stop&&followed.delete(tournamentId),redraw()},wasIn=!1;watch(
+"TournamentService/WatchTournament",()=>({tournamentId}),({tournament,own})=>{tournament&&(learn({tournament,
+own}),tournament.endedAtMs&&wasIn&&!own?.left&&showEnd(tournament),wasIn=!0,!own||own.left||tournament.
+endedAtMs?end():own.tableId&&lead(tournament,own.tableId,stop.signal))},stop.signal).catch(ignoring()).
+then(end)}function learn(entry){known.set(entry.tournament.tournamentId,entry),watchedTables().forEach(
+followTable),redraw()}function followTable(table){let tournamentId=table.view.rules.tournament?.tournamentId;
+if(!tournamentId)return;let entry=known.get(tournamentId);entry&&([table.title,table.isGivenUp]=[titleOf(
+entry.tournament),!!entry.own?.left]),!known.has(tournamentId)&&(known.set(tournamentId,null),call("\
+TournamentService/GetTournament",{tournamentId,pageSize:1}).then(answer=>{known.get(tournamentId)===
 null&&learn(answer)},ignoring()))}function isBusy(){let table=currentTable();return(table?.arrangement?.
 isOpen||table?.cut.moment.holdsPlayer)&&!table.isGivenUp||ON_THE_WAY_IN.includes(route().place)}function lead(tournament,tableId,signal){
 let isStale=known.get(tournament.tournamentId)?.own?.tableId!==tableId;if(!(ledTo.has(tableId)||isStale||
@@ -353,6 +354,7 @@ let{tournament,own}=entryAt(table)??{},isStillIn=own&&!own.left&&tournament&&!to
 "div.stage-over",{},h("h2",{},say("closed")),isStillIn&&tournament.stage===stageOf(table).stage&&h("\
 p",{},say("closed.wait")),h("a.button.primary",{href:standingsLink(table),"data-next":!0},say("close\
 d.back")))}var openScreen=({place,code},signal)=>place==="tournament"?tournamentScreen(code,signal):listScreen(
-code,signal);export{TEXTS,callBar,entriesView,followEntry,followTable,forgetEntries,openScreen,signOutNote,tableScreen};
+code,signal);export{TEXTS,callBar,entriesView,followEntry,followTable,forgetEntries,knownTitle,openScreen,signOutNote,
+tableScreen};
 export const styles = ".room.side-screen{gap:16px;width:min(100%,44rem)}.side-screen .screen-head{display:flex;flex-wrap:wrap;\nalign-items:baseline;justify-content:space-between;gap:0 16px}.side-screen .screen-head .links{justify-content:start;\ngap:4px 16px;font-size:.9rem}.side-screen .tabs{display:flex;gap:2px;padding:3px;border-radius:var(--radius);\nbackground:var(--surface)}.side-screen .tabs>*{flex:auto;min-height:38px;padding:0 8px;border-color:transparent;\nborder-radius:8px;background:none;color:var(--faint);font-size:.9rem;text-align:center}.side-screen .tabs>\n:is([aria-pressed=true],[aria-current]){border-color:var(--gold);background:var(--raised);color:var(--text)}\n.side-screen .box{display:grid;grid-template-columns:minmax(0,1fr);gap:10px;padding:14px;border-radius:var(--radius);\nbackground:var(--surface)}.side-screen summary{padding:4px 0;color:var(--gold);font-size:.9rem;cursor:pointer}.tournament-fields{display:grid;grid-template-columns:minmax(0,1fr);gap:12px}.tournament-fields .two-columns{\nalign-items:end}.tournament-fields summary{padding:8px 0;color:var(--gold);cursor:pointer}.tournaments .list-head{display:flex;flex-wrap:wrap;gap:8px}.tournaments .list-head>*{flex:auto}.tournaments\n.list-head>.tabs{flex-grow:9}.listing.tournament{grid-template-columns:minmax(0,1fr) auto}.listing.tournament\n.button{grid-area:1 / 2 / span 3}main.tournament h1{overflow-wrap:anywhere}.tournament .phase{display:flex;\nflex-wrap:wrap;justify-content:space-between;gap:0 16px;font-size:1.1rem;font-variant-numeric:tabular-nums}\n.tournament .own{color:var(--gold);font-weight:600}.tournament .own:empty{margin-top:-10px}.tournament\n.entrants{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(100%,10rem),1fr));gap:6px 16px}\n.tournament .entrant{display:flex;align-items:baseline}.tournament .place{flex:none;min-width:1.6em;\npadding-right:6px;color:var(--faint)}.tournament .who{position:relative;display:flex;flex-wrap:wrap;\nalign-items:baseline;gap:0 6px;min-width:0;overflow-wrap:anywhere}.tournament .grid td a{display:inline-block;\npadding:3px 0}.own-apart tbody tr:last-child>*{background:var(--raised)}.tournament .pager{display:flex;\nalign-items:center;justify-content:space-between}.tournament .pager :disabled{opacity:.4}.tournament\n.facts{display:grid;grid-template-columns:auto minmax(0,1fr);gap:4px 16px}.tournament dt{color:var(--faint)}\n.tournament .draw dt{margin-top:6px}.tournament code{overflow-wrap:anywhere}.away-place{flex-basis:100%;\norder:2}.away-bar{display:flex;align-items:center;justify-content:center;gap:12px;padding:4px 4px 4px\n10px;border-radius:var(--radius);background:var(--gold);color:var(--on-gold);font-size:.9rem;font-weight:600;\nline-height:1.25}.away-bar button{flex:none;color:var(--text);outline-color:var(--on-gold)}.bet-box.round-box{\ndisplay:grid;align-content:center;min-height:48px}.stage-over{grid-area:felt;display:grid;place-content:center;\njustify-items:center;gap:14px;padding:20px;text-align:center}\n";
-export const digest = "bc93b69ff6b8bac7";
+export const digest = "d6c332193d8c45a8";

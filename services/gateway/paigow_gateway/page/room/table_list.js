@@ -4,6 +4,7 @@ import { call } from "../net/calls.js";
 import { go, tableLink } from "../route.js";
 import { amount, t } from "../text/translate.js";
 import { callAt, myTables } from "../turn/places.js";
+import { tournaments } from "../turn/tournaments.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -46,7 +47,8 @@ function showOlder(pageToken) {
 /** @param {{tableId: string, title?: string, rules?: pb.TableRules}} listing */
 export function tableTitle({ tableId, title, rules }) {
   const id = rules?.tournament?.tournamentId;
-  return title || (id ? t("tournamentNamed", { id }) : t("tableNamed", { id: tableId }));
+  if (id) return tournaments()?.knownTitle(id) || t("tournamentNamed", { id });
+  return title || t("tableNamed", { id: tableId });
 }
 
 /** @param {Child} newTableButton */

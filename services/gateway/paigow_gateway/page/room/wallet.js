@@ -10,6 +10,7 @@ import { mayPlay, me, myId } from "../net/session.js";
 import { whenTableChanges } from "../net/socket.js";
 import { openRound } from "../table/past_rounds.js";
 import { amount, dateAndTime, t, tOr } from "../text/translate.js";
+import { myTournamentIds } from "../turn/tournaments.js";
 import { button, gain, grid } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
@@ -20,6 +21,7 @@ import { Pages } from "../ui/pages.js";
 /** The ledger trails the tables by a moment, so a change is looked for more than once. */
 const LOOK_AFTER_MS = [0, 1000, 3000];
 const IDLE_LOOK_MS = 30_000;
+const TOURNAMENT_ENDS = ["ENTRY_KIND_PRIZES", "ENTRY_KIND_FEES_RETURNED"];
 
 /** @type {{playerId: string, balance: pb.Balance} | null} */
 let known = null;
@@ -87,7 +89,7 @@ export function openWallet() {
       statement.isLoaded &&
         grid(
           [t("wallet.entry"), t("wallet"), t("wallet.atTables")],
-          statement.items.map(statementRow),
+          statementRows(statement.items),
           statement.items.map((line) => line.entryId),
         ),
       statement.footer(),
@@ -110,13 +112,23 @@ function figures(balance) {
   );
 }
 
-/** @param {pb.StatementLine} line */
-function statementRow({ kind, roundReference, atMs, walletChange, stackChange }) {
+/**
+ * The ledger keeps an entry fee as a buy-in, which only its tournament's id tells apart.
+ * @param {pb.StatementLine[]} lines
+ */
+function statementRows(lines) {
+  const ends = lines.filter(({ kind }) => TOURNAMENT_ENDS.includes(kind));
+  const ids = [...myTournamentIds(), ...ends.map((line) => line.tableId)];
+  return lines.map((line) => statementRow(line, ids.includes(line.tableId)));
+}
+
+/** @param {pb.StatementLine} line @param {boolean} isOfTournament */
+function statementRow({ kind, roundReference, atMs, walletChange, stackChange }, isOfTournament) {
   const what = roundReference
     ? button(t("round", { number: roundReference }), () => openRound(roundReference), {
         class: "link",
       })
-    : tOr(kind, kind);
+    : (isOfTournament && tOr(`fee.${kind}`, "")) || tOr(kind, kind);
   return [
     [what, h("small", {}, dateAndTime(atMs))],
     walletChange !== 0 && gain(walletChange),

@@ -40,6 +40,9 @@ export const entries = () => [...followed.keys()].flatMap((id) => known.get(id) 
 /** @param {TableState} table */
 export const entryAt = ({ view }) => known.get(view.rules.tournament?.tournamentId ?? "");
 
+/** @param {string} tournamentId */
+export const knownTitle = (tournamentId) => known.get(tournamentId)?.tournament.title;
+
 export function forgetEntries() {
   for (const stop of followed.values()) stop.abort();
   for (const kept of [followed, known, ledTo]) kept.clear();

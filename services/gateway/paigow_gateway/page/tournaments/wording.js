@@ -57,7 +57,7 @@ export function scoreText(scoring, { score, rounds }) {
   if (!rounds) return "–";
   // A score that is nearly perfect must not look like a tie with one that is.
   const text = score.toLocaleString(currentLanguage(), {
-    maximumSignificantDigits: 4,
+    maximumSignificantDigits: 3,
     signDisplay: scoring === "SCORING_ACCURACY" ? "never" : "exceptZero",
   });
   return text.replace("-", "−");

@@ -77,5 +77,8 @@ export const accounts = {
   ENTRY_KIND_ROUND: "Round",
   ENTRY_KIND_PRIZES: "Tournament result",
   ENTRY_KIND_FEES_RETURNED: "Entry fee returned",
+  "fee.ENTRY_KIND_BUY_IN": "Entry fee",
+  "fee.ENTRY_KIND_TO_STACK": "Fee to the pool",
+  "fee.ENTRY_KIND_CASH_OUT": "Entry fee returned",
   ENTRY_KIND_CASH_OUT: "Left the table",
 };

@@ -76,5 +76,8 @@ export const accounts = {
   ENTRY_KIND_ROUND: "Ván bài",
   ENTRY_KIND_PRIZES: "Kết quả giải đấu",
   ENTRY_KIND_FEES_RETURNED: "Hoàn phí dự giải",
+  "fee.ENTRY_KIND_BUY_IN": "Phí dự giải",
+  "fee.ENTRY_KIND_TO_STACK": "Phí vào quỹ thưởng",
+  "fee.ENTRY_KIND_CASH_OUT": "Hoàn phí dự giải",
   ENTRY_KIND_CASH_OUT: "Rời bàn",
 };
