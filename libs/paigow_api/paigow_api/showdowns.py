@@ -1,6 +1,6 @@
 """Redoes a round from its showdown alone, by the rules and the shuffle that it was dealt with.
 
-Each function raises a `ValueError` that says what is wrong, or `UnknownVersion`.
+Each check raises a `ValueError` that says what is wrong, or `UnknownVersion`.
 """
 
 from collections.abc import Sequence
@@ -71,3 +71,12 @@ def shown_settings(showdown: Showdown, hands: Sequence[ShownHand] | None = None)
 def duels_of(showdown: Showdown, settings: Sequence[Setting]) -> list[Duel]:
     terms = showdown.terms
     return rules_of(terms).duels(settings, terms.bet, pay_table_of(terms.pay_table))
+
+
+def fault_in(showdown: Showdown) -> str | None:
+    """Says what is wrong with a round's deal or payout, if anything."""
+    try:
+        check_payout(showdown, check_deal(showdown))
+    except ValueError as problem:
+        return f"round {showdown.round}: {problem}"
+    return None

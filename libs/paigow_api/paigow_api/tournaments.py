@@ -86,13 +86,7 @@ class Tournaments:
 
     async def enter(self, tournament: str) -> pb.Tournament:
         """Enters, pays the fee, and adds a random value to the draw."""
-        named = naming(tournament)
-        request = pb.EnterTournamentRequest(
-            tournament_id=named.tournament_id,
-            invitation=named.invitation,
-            request_id=new_request_id(),
-            entropy=secrets.token_bytes(32),
-        )
+        request = entry_request(tournament)
         return (await self._player.call(self._stub.EnterTournament, request)).tournament
 
     async def leave(self, tournament: str) -> pb.Tournament:
@@ -150,3 +144,13 @@ def naming(tournament: str) -> pb.GetTournamentRequest:
     if is_table_id(code.upper()):
         return pb.GetTournamentRequest(tournament_id=code.upper())
     return pb.GetTournamentRequest(invitation=code)
+
+
+def entry_request(tournament: str) -> pb.EnterTournamentRequest:
+    named = naming(tournament)
+    return pb.EnterTournamentRequest(
+        tournament_id=named.tournament_id,
+        invitation=named.invitation,
+        request_id=new_request_id(),
+        entropy=secrets.token_bytes(32),
+    )

@@ -1,9 +1,7 @@
 """Makes the calls of TournamentService, and returns their answers as JSON objects."""
 
-import secrets
-
 from paigow_api.retries import new_request_id
-from paigow_api.tournaments import naming
+from paigow_api.tournaments import entry_request, naming
 from paigow_api.v1 import tournament_pb2 as pb
 from paigow_api.v1.tournament_pb2_grpc import TournamentServiceStub
 from paigow_tools.staff.calls import Staff
@@ -33,13 +31,7 @@ async def create(
 
 
 async def enter(player: Staff, tournament: str) -> Json:
-    named = naming(tournament)
-    request = pb.EnterTournamentRequest(
-        tournament_id=named.tournament_id,
-        invitation=named.invitation,
-        request_id=new_request_id(),
-        entropy=secrets.token_bytes(32),
-    )
+    request = entry_request(tournament)
     rpc = TournamentServiceStub(player.channel).EnterTournament
     return described.tournament((await player.call(rpc, request)).tournament)
 

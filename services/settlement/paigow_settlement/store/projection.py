@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from paigow_api.showdowns import check_deal, check_payout
+from paigow_api.showdowns import fault_in
 from paigow_api.v1.events_pb2 import Event
 from paigow_runtime.database import Connection
 from paigow_settlement.domain import entries
@@ -22,13 +22,7 @@ _TALLY = """
 
 class LedgerProjection:
     def objection(self, event: Event) -> str | None:
-        if not event.HasField("showdown"):
-            return None
-        try:
-            check_payout(event.showdown, check_deal(event.showdown))
-        except ValueError as problem:
-            return f"round {event.showdown.round}: {problem}"
-        return None
+        return fault_in(event.showdown) if event.HasField("showdown") else None
 
     async def apply(self, connection: Connection, events: Sequence[Event]) -> None:
         # Most events move no chips, and are looked at only once.

@@ -225,8 +225,9 @@ class Table(NamedTuple):
         return after_raise
 
     def _deals_itself_at_ms(self) -> int:
-        # With everyone away it keeps the usual pace, so that they have time to come back.
-        if not self.unready and not all(seat.sitting_out for seat in self.seats.values()):
+        # With every person away it keeps the usual pace, so that they have time to come back.
+        pacers = self.people() or self.seats.values()
+        if not self.unready and not all(seat.sitting_out for seat in pacers):
             return self.showdown_at_ms
         if self.rounds_dealt:
             return self.showdown_at_ms + self.rules.showdown_wait_ms

@@ -68,3 +68,13 @@ def test_a_voided_round_is_played_again_and_nobody_is_short_of_points():
     showdowns = [e.showdown for e in table.play_out().events if e.HasField("showdown")]
     assert [len(showdown.hands) for showdown in showdowns] == [2] * 30
     assert min(hand.stack for showdown in showdowns for hand in showdown.hands) < 0
+
+
+def test_bots_do_not_hurry_through_the_rounds_of_a_person_who_is_away():
+    table = Tournament(rounds=2).enter(ANN).join(BEN, bot=True).pay(BEN).seat().tables[0]
+    table.lock().submit(BEN)
+    table.time_out()
+    table.do(commands.Ready(BEN, 1))
+    assert not deals_now(table)
+    table.do(commands.SitOut(ANN, False))
+    assert deals_now(table)

@@ -1448,25 +1448,26 @@ tle",autocomplete:"off"}),schedule?schedule():startFields(chosen.start==="time")
 {},countField2(say2("form.entrants"),"maxEntrants",chosen.start==="time"?"1000":"6"),countField2(t("\
 rounds"),"rounds","12")),countField2(say2("form.fee"),"fee","0"),choice(say2("scoring"),"scoring",SCORINGS.
 map(one=>[one,say2(one)])),h("p.faint",{"aria-live":"polite"},sayOr2(`${chosen.scoring}.about`)),checkbox(
-say2("form.private"),"private"),rarerFields(options))}function startFields(isTimed){return[choice(say2(
-"form.start"),"start",[["full",say2("form.start.full")],["time",say2("form.start.time")]]),isTimed&&
-field(say2("form.time"),{name:"time",type:"datetime-local",required:!0})]}function rarerFields({payTables,
-defaultSeats,defaultTimeLimitMs}){let limits=[...new Set([...TIME_LIMITS_MS,defaultTimeLimitMs])].sort(
-(a,b)=>a-b);return h("details",{after:details=>details.addEventListener("invalid",unfold,!0)},h("sum\
-mary",{},say2("form.more")),h("div.tournament-fields",{},field(say2("form.prizes"),{name:"prizes",autocomplete:"\
-off"}),h("p.faint",{},say2("form.prizes.about")),h("div.two-columns",{},choice(t("payTable"),"payTab\
-le",payTables.map(one=>[one.name,payTableText(one)])),choice(t("newTable.timeLimit"),"timeLimitMs",limits.
-map(ms=>[ms,t("seconds",{count:ms/1e3})]),defaultTimeLimitMs),countField2(say2("perStage"),"roundsPe\
-rStage","4"),choice(say2("seats"),"seats",SEATS.map(count=>[count,String(count)]),defaultSeats),countField2(
-say2("fewest"),"minEntrants","2")),checkbox(say2("peopleOnly"),"peopleOnly"),checkbox(t("newTable.no\
-Waits"),"noWaits")))}function unfold({currentTarget}){currentTarget.open=!0}function readPercents(typed){
-let parts=typed.split(/[\s,;/%]+/).filter(Boolean);if(parts.every(part=>/^\d{1,3}$/.test(part)))return parts.
-map(Number);throw new Refusal("INVALID_REQUEST",{field:"prize_percents"})}async function sendFields(values,send2){
-try{return await send2({...Object.fromEntries(CHOICES.map(name=>[name,values[name]])),...Object.fromEntries(
-COUNTS.map(name=>[name,Number(values[name])])),...Object.fromEntries(TICKS.map(name=>[name,name in values])),
-prizePercents:readPercents(values.prizes),startsAtMs:values.start==="time"?new Date(values.time).getTime():
-0})}catch(error){let says=isRefusal(error,"INVALID_REQUEST")&&sayOr2(`invalid.${error.metadata.field}`);
-throw says?(notify(says,!0),new Refusal(ABANDONED)):error}}var LIVE_MS2=5e3,WEEKDAYS=[1,2,3,4,5,6,7],dayName=weekday=>new Date(2024,0,weekday).toLocaleDateString(
+say2("form.private"),"private"),rarerFields(options,chosen.start==="time"))}function startFields(isTimed){
+return[choice(say2("form.start"),"start",[["full",say2("form.start.full")],["time",say2("form.start.\
+time")]]),isTimed&&field(say2("form.time"),{name:"time",type:"datetime-local",required:!0})]}function rarerFields({
+payTables,defaultSeats,defaultTimeLimitMs},isTimed){let limits=[...new Set([...TIME_LIMITS_MS,defaultTimeLimitMs])].
+sort((a,b)=>a-b);return h("details",{after:details=>details.addEventListener("invalid",unfold,!0)},h(
+"summary",{},say2("form.more")),h("div.tournament-fields",{},field(say2("form.prizes"),{name:"prizes",
+autocomplete:"off"}),h("p.faint",{},say2("form.prizes.about")),h("div.two-columns",{},choice(t("payT\
+able"),"payTable",payTables.map(one=>[one.name,payTableText(one)])),choice(t("newTable.timeLimit"),"\
+timeLimitMs",limits.map(ms=>[ms,t("seconds",{count:ms/1e3})]),defaultTimeLimitMs),countField2(say2("\
+perStage"),"roundsPerStage","4"),choice(say2("seats"),"seats",SEATS.map(count=>[count,String(count)]),
+defaultSeats),isTimed&&countField2(say2("fewest"),"minEntrants","2")),checkbox(say2("peopleOnly"),"p\
+eopleOnly"),checkbox(t("newTable.noWaits"),"noWaits")))}function unfold({currentTarget}){currentTarget.
+open=!0}function readPercents(typed){let parts=typed.split(/[\s,;/%]+/).filter(Boolean);if(parts.every(
+part=>/^\d{1,3}$/.test(part)))return parts.map(Number);throw new Refusal("INVALID_REQUEST",{field:"p\
+rize_percents"})}async function sendFields(values,send2){try{return await send2({...Object.fromEntries(
+CHOICES.map(name=>[name,values[name]])),...Object.fromEntries(COUNTS.map(name=>[name,Number(values[name]??
+0)])),...Object.fromEntries(TICKS.map(name=>[name,name in values])),prizePercents:readPercents(values.
+prizes),startsAtMs:values.start==="time"?new Date(values.time).getTime():0})}catch(error){let says=isRefusal(
+error,"INVALID_REQUEST")&&sayOr2(`invalid.${error.metadata.field}`);throw says?(notify(says,!0),new Refusal(
+ABANDONED)):error}}var LIVE_MS2=5e3,WEEKDAYS=[1,2,3,4,5,6,7],dayName=weekday=>new Date(2024,0,weekday).toLocaleDateString(
 currentLanguage(),{weekday:"long"}),fetchTournaments=ended=>new Paged(async pageToken=>{let page=await call(
 "TournamentService/ListTournaments",{ended,pageToken});return[page.tournaments,page.nextPageToken]});
 function tournamentsScreen(){let[current2,ended]=[fetchTournaments(!1),fetchTournaments(!0)],series=new Fetched(

@@ -158,25 +158,25 @@ le",autocomplete:"off"}),schedule?schedule():startFields(chosen.start==="time"),
 {},countField(say("form.entrants"),"maxEntrants",chosen.start==="time"?"1000":"6"),countField(t("rou\
 nds"),"rounds","12")),countField(say("form.fee"),"fee","0"),choice(say("scoring"),"scoring",SCORINGS.
 map(one=>[one,say(one)])),h("p.faint",{"aria-live":"polite"},sayOr(`${chosen.scoring}.about`)),checkbox(
-say("form.private"),"private"),rarerFields(options))}function startFields(isTimed){return[choice(say(
-"form.start"),"start",[["full",say("form.start.full")],["time",say("form.start.time")]]),isTimed&&field(
-say("form.time"),{name:"time",type:"datetime-local",required:!0})]}function rarerFields({payTables,defaultSeats,
-defaultTimeLimitMs}){let limits=[...new Set([...TIME_LIMITS_MS,defaultTimeLimitMs])].sort((a,b)=>a-b);
-return h("details",{after:details=>details.addEventListener("invalid",unfold,!0)},h("summary",{},say(
-"form.more")),h("div.tournament-fields",{},field(say("form.prizes"),{name:"prizes",autocomplete:"off"}),
-h("p.faint",{},say("form.prizes.about")),h("div.two-columns",{},choice(t("payTable"),"payTable",payTables.
-map(one=>[one.name,payTableText(one)])),choice(t("newTable.timeLimit"),"timeLimitMs",limits.map(ms=>[
-ms,t("seconds",{count:ms/1e3})]),defaultTimeLimitMs),countField(say("perStage"),"roundsPerStage","4"),
-choice(say("seats"),"seats",SEATS.map(count=>[count,String(count)]),defaultSeats),countField(say("fe\
-west"),"minEntrants","2")),checkbox(say("peopleOnly"),"peopleOnly"),checkbox(t("newTable.noWaits"),"\
-noWaits")))}function unfold({currentTarget}){currentTarget.open=!0}function readPercents(typed){let parts=typed.
-split(/[\s,;/%]+/).filter(Boolean);if(parts.every(part=>/^\d{1,3}$/.test(part)))return parts.map(Number);
-throw new Refusal("INVALID_REQUEST",{field:"prize_percents"})}async function sendFields(values,send){
+say("form.private"),"private"),rarerFields(options,chosen.start==="time"))}function startFields(isTimed){
+return[choice(say("form.start"),"start",[["full",say("form.start.full")],["time",say("form.start.tim\
+e")]]),isTimed&&field(say("form.time"),{name:"time",type:"datetime-local",required:!0})]}function rarerFields({
+payTables,defaultSeats,defaultTimeLimitMs},isTimed){let limits=[...new Set([...TIME_LIMITS_MS,defaultTimeLimitMs])].
+sort((a,b)=>a-b);return h("details",{after:details=>details.addEventListener("invalid",unfold,!0)},h(
+"summary",{},say("form.more")),h("div.tournament-fields",{},field(say("form.prizes"),{name:"prizes",
+autocomplete:"off"}),h("p.faint",{},say("form.prizes.about")),h("div.two-columns",{},choice(t("payTa\
+ble"),"payTable",payTables.map(one=>[one.name,payTableText(one)])),choice(t("newTable.timeLimit"),"t\
+imeLimitMs",limits.map(ms=>[ms,t("seconds",{count:ms/1e3})]),defaultTimeLimitMs),countField(say("per\
+Stage"),"roundsPerStage","4"),choice(say("seats"),"seats",SEATS.map(count=>[count,String(count)]),defaultSeats),
+isTimed&&countField(say("fewest"),"minEntrants","2")),checkbox(say("peopleOnly"),"peopleOnly"),checkbox(
+t("newTable.noWaits"),"noWaits")))}function unfold({currentTarget}){currentTarget.open=!0}function readPercents(typed){
+let parts=typed.split(/[\s,;/%]+/).filter(Boolean);if(parts.every(part=>/^\d{1,3}$/.test(part)))return parts.
+map(Number);throw new Refusal("INVALID_REQUEST",{field:"prize_percents"})}async function sendFields(values,send){
 try{return await send({...Object.fromEntries(CHOICES.map(name=>[name,values[name]])),...Object.fromEntries(
-COUNTS.map(name=>[name,Number(values[name])])),...Object.fromEntries(TICKS.map(name=>[name,name in values])),
-prizePercents:readPercents(values.prizes),startsAtMs:values.start==="time"?new Date(values.time).getTime():
-0})}catch(error){let says=isRefusal(error,"INVALID_REQUEST")&&sayOr(`invalid.${error.metadata.field}`);
-throw says?(notify(says,!0),new Refusal(ABANDONED)):error}}async function create(values,element){let{tournament}=await sendFields(values,request=>command("Tour\
+COUNTS.map(name=>[name,Number(values[name]??0)])),...Object.fromEntries(TICKS.map(name=>[name,name in
+values])),prizePercents:readPercents(values.prizes),startsAtMs:values.start==="time"?new Date(values.
+time).getTime():0})}catch(error){let says=isRefusal(error,"INVALID_REQUEST")&&sayOr(`invalid.${error.
+metadata.field}`);throw says?(notify(says,!0),new Refusal(ABANDONED)):error}}async function create(values,element){let{tournament}=await sendFields(values,request=>command("Tour\
 namentService/CreateTournament",request));element.isConnected&&go(tournamentLink(tournament.tournamentId))}
 function openNewTournament(){if(me()?.guest){openDialog(say("new"),()=>[h("p",{},say("new.needsAccou\
 nt")),button(t("signUp"),openSignUp,{class:"primary"})]);return}let fields=tournamentFields();openLoadingDialog(
@@ -357,4 +357,4 @@ d.back")))}var openScreen=({place,code},signal)=>place==="tournament"?tournament
 code,signal);export{TEXTS,callBar,entriesView,followEntry,followTable,forgetEntries,knownTitle,openScreen,signOutNote,
 tableScreen};
 export const styles = ".room.side-screen{gap:16px;width:min(100%,44rem)}.side-screen .screen-head{display:flex;flex-wrap:wrap;\nalign-items:baseline;justify-content:space-between;gap:0 16px}.side-screen .screen-head .links{justify-content:start;\ngap:4px 16px;font-size:.9rem}.side-screen .tabs{display:flex;gap:2px;padding:3px;border-radius:var(--radius);\nbackground:var(--surface)}.side-screen .tabs>*{flex:auto;min-height:38px;padding:0 8px;border-color:transparent;\nborder-radius:8px;background:none;color:var(--faint);font-size:.9rem;text-align:center}.side-screen .tabs>\n:is([aria-pressed=true],[aria-current]){border-color:var(--gold);background:var(--raised);color:var(--text)}\n.side-screen .box{display:grid;grid-template-columns:minmax(0,1fr);gap:10px;padding:14px;border-radius:var(--radius);\nbackground:var(--surface)}.side-screen summary{padding:4px 0;color:var(--gold);font-size:.9rem;cursor:pointer}.tournament-fields{display:grid;grid-template-columns:minmax(0,1fr);gap:12px}.tournament-fields .two-columns{\nalign-items:end}.tournament-fields summary{padding:8px 0;color:var(--gold);cursor:pointer}.tournaments .list-head{display:flex;flex-wrap:wrap;gap:8px}.tournaments .list-head>*{flex:auto}.tournaments\n.list-head>.tabs{flex-grow:9}.listing.tournament{grid-template-columns:minmax(0,1fr) auto}.listing.tournament\n.button{grid-area:1 / 2 / span 3}main.tournament h1{overflow-wrap:anywhere}.tournament .phase{display:flex;\nflex-wrap:wrap;justify-content:space-between;gap:0 16px;font-size:1.1rem;font-variant-numeric:tabular-nums}\n.tournament .own{color:var(--gold);font-weight:600}.tournament .own:empty{margin-top:-10px}.tournament\n.entrants{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(100%,10rem),1fr));gap:6px 16px}\n.tournament .entrant{display:flex;align-items:baseline}.tournament .place{flex:none;min-width:1.6em;\npadding-right:6px;color:var(--faint)}.tournament .who{position:relative;display:flex;flex-wrap:wrap;\nalign-items:baseline;gap:0 6px;min-width:0;overflow-wrap:anywhere}.tournament .grid td a{display:inline-block;\npadding:3px 0}.own-apart tbody tr:last-child>*{background:var(--raised)}.tournament .pager{display:flex;\nalign-items:center;justify-content:space-between}.tournament .pager :disabled{opacity:.4}.tournament\n.facts{display:grid;grid-template-columns:auto minmax(0,1fr);gap:4px 16px}.tournament dt{color:var(--faint)}\n.tournament .draw dt{margin-top:6px}.tournament code{overflow-wrap:anywhere}.away-place{flex-basis:100%;\norder:2}.away-bar{display:flex;align-items:center;justify-content:center;gap:12px;padding:4px 4px 4px\n10px;border-radius:var(--radius);background:var(--gold);color:var(--on-gold);font-size:.9rem;font-weight:600;\nline-height:1.25}.away-bar button{flex:none;color:var(--text);outline-color:var(--on-gold)}.bet-box.round-box{\ndisplay:grid;align-content:center;min-height:48px}.stage-over{grid-area:felt;display:grid;place-content:center;\njustify-items:center;gap:14px;padding:20px;text-align:center}\n";
-export const digest = "d6c332193d8c45a8";
+export const digest = "acb0fc8b63bd208f";

@@ -56,7 +56,7 @@ export function tournamentFields(schedule) {
       ),
       h("p.faint", { "aria-live": "polite" }, sayOr(`${chosen.scoring}.about`)),
       checkbox(say("form.private"), "private"),
-      rarerFields(options),
+      rarerFields(options, chosen.start === "time"),
     );
 }
 
@@ -71,8 +71,11 @@ function startFields(isTimed) {
   ];
 }
 
-/** @param {pb.GetGameOptionsResponse} options */
-function rarerFields({ payTables, defaultSeats, defaultTimeLimitMs }) {
+/**
+ * @param {pb.GetGameOptionsResponse} options
+ * @param {boolean} isTimed
+ */
+function rarerFields({ payTables, defaultSeats, defaultTimeLimitMs }, isTimed) {
   const limits = [...new Set([...TIME_LIMITS_MS, defaultTimeLimitMs])].sort((a, b) => a - b);
   // A browser cannot point at a wrong field that is folded away.
   const after = (/** @type {HTMLElement} */ details) =>
@@ -107,7 +110,7 @@ function rarerFields({ payTables, defaultSeats, defaultTimeLimitMs }) {
           SEATS.map((count) => [count, String(count)]),
           defaultSeats,
         ),
-        countField(say("fewest"), "minEntrants", "2"),
+        isTimed && countField(say("fewest"), "minEntrants", "2"),
       ),
       checkbox(say("peopleOnly"), "peopleOnly"),
       checkbox(t("newTable.noWaits"), "noWaits"),
@@ -137,7 +140,7 @@ export async function sendFields(values, send) {
   try {
     return await send({
       ...Object.fromEntries(CHOICES.map((name) => [name, values[name]])),
-      ...Object.fromEntries(COUNTS.map((name) => [name, Number(values[name])])),
+      ...Object.fromEntries(COUNTS.map((name) => [name, Number(values[name] ?? 0)])),
       ...Object.fromEntries(TICKS.map((name) => [name, name in values])),
       prizePercents: readPercents(values.prizes),
       startsAtMs: values.start === "time" ? new Date(values.time).getTime() : 0,

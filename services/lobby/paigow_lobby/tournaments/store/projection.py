@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from paigow_api.log import is_of_tournament_itself
-from paigow_api.showdowns import check_deal, check_payout
+from paigow_api.showdowns import fault_in
 from paigow_api.v1.events_pb2 import Event
 from paigow_api.v1.internal_pb2 import StoredScores, StoredTournament
 from paigow_lobby.store.projection import DirectoryProjection
@@ -39,10 +39,7 @@ class WithTournaments(DirectoryProjection):
     def objection(self, event: Event) -> str | None:
         # Prizes rest on these rounds, and settlement's objection to one would not hold them back.
         if event.tournament_id and event.HasField("showdown"):
-            try:
-                check_payout(event.showdown, check_deal(event.showdown))
-            except ValueError as problem:
-                return f"round {event.showdown.round}: {problem}"
+            return fault_in(event.showdown)
         return None
 
     async def apply(self, connection: Connection, events: Sequence[Event]) -> None:
