@@ -189,7 +189,7 @@ async def test_a_crowd_is_let_in_by_turns_and_nobody_is_shed(client, start_gatew
     assert len(gateway.news.watches.by_browser) == watches.BEGUN_AT_ONCE
     tabs = await opening
     answers = await asyncio.gather(*(gateway.call(t, "LobbyService/ListMyTables") for t in tabs))
-    assert set(answers) == {'{"seated":[],"waiting":[],"invited":[],"lost":[]}'}
+    assert set(answers) == {'{"seated":[],"waiting":[],"invited":[],"lost":[],"tournamentIds":[]}'}
 
 
 async def test_a_players_reads_are_held_to_their_rate(client, start_gateway):

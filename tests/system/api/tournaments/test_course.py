@@ -42,8 +42,9 @@ async def test_everyone_plays_every_round_and_the_fees_become_the_prizes(stack, 
     won = Counter()
     for table in (table for stage in stages for table in stage.tables):
         at_table = await logged_events(stack, table.table_id)
+        lock = next(event.round_locked for event in at_table if event.HasField("round_locked"))
+        assert (lock.round, len(lock.cutters)) == (1, len(table.players))
         for showdown in (event.showdown for event in at_table if event.HasField("showdown")):
-            assert len(showdown.entropy) == len(showdown.hands), "every entrant cuts every round"
             for hand in showdown.hands:
                 won[hand.player_id] += hand.chips / 100 / (len(showdown.hands) - 1) / 5
     assert {each.player_id: each.score for each in standings} == pytest.approx(dict(won))
