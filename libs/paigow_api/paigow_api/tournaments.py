@@ -6,6 +6,7 @@ from contextlib import aclosing
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal
 
+from paigow_api.entropy import ENTROPY_BYTES
 from paigow_api.errors import invalid
 from paigow_api.log import is_table_id
 from paigow_api.retries import new_request_id
@@ -152,5 +153,5 @@ def entry_request(tournament: str) -> pb.EnterTournamentRequest:
         tournament_id=named.tournament_id,
         invitation=named.invitation,
         request_id=new_request_id(),
-        entropy=secrets.token_bytes(32),
+        entropy=secrets.token_bytes(ENTROPY_BYTES),
     )

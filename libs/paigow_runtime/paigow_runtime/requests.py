@@ -1,9 +1,10 @@
-"""Tells a retry from a new command."""
+"""Tells a retry from a new command, and checks the random values that a command brings."""
 
 from hashlib import sha256
 
 from google.protobuf.message import Message
 
+from paigow_api.entropy import ENTROPY_BYTES
 from paigow_api.errors import Reason, Refusal, invalid
 
 MAX_REQUEST_ID_LENGTH = 128
@@ -24,3 +25,9 @@ def fingerprint(request: Message) -> bytes:
 
 def request_id_reused() -> Refusal:
     return Refusal(Reason.REQUEST_ID_REUSED, "this request id was used for a different command")
+
+
+def checked_entropy(field: str, value: bytes) -> bytes:
+    if len(value) not in (0, ENTROPY_BYTES):
+        raise invalid(field, f"must be {ENTROPY_BYTES} bytes, or empty")
+    return value

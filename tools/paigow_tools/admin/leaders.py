@@ -30,11 +30,8 @@ async def read_board(staff: Staff, request: pb.GetBoardRequest, limit: int) -> d
 async def read_winners(staff: Staff, request: pb.ListWinnersRequest, limit: int) -> dict[str, Any]:
     """Returns the latest seasons' podiums as a JSON object."""
     request.page_size = limit
-    podiums: list[pb.ListWinnersResponse.Podium] = []
-    async for page in staff.pages(SeasonServiceStub(staff.channel).ListWinners, request):
-        podiums += page.podiums
-        if len(podiums) >= limit:
-            break
+    rpc = SeasonServiceStub(staff.channel).ListWinners
+    podiums, page = await staff.at_least(rpc, request, "podiums", limit)
     names = await names_of(staff, (line.player_id for each in podiums for line in each.lines))
     return {
         "winners": [_described(each.season, each.lines[:], names) for each in podiums[:limit]],

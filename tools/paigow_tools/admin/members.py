@@ -23,11 +23,8 @@ async def list_members(staff: Staff, query: str, only: str, most: float) -> list
     """Returns at least `most` members, if there are so many. `only` names a filter."""
     wanted = pb.MemberFilter.Value(f"MEMBER_FILTER_{only.upper() or 'UNSPECIFIED'}")
     request = pb.ListMembersRequest(query=query, filter=wanted, page_size=PAGE_SIZE)
-    members: list[Account] = []
-    async for page in staff.pages(MemberServiceStub(staff.channel).ListMembers, request):
-        members += page.members
-        if len(members) >= most:
-            break
+    rpc = MemberServiceStub(staff.channel).ListMembers
+    members, _ = await staff.at_least(rpc, request, "members", most)
     return members
 
 

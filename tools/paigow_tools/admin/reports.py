@@ -16,11 +16,8 @@ async def list_reports(
     request = ListReportsRequest(closed_too=closed_too, page_size=PAGE_SIZE)
     if name_or_id:
         request.player_id = (await find_one_player(staff, name_or_id)).player_id
-    reports: list[Report] = []
-    async for page in staff.pages(ModerationServiceStub(staff.channel).ListReports, request):
-        reports += page.reports
-        if len(reports) >= most:
-            break
+    rpc = ModerationServiceStub(staff.channel).ListReports
+    reports, _ = await staff.at_least(rpc, request, "reports", most)
     ids = [each for report in reports for each in (report.reporter_id, report.player_id)]
     ids += [line.player_id for report in reports for line in report.chat]
     return reports[:most], await names_of(staff, ids)

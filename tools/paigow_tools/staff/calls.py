@@ -67,6 +67,17 @@ class Staff:
                 return
             request.page_token = page.next_page_token
 
+    async def at_least(
+        self, rpc: Rpc[Any, Response], request: Any, field: str, count: float
+    ) -> tuple[list[Any], Response]:
+        """Reads pages until they have `count` items in `field`. Returns those and the last page."""
+        items: list[Any] = []
+        async for page in self.pages(rpc, request):
+            items += getattr(page, field)
+            if len(items) >= count:
+                break
+        return items, page
+
     async def stream(
         self, rpc: "grpc.aio.UnaryStreamMultiCallable[Request, Response]", request: Request
     ) -> AsyncIterator[Response]:

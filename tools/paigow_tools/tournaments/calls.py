@@ -66,11 +66,8 @@ async def retitle(staff: Staff, tournament: str, title: str, reason: str) -> Jso
 
 async def listed(caller: Staff, mine: bool, ended: bool, limit: int) -> Json:
     request = pb.ListTournamentsRequest(mine=mine, ended=ended, page_size=limit)
-    found: list[pb.Tournament] = []
-    async for page in caller.pages(TournamentServiceStub(caller.channel).ListTournaments, request):
-        found += page.tournaments
-        if len(found) >= limit:
-            break
+    rpc = TournamentServiceStub(caller.channel).ListTournaments
+    found, page = await caller.at_least(rpc, request, "tournaments", limit)
     return {
         "tournaments": [described.tournament(each) for each in found[:limit]],
         "more": len(found) > limit or bool(page.next_page_token),
@@ -80,11 +77,8 @@ async def listed(caller: Staff, mine: bool, ended: bool, limit: int) -> Json:
 async def standings(caller: Staff, tournament: str, limit: int) -> Json:
     request = naming(tournament)
     request.page_size = limit
-    found: list[pb.Entrant] = []
-    async for page in caller.pages(TournamentServiceStub(caller.channel).GetTournament, request):
-        found += page.standings
-        if len(found) >= limit:
-            break
+    rpc = TournamentServiceStub(caller.channel).GetTournament
+    found, page = await caller.at_least(rpc, request, "standings", limit)
     names = await names_of(caller, (each.player_id for each in found[:limit]))
     return described.tournament(page.tournament) | {
         "standings": described.standings(found[:limit], names),

@@ -46,6 +46,10 @@ class PlannedTable(NamedTuple):
     plan: Plan
 
 
+def new_invitation() -> str:
+    return secrets.token_urlsafe(INVITATION_BYTES)
+
+
 class Tables:
     def __init__(self, database: Database, tables_per_player: int) -> None:
         self._database = database
@@ -53,7 +57,7 @@ class Tables:
 
     async def record(self, plan: Plan) -> PlannedTable:
         """Gives the plan a table id, or returns the earlier plan that had the same cause."""
-        plan = plan._replace(invitation=plan.invitation or secrets.token_urlsafe(INVITATION_BYTES))
+        plan = plan._replace(invitation=plan.invitation or new_invitation())
         async with self._database.transaction() as connection:
             await connection.execute("SELECT pg_advisory_xact_lock(hashtext($1))", plan.created_by)
             while True:

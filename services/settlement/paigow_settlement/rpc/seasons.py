@@ -5,10 +5,8 @@ import re
 from collections.abc import AsyncIterator
 from typing import TypeVar
 
-from paigow_api.errors import Reason, Refusal, invalid
-from paigow_api.log import is_player_id
+from paigow_api.errors import invalid
 from paigow_api.v1 import seasons_pb2 as pb
-from paigow_api.v1.access_pb2 import ROLE_PLAYER
 from paigow_api.v1.audit_pb2 import RebuildSeasonsRequest, RebuildSeasonsResponse
 from paigow_runtime.admin.acts import NewAct, record
 from paigow_runtime.clock import now_ms
@@ -16,6 +14,7 @@ from paigow_runtime.database import Connection, Database
 from paigow_runtime.feed.source import Source
 from paigow_runtime.paging import page_size
 from paigow_runtime.tokens import Caller
+from paigow_settlement.rpc.wallets import player_named
 from paigow_settlement.seasons import boards, mistakes, places, progress, state
 from paigow_settlement.seasons.boards import Position
 from paigow_settlement.seasons.calendar import Season
@@ -81,7 +80,7 @@ class SeasonsApi:
     async def get_progress(
         self, request: pb.GetProgressRequest, caller: Caller
     ) -> pb.GetProgressResponse:
-        player_id = _player_asked_about(request.player_id, caller)
+        player_id = player_named(request.player_id, caller, "progress")
         async with self._one_moment() as connection:
             own = await progress.read(connection, player_id)
             own.mistakes.extend(await mistakes.read(connection, player_id))
@@ -105,16 +104,6 @@ class SeasonsApi:
         async with self._database.transaction() as connection:
             await connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
             yield connection
-
-
-def _player_asked_about(player_id: str, caller: Caller) -> str:
-    if caller.role == ROLE_PLAYER:
-        if player_id not in ("", caller.id):
-            raise Refusal(Reason.NOT_ALLOWED, "you may only see your own progress")
-        return caller.id
-    if not is_player_id(player_id):
-        raise invalid("player_id", "must be a player's id")
-    return player_id
 
 
 def _known(field: str, value: Choice, choices: list[Choice]) -> Choice:

@@ -32,15 +32,11 @@ class WalletsApi:
         self._table_limit = settings.tables_per_player
 
     async def player_asked_about(self, player_id: str, caller: Caller) -> str:
-        """Returns the player whom a request is about: anyone for staff, and a player's own self."""
-        if caller.role != ROLE_PLAYER:
-            if not is_player_id(player_id):
-                raise invalid("player_id", "must be a player's id")
-            return player_id
-        if player_id not in ("", caller.id):
-            raise Refusal(Reason.NOT_ALLOWED, "you may only see your own chips")
-        await self._wallets.ensure_open(caller.id, caller.bot)
-        return caller.id
+        """Returns the player whose chips a request is about. A player's own wallet is opened."""
+        player_id = player_named(player_id, caller, "chips")
+        if caller.role == ROLE_PLAYER:
+            await self._wallets.ensure_open(caller.id, caller.bot)
+        return player_id
 
     async def get_balance(
         self, request: pb.GetBalanceRequest, caller: Caller
@@ -92,3 +88,14 @@ class WalletsApi:
         tables = await self._wallets.tables_with_chips(player_id)
         with contextlib.suppress(*OUTAGES):
             await self._follower.catch_up(dict.fromkeys(tables, LOG_END))
+
+
+def player_named(player_id: str, caller: Caller, what: str) -> str:
+    """Returns the player whom a request is about: anyone for staff, and a player's own self."""
+    if caller.role != ROLE_PLAYER:
+        if not is_player_id(player_id):
+            raise invalid("player_id", "must be a player's id")
+        return player_id
+    if player_id not in ("", caller.id):
+        raise Refusal(Reason.NOT_ALLOWED, f"you may only see your own {what}")
+    return caller.id

@@ -10,7 +10,7 @@ from paigow_rules import MIN_PLAYERS, Card, commitment, versions
 from paigow_rules.versions import rules_of
 from paigow_table.domain import commands, cut
 from paigow_table.domain.dealer import Dealer
-from paigow_table.domain.state import Lock, PlayerId, Round, Table
+from paigow_table.domain.state import Lineup, Lock, PlayerId, Round, Table
 
 MAINTENANCE_RETRY_MS = 2000
 
@@ -51,16 +51,19 @@ def deal(table: Table, command: commands.Deal, dealer: Dealer, now_ms: int) -> l
     number = table.rounds_dealt + 1
     if command.round not in (0, number):
         raise Refusal(Reason.STALE_ROUND, f"the next round is {number}, not {command.round}")
-    if len(table.lineup().players) < MIN_PLAYERS:
+    lineup = table.lineup()
+    if len(lineup.players) < MIN_PLAYERS:
         raise Refusal(Reason.TOO_FEW_PLAYERS, f"a round needs {MIN_PLAYERS} players with chips")
     if (wait_ms := table.deal_after_ms(command.player) - now_ms) > 0:
         raise Refusal(Reason.TOO_SOON, "give the others a moment", retry_after_ms=wait_ms)
-    return begin(table, command, dealer, now_ms)
+    return begin(table, lineup, command, dealer, now_ms)
 
 
-def begin(table: Table, command: commands.Deal, dealer: Dealer, now_ms: int) -> list[Event]:
+def begin(
+    table: Table, lineup: Lineup, command: commands.Deal, dealer: Dealer, now_ms: int
+) -> list[Event]:
     """Locks or deals the next round, which is known to be allowed."""
-    number, (players, left_out) = table.rounds_dealt + 1, table.lineup()
+    number, (players, left_out) = table.rounds_dealt + 1, lineup
     dealer.seed(table.id, table.next_seed)  # Never log a round whose cards cannot be made.
     terms = events.Terms(
         bet=table.bet,

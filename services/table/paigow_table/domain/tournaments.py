@@ -55,7 +55,7 @@ def deal_itself(
     if not table.rounds_left:
         return [Event(table_closed=events.TableClosed())]
     deal = commands.Deal("", command.nonce, takes_cuts=command.takes_cuts)
-    return rounds.begin(table, deal, dealer, now_ms)
+    return rounds.begin(table, table.lineup(), deal, dealer, now_ms)
 
 
 def _set_away(table: Table, player: PlayerId, is_away: bool) -> list[Event]:

@@ -15,7 +15,7 @@ from paigow_runtime.limits import Quota, RateLimit
 from paigow_runtime.outages import as_refusal
 from paigow_runtime.paging import Page
 from paigow_runtime.play.subscription import Subscription
-from paigow_runtime.requests import fingerprint, request_id_hash
+from paigow_runtime.requests import checked_entropy, fingerprint, request_id_hash
 from paigow_runtime.text import tidy
 from paigow_runtime.tokens import Caller
 from paigow_table.cluster.cut_switch import CutSwitch
@@ -31,7 +31,6 @@ from paigow_table.engine.tables import Tables
 from paigow_table.engine.watching.views import explained_round, own_hand, own_review
 from paigow_table.rpc.recall import Recall
 
-ENTROPY_BYTES = 32
 MAX_CHAT_LENGTH = 300
 WATCHES_PER_PLAYER = 64
 
@@ -97,8 +96,8 @@ class TableApi:
             request.round,
             _cards("low", request.low),
             _cards("high", request.high),
-            _entropy("entropy", request.entropy),
-            _entropy("entropy_commitment", request.entropy_commitment),
+            checked_entropy("entropy", request.entropy),
+            checked_entropy("entropy_commitment", request.entropy_commitment),
         )
         # The fingerprint is logged, and a hash of the cards would fall to guessing.
         cardless = pb.SubmitRequest(
@@ -137,7 +136,8 @@ class TableApi:
     @at_owner
     async def cut(self, request: pb.CutRequest, caller: Caller) -> pb.CutResponse:
         share = commands.Share(
-            _entropy("share", request.share), _entropy("next_commitment", request.next_commitment)
+            checked_entropy("share", request.share),
+            checked_entropy("next_commitment", request.next_commitment),
         )
         if not share.value:
             if request.round or not share.next_commitment:
@@ -180,8 +180,10 @@ class TableApi:
             caller.bot,
             request.seat,
             request.buy_in,
-            _entropy("entropy_commitment", request.entropy_commitment),
-            await self._if_cuts_are_taken(_entropy("cut_commitment", request.cut_commitment)),
+            checked_entropy("entropy_commitment", request.entropy_commitment),
+            await self._if_cuts_are_taken(
+                checked_entropy("cut_commitment", request.cut_commitment)
+            ),
         )
         table, seat = await self._buy_in(request, caller, command, request.buy_in or 1)
         return pb.SitResponse(seq=table.seq, seat=seat.number, stack=seat.stack)
@@ -331,9 +333,3 @@ def _cards(field: str, names: Sequence[str]) -> tuple[Card, ...]:
         return tuple(map(card, names[:]))
     except ValueError as problem:
         raise invalid(field, f"is wrong: {problem}") from None
-
-
-def _entropy(field: str, value: bytes) -> bytes:
-    if len(value) not in (0, ENTROPY_BYTES):
-        raise invalid(field, f"must be {ENTROPY_BYTES} bytes, or empty")
-    return value

@@ -2,7 +2,6 @@
 
 import contextlib
 
-from paigow_api.errors import invalid
 from paigow_api.v1 import tournament_pb2 as pb
 from paigow_api.v1.events_pb2 import EntrantJoined, RequestStamp
 from paigow_api.v1.internal_pb2 import ExcuseRequest, StoredTournament
@@ -13,10 +12,8 @@ from paigow_lobby.tournaments.recorder import Recorder
 from paigow_lobby.tournaments.rpc.access import Access, shown
 from paigow_runtime.outages import OUTAGES
 from paigow_runtime.peers import Peers
-from paigow_runtime.requests import request_id_hash
+from paigow_runtime.requests import checked_entropy, request_id_hash
 from paigow_runtime.tokens import Caller
-
-ENTROPY_BYTES = 32
 
 
 class EnteringApi:
@@ -29,10 +26,9 @@ class EnteringApi:
     async def enter_tournament(
         self, request: pb.EnterTournamentRequest, caller: Caller
     ) -> pb.EnterTournamentResponse:
-        if len(request.entropy) not in (0, ENTROPY_BYTES):
-            raise invalid("entropy", f"must be {ENTROPY_BYTES} bytes, or empty")
+        entropy = checked_entropy("entropy", request.entropy)
         stamp = _stamp("enter", request.request_id, caller)
-        joined = EntrantJoined(player_id=caller.id, bot=caller.bot, entropy=request.entropy)
+        joined = EntrantJoined(player_id=caller.id, bot=caller.bot, entropy=entropy)
         plan = await self._access.plan(
             caller, request.tournament_id, request.invitation, to_enter=True
         )

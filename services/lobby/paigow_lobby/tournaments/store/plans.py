@@ -7,7 +7,7 @@ import asyncpg
 
 from paigow_api.log import TABLE_ID_LENGTH
 from paigow_api.v1.game_pb2 import TableRules, TournamentRules, TournamentStage
-from paigow_lobby.store.tables import INVITATION_BYTES
+from paigow_lobby.store.tables import new_invitation
 from paigow_runtime.admin.acts import NewAct, record
 from paigow_runtime.database import Database, columns
 from paigow_runtime.ids import new_id
@@ -81,10 +81,6 @@ class Plan(NamedTuple):
     host_id: str
     invitation: str
     fingerprint: bytes
-
-
-def new_invitation() -> str:
-    return secrets.token_urlsafe(INVITATION_BYTES)
 
 
 class Plans:

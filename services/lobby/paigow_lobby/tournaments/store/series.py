@@ -7,7 +7,7 @@ import asyncpg
 from paigow_api.log import TABLE_ID_LENGTH
 from paigow_api.v1.game_pb2 import TournamentRules
 from paigow_api.v1.tournament_pb2 import Series
-from paigow_lobby.tournaments.store.plans import new_invitation
+from paigow_lobby.store.tables import new_invitation
 from paigow_runtime.admin.acts import NewAct, record
 from paigow_runtime.database import Database
 from paigow_runtime.ids import new_id
